@@ -1,0 +1,180 @@
+//! Every diagnostic code. `docs/diagnostics.md` has an example of each.
+
+use std::fmt;
+
+use super::Severity;
+use crate::options::Level;
+
+/// Whether a code always has one severity, or is a lint with a default level.
+#[derive(Clone, Copy)]
+enum Class {
+    Error,
+    Warning,
+    Note,
+    Lint(Level),
+}
+
+macro_rules! codes {
+    ($(#[doc = $summary:literal] $code:ident: $name:literal, $class:expr;)*) => {
+        /// What kind of mistake a diagnostic reports. Its [name](Self::name) never changes.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[non_exhaustive]
+        pub enum Code {
+            $(#[doc = $summary] $code,)*
+        }
+
+        impl Code {
+            /// Every code.
+            pub const ALL: &[Self] = &[$(Self::$code),*];
+
+            /// The name that messages show, such as `overlap`.
+            pub const fn name(self) -> &'static str {
+                [$($name),*][self as usize]
+            }
+
+            /// One sentence on what the code means.
+            pub const fn summary(self) -> &'static str {
+                [$($summary),*][self as usize].trim_ascii()
+            }
+
+            const fn class(self) -> Class {
+                use {Class::*, Level::*};
+                match self {
+                    $(Self::$code => $class,)*
+                }
+            }
+        }
+    };
+}
+
+codes! {
+    /// Punctuation is missing or out of place.
+    Syntax: "syntax", Error;
+    /// A word before `(` is no element's keyword.
+    UnknownElement: "unknown-element", Error;
+    /// An element has no argument of this name.
+    UnknownArgument: "unknown-argument", Error;
+    /// A value is not one that its field takes.
+    UnknownValue: "unknown-value", Error;
+    /// An element is inside a table and belongs outside, or the reverse.
+    MisplacedElement: "misplaced-element", Error;
+    /// An argument is given twice.
+    DuplicateArgument: "duplicate-argument", Error;
+    /// An argument that has no default is missing.
+    MissingArgument: "missing-argument", Error;
+    /// A number is malformed, or does not fit its type.
+    InvalidNumber: "invalid-number", Error;
+    /// A register is malformed, or has the wrong letter for its element.
+    WrongRegister: "wrong-register", Error;
+    /// A flag exists only on Xbox.
+    XboxExtension: "xbox-extension", Error;
+    /// `RootFlags` appears twice.
+    RepeatedRootFlags: "repeated-root-flags", Error;
+    /// A register space is one that the system reserves.
+    ReservedSpace: "reserved-space", Error;
+    /// A range has no descriptors.
+    EmptyRange: "empty-range", Error;
+    /// A table holds both samplers and views.
+    MixedTable: "mixed-table", Error;
+    /// A range is appended after one that never ends.
+    AppendAfterUnbounded: "append-after-unbounded", Error;
+    /// Registers run past the last one.
+    RegisterOverflow: "register-overflow", Error;
+    /// A range runs past the last offset in its table.
+    OffsetOverflow: "offset-overflow", Error;
+    /// A stage would see one register bound twice.
+    Overlap: "overlap", Error;
+    /// Flags or sampler settings contradict each other.
+    Conflict: "conflict", Error;
+    /// Flags need a later version than the target.
+    NeedsVersion: "needs-version", Error;
+    /// A sampler setting is outside its range.
+    OutOfRange: "out-of-range", Error;
+    /// A `GlobalRootSignature` has `LOCAL_ROOT_SIGNATURE`.
+    LocalInGlobal: "local-in-global", Error;
+    /// A preprocessor directive or macro call is malformed, or `#error` was reached.
+    Preprocessor: "preprocessor", Error;
+    /// Something other than string literals stands where a signature is due.
+    NotAString: "not-a-string", Error;
+    /// The input holds no root signature, or none of the name that was asked for.
+    NoSignature: "no-signature", Error;
+    /// The input holds several signatures, and none was chosen.
+    AmbiguousSignature: "ambiguous-signature", Error;
+    /// A file cannot be read or written.
+    Io: "io", Error;
+    /// A file is not text in an encoding that can be told.
+    Encoding: "encoding", Error;
+    /// The input passes one of the stated limits.
+    Limit: "limit", Error;
+    /// A binary, dump, LLVM IR module or JSON document is cut short or inconsistent.
+    Malformed: "malformed", Error;
+    /// `rootsig.toml` is malformed, or has a key or value that is unknown.
+    Config: "config", Error;
+    /// A file on disk is not what would be written to it.
+    Stale: "stale", Error;
+    /// A container's digest does not match its contents.
+    WrongDigest: "wrong-digest", Warning;
+    /// LLVM's dump cannot hold a float exactly.
+    LossyDump: "lossy-dump", Warning;
+    /// Converting to an earlier version dropped flags.
+    DroppedFlags: "dropped-flags", Note;
+    /// Decompiled text depends on `-T` or `--compat`.
+    DecompileOptions: "decompile-options", Note;
+    /// A global signature costs over 64 DWORDs.
+    RootCost: "root-cost", Lint(Warn);
+    /// A local signature's arguments take over 4,064 bytes.
+    LocalSize: "local-size", Lint(Warn);
+    /// A local signature has other root flags, or a visibility but `ALL`.
+    LocalScope: "local-scope", Lint(Warn);
+    /// A parameter is visible only to a stage that a `DENY_` flag shuts out.
+    DeniedParameter: "denied-parameter", Lint(Warn);
+    /// A table has no range, or constants number 0.
+    EmptyParameter: "empty-parameter", Lint(Warn);
+    /// A sampler has a comparison function that its filter ignores.
+    UnusedComparison: "unused-comparison", Lint(Warn);
+    /// Static samplers have settings that Direct3D refuses.
+    SamplerState: "sampler-state", Lint(Warn);
+    /// Clang would read a number as octal, and get another value.
+    LeadingZero: "leading-zero", Lint(Warn);
+    /// DXC accepts something that LLVM refuses as wrong.
+    DubiousInDxc: "dubious-in-dxc", Lint(Warn);
+    /// A string literal has an escape sequence that C does not define.
+    UnknownEscape: "unknown-escape", Lint(Warn);
+    /// An included file cannot be found.
+    MissingInclude: "missing-include", Lint(Warn);
+    /// A signature depends on the shader profile, and none was given.
+    NeedsProfile: "needs-profile", Lint(Warn);
+    /// DXC refuses this form.
+    NotInDxc: "not-in-dxc", Lint(Allow);
+    /// Clang 22 refuses this form.
+    NotInClang: "not-in-clang", Lint(Allow);
+    /// An unbounded range promises that all of its descriptors are set and static.
+    UnboundedStatic: "unbounded-static", Lint(Allow);
+    /// Tables hold more descriptors than the chosen binding tier allows.
+    BindingTier: "binding-tier", Lint(Warn);
+}
+
+impl Code {
+    /// A lint's level where none is set, or `None` if the code is no lint.
+    pub(crate) const fn default_level(self) -> Option<Level> {
+        match self.class() {
+            Class::Lint(level) => Some(level),
+            _ => None,
+        }
+    }
+
+    /// The severity before lint levels are applied.
+    pub(crate) const fn severity(self) -> Severity {
+        match self.class() {
+            Class::Error => Severity::Error,
+            Class::Warning | Class::Lint(_) => Severity::Warning,
+            Class::Note => Severity::Note,
+        }
+    }
+}
+
+impl fmt::Display for Code {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(self.name())
+    }
+}

@@ -1,0 +1,65 @@
+//! Collects one signature's diagnostics, applying lint levels and the limit on their number.
+
+use super::{Code, Diagnostic, Severity, Span};
+use crate::limits::MAX_DIAGNOSTICS;
+use crate::options::Options;
+
+pub(crate) struct Findings<'a> {
+    pub options: &'a Options,
+    diagnostics: Vec<Diagnostic>,
+    errors: usize,
+    warnings: usize,
+}
+
+impl<'a> Findings<'a> {
+    pub fn new(options: &'a Options) -> Self {
+        Self { options, diagnostics: Vec::new(), errors: 0, warnings: 0 }
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.errors > 0
+    }
+
+    /// Whether more errors would be dropped, so that there is no use in looking for them.
+    pub fn is_full(&self) -> bool {
+        self.errors > MAX_DIAGNOSTICS
+    }
+
+    /// Whether a diagnostic with this code would be kept.
+    pub fn wants(&self, code: Code) -> bool {
+        self.options.severity(code).is_some_and(|severity| self.count(severity) <= MAX_DIAGNOSTICS)
+    }
+
+    #[cold]
+    pub fn push(&mut self, diagnostic: Diagnostic) {
+        let Some(severity) = self.options.severity(diagnostic.code) else { return };
+        let count = self.count(severity);
+        if count < MAX_DIAGNOSTICS {
+            self.diagnostics.push(diagnostic.with_severity(severity));
+        } else if count == MAX_DIAGNOSTICS {
+            let message = format!("over {MAX_DIAGNOSTICS} {severity}s; the rest are not shown");
+            let notice = Diagnostic::new(Code::Limit, diagnostic.place, message);
+            self.diagnostics.push(notice.with_severity(severity));
+        }
+        *if severity == Severity::Error { &mut self.errors } else { &mut self.warnings } += 1;
+    }
+
+    /// Reports a form that only some compilers take. `refusers` are the lints of the others.
+    #[cold]
+    pub fn unportable(&mut self, refusers: &[Code], span: Span, form: &str, advice: &str) {
+        for &code in refusers.iter().filter(|&&code| self.wants(code)).collect::<Vec<_>>() {
+            let compiler = if code == Code::NotInDxc { "DXC" } else { "Clang 22" };
+            self.push(Diagnostic::new(code, span, format!("{compiler} refuses {form}; {advice}")));
+        }
+    }
+
+    /// The diagnostics in the order of the text, with any notice of a limit last.
+    pub fn finish(mut self) -> Vec<Diagnostic> {
+        self.diagnostics.sort_by_key(|it| (it.code == Code::Limit, it.place.start));
+        self.diagnostics
+    }
+
+    fn count(&self, severity: Severity) -> usize {
+        if severity == Severity::Error { self.errors } else { self.warnings }
+    }
+}

@@ -1,0 +1,253 @@
+//! Diagnostics as plain data, and the ways to show them.
+//!
+//! The compiler's diagnostics point at [`Span`]s of the input that it was given. Once
+//! [located](Diagnostic::locate) in a [`Source`] they are [`Report`]s, which can be drawn.
+//!
+//! ```
+//! use rootsig::diagnostic::{Code, Source};
+//!
+//! let source = Source::new("shadow.rootsig", "CBV(t0)");
+//! let error = rootsig::compile(source.text(), &Default::default()).unwrap_err();
+//! let report = error.diagnostics()[0].clone().locate(&source);
+//! assert_eq!(report.code, Code::WrongRegister);
+//! assert!(report.to_short().starts_with("shadow.rootsig:1:5: error[wrong-register]: "));
+//! assert!(report.to_human(false).contains("CBV(t0)"));
+//! ```
+
+mod code;
+mod findings;
+mod human;
+mod lines;
+mod source;
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+pub use code::Code;
+pub(crate) use findings::Findings;
+pub use source::{Location, Position, Source};
+
+/// A stretch of the input: bytes of a text or a binary, or indices in a list of elements.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Span {
+    start: u32,
+    end: u32,
+}
+
+impl Span {
+    /// The empty span at `offset`.
+    pub fn at(offset: usize) -> Self {
+        Self::from(offset..offset)
+    }
+
+    /// The first offset in the span.
+    pub const fn start(self) -> usize {
+        self.start as usize
+    }
+
+    /// The first offset after the span.
+    pub const fn end(self) -> usize {
+        self.end as usize
+    }
+
+    /// The span as a range, for slicing.
+    pub const fn range(self) -> Range<usize> {
+        self.start()..self.end()
+    }
+
+    /// The span from the start of this one to the end of `last`.
+    pub const fn to(self, last: Self) -> Self {
+        Self { start: self.start, end: last.end }
+    }
+
+    /// Whether a cursor at `offset` is in the span or at either end of it.
+    pub const fn touches(self, offset: usize) -> bool {
+        self.start() <= offset && offset <= self.end()
+    }
+}
+
+impl From<Range<usize>> for Span {
+    /// Offsets fit, since inputs are at most [`MAX_FILE_BYTES`](crate::limits::MAX_FILE_BYTES).
+    fn from(range: Range<usize>) -> Self {
+        Self { start: range.start as u32, end: range.end as u32 }
+    }
+}
+
+/// How much a diagnostic matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Severity {
+    /// Nothing is wrong.
+    Note,
+    /// There is a result, but it may not be what was meant.
+    Warning,
+    /// There is no result.
+    Error,
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Note => "note",
+            Self::Warning => "warning",
+            Self::Error => "error",
+        })
+    }
+}
+
+/// A mistake or remark, at places of type `P`.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Diagnostic<P = Span> {
+    /// How much it matters.
+    pub severity: Severity,
+    /// What kind of mistake it is.
+    pub code: Code,
+    /// One line that quotes the offending text and says what would be right.
+    pub message: String,
+    /// The offending text.
+    pub place: P,
+    /// A few words to show at `place`; may be empty.
+    pub caption: String,
+    /// Other places that bear on it.
+    pub labels: Vec<Label<P>>,
+    /// Background, or further advice.
+    pub notes: Vec<String>,
+    /// Changes that certainly mend it.
+    pub fixes: Vec<Fix<P>>,
+}
+
+/// A diagnostic that knows its files.
+pub type Report = Diagnostic<Location>;
+
+/// A place that bears on a diagnostic.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Label<P = Span> {
+    /// Where it is.
+    pub place: P,
+    /// What it has to do with the diagnostic.
+    pub message: String,
+}
+
+/// A change to the source that mends a diagnostic.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Fix<P = Span> {
+    /// What the change does, in the imperative.
+    pub message: String,
+    /// The edits, which go together.
+    pub edits: Vec<Edit<P>>,
+}
+
+/// A replacement of some text by other text.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Edit<P = Span> {
+    /// The text to replace; empty to insert.
+    pub place: P,
+    /// What takes its place.
+    pub text: String,
+}
+
+impl<P> Edit<P> {
+    /// An edit that puts `text` in place of what is at `place`.
+    pub fn new(place: P, text: impl Into<String>) -> Self {
+        Self { place, text: text.into() }
+    }
+}
+
+impl<P> Diagnostic<P> {
+    /// A diagnostic with its code's usual severity.
+    pub fn new(code: Code, place: P, message: impl Into<String>) -> Self {
+        Self {
+            severity: code.severity(),
+            code,
+            message: message.into(),
+            place,
+            caption: String::new(),
+            labels: Vec::new(),
+            notes: Vec::new(),
+            fixes: Vec::new(),
+        }
+    }
+
+    /// Sets the severity.
+    pub fn with_severity(self, severity: Severity) -> Self {
+        Self { severity, ..self }
+    }
+
+    /// Sets the words shown at the offending text.
+    pub fn with_caption(self, caption: impl Into<String>) -> Self {
+        Self { caption: caption.into(), ..self }
+    }
+
+    /// Adds a place that bears on the diagnostic.
+    pub fn with_label(mut self, place: P, message: impl Into<String>) -> Self {
+        self.labels.push(Label { place, message: message.into() });
+        self
+    }
+
+    /// Adds a note.
+    pub fn with_note(mut self, note: impl Into<String>) -> Self {
+        self.notes.push(note.into());
+        self
+    }
+
+    /// Adds a fix.
+    pub fn with_fix(mut self, message: impl Into<String>, edits: impl Into<Vec<Edit<P>>>) -> Self {
+        self.fixes.push(Fix { message: message.into(), edits: edits.into() });
+        self
+    }
+
+    /// Whether it leaves the input without a result.
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+
+    /// Moves the diagnostic to other places. A fix is dropped unless `editable` places all of it.
+    pub fn map<Q>(
+        self,
+        place: impl Fn(P) -> Q,
+        editable: impl Fn(P) -> Option<Q>,
+    ) -> Diagnostic<Q> {
+        let label = |it: Label<P>| Label { place: place(it.place), message: it.message };
+        let edit = |it: Edit<P>| Some(Edit { place: editable(it.place)?, text: it.text });
+        let fix = |it: Fix<P>| {
+            let edits = it.edits.into_iter().map(edit).collect::<Option<_>>()?;
+            Some(Fix { message: it.message, edits })
+        };
+        Diagnostic {
+            severity: self.severity,
+            code: self.code,
+            message: self.message,
+            caption: self.caption,
+            labels: self.labels.into_iter().map(label).collect(),
+            notes: self.notes,
+            fixes: self.fixes.into_iter().filter_map(fix).collect(),
+            place: place(self.place),
+        }
+    }
+}
+
+impl Diagnostic {
+    /// Places the diagnostic in the source that was compiled.
+    pub fn locate(self, source: &Arc<Source>) -> Report {
+        self.map(|span| source.at(span), |span| Some(source.at(span)))
+    }
+
+    /// Adds a fix that replaces the offending text.
+    pub(crate) fn with_replacement(self, text: &str) -> Self {
+        let edit = Edit::new(self.place, text);
+        self.with_fix(format!("write `{text}`"), [edit])
+    }
+}
+
+impl<P> fmt::Display for Diagnostic<P> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let message = crate::text::printable(&self.message);
+        write!(formatter, "{}[{}]: {message}", self.severity, self.code)
+    }
+}
+
+impl<P: fmt::Debug> std::error::Error for Diagnostic<P> {}

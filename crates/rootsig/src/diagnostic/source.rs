@@ -1,0 +1,159 @@
+//! Files as diagnostics see them: a path, a text, and lines and columns in it.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use super::{Code, Diagnostic, Report, Span};
+use crate::limits::MAX_FILE_BYTES;
+use crate::text::printable;
+
+/// A named input.
+pub struct Source {
+    path: PathBuf,
+    /// `None` for a binary, or a file that could not be read.
+    text: Option<String>,
+    has_legacy_bytes: bool,
+    line_starts: OnceLock<Vec<u32>>,
+}
+
+impl Source {
+    /// A source with this text.
+    pub fn new(path: impl Into<PathBuf>, text: impl Into<String>) -> Arc<Self> {
+        Self::build(path.into(), Some(text.into()), false)
+    }
+
+    /// A source without text: a binary, whose spans are byte offsets, or a mere name.
+    pub fn opaque(path: impl Into<PathBuf>) -> Arc<Self> {
+        Self::build(path.into(), None, false)
+    }
+
+    /// A source from a text file's bytes: UTF-8, or UTF-16 with a byte order mark.
+    /// Bytes in a legacy encoding become U+FFFD, which is harmless in comments.
+    pub fn decode(path: impl Into<PathBuf>, bytes: &[u8]) -> Result<Arc<Self>, Box<Report>> {
+        let (text, _, has_legacy_bytes) = encoding_rs::UTF_8.decode(bytes);
+        let (code, message) = if text.len() > MAX_FILE_BYTES {
+            (Code::Limit, format!("the file passes the limit of {} MiB", MAX_FILE_BYTES >> 20))
+        } else if memchr::memchr(0, text.trim_end_matches('\0').as_bytes()).is_some() {
+            let advice =
+                "if it is UTF-16 or UTF-32 text, save it as UTF-8, or as UTF-16 with a BOM";
+            (Code::Encoding, format!("the file holds NUL bytes; {advice}"))
+        } else {
+            let text = text.trim_end_matches('\0').to_owned();
+            return Ok(Self::build(path.into(), Some(text), has_legacy_bytes));
+        };
+        Err(Box::new(Diagnostic::new(code, Self::opaque(path).whole(), message)))
+    }
+
+    fn build(path: PathBuf, text: Option<String>, has_legacy_bytes: bool) -> Arc<Self> {
+        Arc::new(Self { path, text, has_legacy_bytes, line_starts: OnceLock::new() })
+    }
+
+    /// The path that messages show.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The text; empty for an opaque source.
+    pub fn text(&self) -> &str {
+        self.text.as_deref().unwrap_or_default()
+    }
+
+    /// Whether some of the file's bytes were not valid in its encoding.
+    pub fn has_legacy_bytes(&self) -> bool {
+        self.has_legacy_bytes
+    }
+
+    /// A stretch of this source.
+    pub fn at(self: &Arc<Self>, span: impl Into<Span>) -> Location {
+        Location { source: Arc::clone(self), span: Some(span.into()) }
+    }
+
+    /// This source as a whole.
+    pub fn whole(self: &Arc<Self>) -> Location {
+        Location { source: Arc::clone(self), span: None }
+    }
+
+    /// The line, counted from 1, that holds `offset`. LF, CRLF and CR each end a line.
+    pub fn line_of(&self, offset: usize) -> usize {
+        self.line_starts().partition_point(|&start| start as usize <= offset)
+    }
+
+    /// The span of a line, counted from 1, without its line end. Empty past the last line.
+    pub fn line(&self, line: usize) -> Span {
+        let text = self.text();
+        let start_of = |index| self.line_starts().get(index).map_or(text.len(), |&it| it as usize);
+        let start = start_of(line.saturating_sub(1));
+        (start..start + text[start..start_of(line)].trim_end_matches(['\r', '\n']).len()).into()
+    }
+
+    fn position(&self, offset: usize) -> Position {
+        let offset = self.text().floor_char_boundary(offset);
+        let line = self.line_of(offset);
+        Position { line, column: self.text()[self.line(line).start()..offset].chars().count() + 1 }
+    }
+
+    fn line_starts(&self) -> &[u32] {
+        self.line_starts.get_or_init(|| {
+            let bytes = self.text().as_bytes();
+            let ends = memchr::memchr2_iter(b'\n', b'\r', bytes)
+                .filter(|&end| !bytes[end..].starts_with(b"\r\n"));
+            [0].into_iter().chain(ends.map(|end| end as u32 + 1)).collect()
+        })
+    }
+}
+
+impl fmt::Debug for Source {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Source").field("path", &self.path).finish_non_exhaustive()
+    }
+}
+
+/// A line and a column, both counted from 1, the column in characters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Position {
+    /// The line.
+    pub line: usize,
+    /// The column.
+    pub column: usize,
+}
+
+/// A place in a source, or the source as a whole.
+#[derive(Clone, Debug)]
+pub struct Location {
+    source: Arc<Source>,
+    span: Option<Span>,
+}
+
+impl Location {
+    /// The source.
+    pub fn source(&self) -> &Arc<Source> {
+        &self.source
+    }
+
+    /// The bytes of the source's text, or of a binary; `None` for the source as a whole.
+    pub fn span(&self) -> Option<Span> {
+        self.span
+    }
+
+    /// Where the place starts and ends; `None` for a whole source, or one without text.
+    pub fn positions(&self) -> Option<(Position, Position)> {
+        let span = self.text_span()?;
+        Some((self.source.position(span.start()), self.source.position(span.end())))
+    }
+
+    pub(super) fn text_span(&self) -> Option<Span> {
+        self.span.filter(|_| self.source.text.is_some())
+    }
+}
+
+/// Prints `path:line:column`, or the path alone.
+impl fmt::Display for Location {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&printable(&self.source.path.to_string_lossy()))?;
+        match self.text_span().map(|span| self.source.position(span.start())) {
+            Some(Position { line, column }) => write!(formatter, ":{line}:{column}"),
+            None => Ok(()),
+        }
+    }
+}

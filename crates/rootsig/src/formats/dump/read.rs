@@ -1,0 +1,212 @@
+use std::collections::HashMap;
+
+use super::{OPENING, keyword, llvm_name, read_float, word_for_max};
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::formats::{MAX_ELEMENTS_IN_ALL, Named, too_many_elements};
+use crate::model::{Names, ResourceKind, RootElement, Version};
+use crate::options::Options;
+use crate::schema::{Field, FieldSet, Shape, Values};
+use crate::signature::{Draft, Error, RootSignature, check_size};
+use crate::text::quote;
+use crate::validate::check_tables_are_whole;
+
+/// How Clang's names for the declarations of signatures begin.
+const DECLARATION: &str = "__hlsl_rootsig_decl_";
+
+/// Reads every dump in a text, which may be the whole output of `clang -ast-dump`.
+///
+/// A bare dump has no version, and is read as the target's.
+pub fn dump(text: &str, options: &Options) -> Result<Vec<Named>, Error> {
+    check_size(text.len())?;
+    let functions = functions(text);
+    let (mut found, mut cursor, mut elements) = (Vec::new(), Cursor { text, offset: 0 }, 0);
+    while let Some(start) = cursor.rest().find(OPENING) {
+        let line = cursor.rest()[..start].rsplit('\n').next().unwrap_or_default();
+        let version =
+            line.rsplit_once("version: ").and_then(|(_, rest)| rest.get(..3)?.parse().ok());
+        cursor.offset += start;
+        let span = cursor.take(OPENING.len());
+        let signature = read(&mut cursor, version.or(options.target).unwrap_or_default(), options);
+
+        let names = declaration(line).and_then(|declaration| functions.get(declaration));
+        let names: Vec<Option<String>> = match names {
+            Some(names) => names.iter().map(|&name| Some(name.to_owned())).collect(),
+            None => vec![None],
+        };
+        elements += names.len() * (10 + (cursor.offset - span.end()) / 10);
+        if elements > MAX_ELEMENTS_IN_ALL {
+            return Err(too_many_elements(span));
+        }
+        found.extend(names.into_iter().map(|name| Named {
+            name,
+            span,
+            signature: signature.clone(),
+        }));
+    }
+    Ok(found)
+}
+
+/// The functions in an AST dump, by the declaration of the signature that each has.
+fn functions(text: &str) -> HashMap<&str, Vec<&str>> {
+    let (mut functions, mut function) = (HashMap::<_, Vec<_>>::new(), None);
+    for line in text.lines() {
+        if line.contains("-FunctionDecl ") {
+            function = line.split(" '").next().and_then(|head| head.rsplit(' ').next());
+        } else if let (true, Some(function), Some(declaration)) =
+            (line.contains("-RootSignatureAttr "), function, declaration(line))
+        {
+            functions.entry(declaration).or_default().push(function);
+        }
+    }
+    functions
+}
+
+fn declaration(line: &str) -> Option<&str> {
+    line.split_once(DECLARATION)?.1.split([' ', '\'']).next()
+}
+
+fn read(cursor: &mut Cursor, version: Version, options: &Options) -> Result<RootSignature, Error> {
+    let mut draft = Draft::new(version, options);
+    while !cursor.eat("}") {
+        if !draft.description.elements.is_empty() && !cursor.eat(",") {
+            return Err(cursor.expected("`,` or `}`"));
+        }
+        element(cursor, &mut draft)?;
+        draft.check_limits()?;
+    }
+    check_tables_are_whole(&mut draft);
+    draft.finish()
+}
+
+fn element(cursor: &mut Cursor, draft: &mut Draft) -> Result<(), Error> {
+    let ranges = ResourceKind::ALL.map(Shape::Range);
+    let mut shapes = Shape::KEYWORDS.into_iter().chain(ranges);
+    let (shape, start) = cursor.word("an element such as `RootCBV`", |word| {
+        shapes.find(|&shape| keyword(shape) == word)
+    })?;
+    let mut element = shape.blank(draft.description.version, draft.findings.options.compat);
+    cursor.expect("(")?;
+    if let RootElement::DescriptorTable(table) = &mut element {
+        cursor.expect("numClauses")?;
+        cursor.expect("=")?;
+        table.num_clauses = cursor.integer()?.0;
+        cursor.expect(",")?;
+    }
+    for (index, &field) in shape.fields().iter().enumerate() {
+        // LLVM 21 has no sampler flags.
+        if field == Field::SamplerFlags && cursor.rest().trim_start().starts_with(')') {
+            break;
+        }
+        if index > 0 {
+            cursor.expect(",")?;
+        }
+        if field.is_named() {
+            cursor.expect(field.name())?;
+            cursor.expect("=")?;
+        }
+        let mut value = 0;
+        loop {
+            let (word, span) = term(cursor, shape, field)?;
+            draft.places.mark(field, word, span);
+            value |= word;
+            if !(matches!(field.values(), Values::Flags(_)) && cursor.eat("|")) {
+                break;
+            }
+        }
+        element.set(field, value);
+    }
+    cursor.expect(")")?;
+    draft.push(element, (start.start()..cursor.offset).into(), FieldSet::default());
+    Ok(())
+}
+
+/// A value, or one flag of a value.
+fn term(cursor: &mut Cursor, shape: Shape, field: Field) -> Result<(u32, Span), Error> {
+    let by_name = |names: &Names, word: &str| {
+        let is_like = |stem: &str| stem.bytes().filter(|&byte| byte != b'_').count() == word.len();
+        let mut names_alike = names.entries.iter().filter(|name| is_like(names.stem(name)));
+        names_alike.find(|name| llvm_name(names, name) == word).map(|name| name.value)
+    };
+    match field.values() {
+        Values::Register => {
+            let letter = shape.kind().map_or('?', ResourceKind::letter);
+            cursor.word(&format!("a register such as `{letter}0`"), |word| {
+                word.strip_prefix(letter)?.parse().ok()
+            })
+        }
+        Values::Integer => cursor.integer(),
+        Values::IntegerOr(_) => cursor.word("an integer", |word| {
+            word.parse().ok().or((word == word_for_max(field)).then_some(u32::MAX))
+        }),
+        Values::Float => cursor.word("a float", |word| read_float(word).map(f32::to_bits)),
+        Values::OneOf(_) | Values::Flags(_) if cursor.eat("invalid:") => cursor.integer(),
+        Values::OneOf(names) => {
+            cursor.word(&format!("a value of `{}`", field.name()), |word| by_name(names, word))
+        }
+        Values::Flags(names) => cursor.word("a flag or `None`", |word| {
+            by_name(names, word).or((word == "None").then_some(0))
+        }),
+    }
+}
+
+struct Cursor<'a> {
+    text: &'a str,
+    offset: usize,
+}
+
+impl<'a> Cursor<'a> {
+    fn rest(&self) -> &'a str {
+        &self.text[self.offset..]
+    }
+
+    fn take(&mut self, length: usize) -> Span {
+        self.offset += length;
+        (self.offset - length..self.offset).into()
+    }
+
+    /// The word, number or single character that comes next, after any white space.
+    fn peek(&mut self) -> &'a str {
+        self.offset = self.text.len() - self.rest().trim_start().len();
+        let rest = self.rest();
+        let length = rest
+            .find(|c: char| !c.is_ascii_alphanumeric() && !"_.+-:".contains(c))
+            .unwrap_or(rest.len());
+        &rest[..rest.ceil_char_boundary(length.max(1))]
+    }
+
+    fn eat(&mut self, token: &str) -> bool {
+        let is_next = self.peek() == token;
+        self.offset += if is_next { token.len() } else { 0 };
+        is_next
+    }
+
+    fn expect(&mut self, token: &str) -> Result<(), Error> {
+        if self.eat(token) { Ok(()) } else { Err(self.expected(&quote(token))) }
+    }
+
+    fn word<T>(
+        &mut self,
+        what: &str,
+        read: impl FnOnce(&str) -> Option<T>,
+    ) -> Result<(T, Span), Error> {
+        let word = self.peek();
+        let value = read(word).ok_or_else(|| self.expected(what))?;
+        Ok((value, self.take(word.len())))
+    }
+
+    fn integer(&mut self) -> Result<(u32, Span), Error> {
+        self.word("an integer", |word| word.parse().ok())
+    }
+
+    fn expected(&mut self, what: &str) -> Error {
+        let word = self.peek();
+        let found = if word.is_empty() { "the end".to_owned() } else { quote(word) };
+        let span = (self.offset..self.offset + word.len()).into();
+        Diagnostic::new(
+            Code::Malformed,
+            span,
+            format!("expected {what} in LLVM's dump, found {found}"),
+        )
+        .into()
+    }
+}

@@ -1,0 +1,53 @@
+//! RTS0, the binary form that Direct3D reads.
+//!
+//! A header; a 12-byte entry for each parameter; the parameters' payloads; the static samplers.
+//! Everything is a little-endian 32-bit word, and offsets count from the start.
+
+mod read;
+mod write;
+
+pub use read::{container, part, rts0};
+
+use crate::model::{ResourceKind, Version};
+use crate::schema::{Field, Shape};
+
+/// A parameter's shape, by the number of its type.
+const PARAMETER_TYPES: [Shape; 5] = [
+    Shape::Table,
+    Shape::Constants,
+    Shape::Descriptor(ResourceKind::Cbv),
+    Shape::Descriptor(ResourceKind::Srv),
+    Shape::Descriptor(ResourceKind::Uav),
+];
+
+/// The fields of an element's record, in order. A range's record has its kind before them.
+pub(super) fn record(shape: Shape, version: Version) -> &'static [Field] {
+    use Field::*;
+    const SAMPLER: &[Field] = &[
+        Filter,
+        AddressU,
+        AddressV,
+        AddressW,
+        MipLodBias,
+        MaxAnisotropy,
+        ComparisonFunc,
+        BorderColor,
+        MinLod,
+        MaxLod,
+        Register,
+        Space,
+        Visibility,
+        SamplerFlags,
+    ];
+    match (shape, version) {
+        (Shape::Flags, _) => &[RootFlags],
+        (Shape::Table, _) => &[],
+        (Shape::Constants, _) => &[Register, Space, NumConstants],
+        (Shape::Descriptor(_), Version::V1_0) => &[Register, Space],
+        (Shape::Descriptor(_), _) => &[Register, Space, DescriptorFlags],
+        (Shape::Range(_), Version::V1_0) => &[NumDescriptors, Register, Space, Offset],
+        (Shape::Range(_), _) => &[NumDescriptors, Register, Space, RangeFlags, Offset],
+        (Shape::Sampler, Version::V1_0 | Version::V1_1) => &SAMPLER[..SAMPLER.len() - 1],
+        (Shape::Sampler, _) => SAMPLER,
+    }
+}

@@ -1,0 +1,72 @@
+//! A compiler for the HLSL root signature language, which tells Direct3D 12 how shaders bind
+//! resources. It gives the same bytes as LLVM and DXC, and does no I/O.
+//!
+//! ```
+//! let text = "CBV(b0), DescriptorTable(SRV(t0, numDescriptors = 4)), StaticSampler(s0)";
+//! let signature = rootsig::compile(text, &rootsig::Options::default())?;
+//! let blob: Vec<u8> = signature.container(); // ready for `CreateRootSignature`
+//! assert_eq!(rootsig::read::container(&blob, &Default::default())?, signature);
+//! # Ok::<(), rootsig::Error>(())
+//! ```
+//!
+//! Every mistake is reported in one run, with a stable code and, where one is certain, a fix:
+//!
+//! ```
+//! let error = rootsig::compile("CBV(t0), SRV(t0, spcae = 1)", &Default::default()).unwrap_err();
+//! let codes: Vec<&str> = error.diagnostics().iter().map(|it| it.code.name()).collect();
+//! assert_eq!(codes, ["wrong-register", "unknown-argument"]);
+//! assert_eq!(error.diagnostics()[1].fixes[0].edits[0].text, "space");
+//! ```
+//!
+//! # Map
+//!
+//! | To | Use |
+//! |---|---|
+//! | compile text | [`compile`], with [`Options`] |
+//! | build a signature from [`RootElement`]s | [`build`] |
+//! | read a blob, a dump, LLVM IR or JSON | [`read`] |
+//! | write a binary or LLVM IR | [`RootSignature`] |
+//! | print source, a dump or JSON; get offsets and costs; compare | [`Description`] |
+//! | show mistakes | [`diagnostic`] |
+//! | lay text out | [`format`](mod@format) |
+//! | take a container apart, or put one together | [`container`] |
+//!
+//! To find signatures in HLSL files, use `rootsig-hlsl`.
+
+pub mod container;
+pub mod diagnostic;
+pub mod diff;
+pub mod format;
+pub mod layout;
+pub mod limits;
+#[doc(hidden)]
+pub mod text;
+
+mod convert;
+mod formats;
+mod lint;
+mod model;
+mod options;
+mod places;
+mod schema;
+mod signature;
+mod syntax;
+mod validate;
+
+/// Readers for every form but source text. Each validates what it reads, as [`compile`] does.
+pub mod read {
+    pub use crate::formats::Named;
+    pub use crate::formats::dump::dump;
+    pub use crate::formats::json::json;
+    pub use crate::formats::llvm_ir::llvm_ir;
+    pub use crate::formats::rts0::{container, part, rts0};
+}
+
+pub use model::{
+    AddressMode, BorderColor, ComparisonFunc, Description, DescriptorFlags, DescriptorTable,
+    DescriptorTableClause, Filter, RangeFlags, Registers, ResourceKind, RootConstants,
+    RootDescriptor, RootElement, RootFlags, SamplerFlags, StaticSampler, Version, Visibility,
+};
+pub use options::{Compat, Context, Level, Lint, Lints, Options, ParseOptionError, Tier};
+pub use signature::{Error, RootSignature, build};
+pub use syntax::compile;

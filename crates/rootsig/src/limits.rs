@@ -1,0 +1,26 @@
+//! Every limit on input, for all of the project's crates. Each is far above real use.
+
+/// Bytes in one file, or in one signature's text.
+pub const MAX_FILE_BYTES: usize = 16 << 20;
+
+/// Elements in one signature, counting each range of a table.
+pub const MAX_ELEMENTS: usize = 100_000;
+
+/// Words, numbers and punctuation marks in one signature's text.
+pub const MAX_TOKENS: usize = 2_000_000;
+
+/// Errors kept for one signature or file, and likewise warnings.
+pub const MAX_DIAGNOSTICS: usize = 500;
+
+/// Files open at once through `#include`.
+pub const MAX_INCLUDE_DEPTH: usize = 200;
+
+/// Bytes that the preprocessor works through for one shader, counting a header each time it is
+/// included, and the text that `#` and `##` build.
+pub const MAX_PREPROCESSED_BYTES: usize = 48 << 20;
+
+/// Tokens that macro expansion produces for one shader.
+pub const MAX_EXPANDED_TOKENS: usize = 2_000_000;
+
+/// Nesting in an `#if` expression, and of macro calls in macro arguments.
+pub const MAX_NESTING: usize = 128;

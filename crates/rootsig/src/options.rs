@@ -1,0 +1,193 @@
+//! What a caller can choose.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::diagnostic::{Code, Severity};
+use crate::model::Version;
+use crate::text::{nearest, one_of, quote};
+
+/// How to read and check a signature.
+///
+/// ```
+/// let mut options = rootsig::Options::default();
+/// options.target = Some(rootsig::Version::V1_0);
+/// options.lints.set("root-cost".parse()?, rootsig::Level::Deny);
+/// assert!(rootsig::compile("RootConstants(b0, num32BitConstants = 65)", &options).is_err());
+/// # Ok::<(), rootsig::ParseOptionError>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// The version to produce. By default the input's own, or 1.1 if it records none.
+    pub target: Option<Version>,
+    /// Whose bytes to match.
+    pub compat: Compat,
+    /// The resource binding tier to hold tables to.
+    pub tier: Option<Tier>,
+    /// How the text was declared.
+    pub context: Context,
+    /// Lint levels.
+    pub lints: Lints,
+}
+
+impl Options {
+    /// How a diagnostic with this code is reported, or `None` if it is an allowed lint.
+    pub fn severity(&self, code: Code) -> Option<Severity> {
+        let built_by_dxc = self.context != Context::Bare && self.target != Some(Version::V1_2);
+        let default = match code {
+            Code::NotInDxc if built_by_dxc => Level::Warn,
+            _ => match code.default_level() {
+                Some(level) => level,
+                None => return Some(code.severity()),
+            },
+        };
+        match (self.lints.levels[code as usize].unwrap_or(default), self.lints.warnings) {
+            (Level::Allow, _) | (Level::Warn, Level::Allow) => None,
+            (Level::Warn, Level::Warn) => Some(Severity::Warning),
+            (Level::Deny, _) | (Level::Warn, Level::Deny) => Some(Severity::Error),
+        }
+    }
+}
+
+/// The compiler whose bytes to match, where LLVM and DXC differ.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Compat {
+    /// Omitted flags are written as the default that they stand for.
+    #[default]
+    Llvm,
+    /// Omitted flags are written as 0, and two things that LLVM refuses only warn.
+    Dxc,
+}
+
+/// A Direct3D 12 resource binding tier.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Tier {
+    /// Limits every kind of descriptor.
+    One = 1,
+    /// Limits CBVs and UAVs.
+    Two = 2,
+    /// Limited by the heaps alone.
+    Three = 3,
+}
+
+/// How a signature's text was declared.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Context {
+    /// On its own, outside HLSL.
+    #[default]
+    Bare,
+    /// In an HLSL attribute or macro.
+    Hlsl,
+    /// In a `GlobalRootSignature`, which forbids `LOCAL_ROOT_SIGNATURE`.
+    Global,
+    /// In a `LocalRootSignature`, which implies it.
+    Local,
+}
+
+/// What a lint does when it fires.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Level {
+    /// Nothing.
+    Allow,
+    /// It warns.
+    #[default]
+    Warn,
+    /// It is an error.
+    Deny,
+}
+
+/// One lint, or `warnings` for every lint that would warn. Get one by parsing its name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Lint(Option<Code>);
+
+/// The levels that were chosen for lints.
+#[derive(Clone, Debug)]
+pub struct Lints {
+    levels: [Option<Level>; Code::ALL.len()],
+    warnings: Level,
+}
+
+impl Default for Lints {
+    fn default() -> Self {
+        Self { levels: [None; Code::ALL.len()], warnings: Level::Warn }
+    }
+}
+
+impl Lints {
+    /// Sets a lint's level.
+    pub fn set(&mut self, lint: Lint, level: Level) {
+        match lint.0 {
+            Some(code) => self.levels[code as usize] = Some(level),
+            None => self.warnings = level,
+        }
+    }
+}
+
+/// A word that is not one of an option's values.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ParseOptionError(String);
+
+impl ParseOptionError {
+    /// An error that says which `choices` a `what` has, or which is nearest to `found`.
+    pub fn new<'a>(what: &str, found: &str, choices: impl IntoIterator<Item = &'a str>) -> Self {
+        let choices: Vec<&str> = choices.into_iter().collect();
+        let advice = match nearest(found, choices.iter().map(|&choice| (choice, choice))) {
+            Some(choice) if choice.len() > 3 => format!("did you mean `{choice}`?"),
+            _ => format!("expected {}", one_of(choices)),
+        };
+        Self(format!("unknown {what} {}; {advice}", quote(found)))
+    }
+}
+
+impl fmt::Display for ParseOptionError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for ParseOptionError {}
+
+fn choose<T: Copy>(what: &str, word: &str, choices: &[(&str, T)]) -> Result<T, ParseOptionError> {
+    let chosen = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(word));
+    let names = choices.iter().map(|&(name, _)| name);
+    chosen.map(|&(_, value)| value).ok_or_else(|| ParseOptionError::new(what, word, names))
+}
+
+impl FromStr for Compat {
+    type Err = ParseOptionError;
+
+    fn from_str(word: &str) -> Result<Self, Self::Err> {
+        choose("compiler", word, &[("llvm", Self::Llvm), ("dxc", Self::Dxc)])
+    }
+}
+
+impl FromStr for Tier {
+    type Err = ParseOptionError;
+
+    fn from_str(word: &str) -> Result<Self, Self::Err> {
+        choose("tier", word, &[("1", Self::One), ("2", Self::Two), ("3", Self::Three)])
+    }
+}
+
+impl FromStr for Level {
+    type Err = ParseOptionError;
+
+    fn from_str(word: &str) -> Result<Self, Self::Err> {
+        choose("level", word, &[("allow", Self::Allow), ("warn", Self::Warn), ("deny", Self::Deny)])
+    }
+}
+
+impl FromStr for Lint {
+    type Err = ParseOptionError;
+
+    fn from_str(word: &str) -> Result<Self, Self::Err> {
+        let lints = Code::ALL.iter().filter(|code| code.default_level().is_some());
+        let mut choices: Vec<_> = lints.map(|&code| (code.name(), Self(Some(code)))).collect();
+        choices.push(("warnings", Self(None)));
+        choose("lint", &word.replace('_', "-"), &choices)
+    }
+}

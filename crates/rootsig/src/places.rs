@@ -1,0 +1,82 @@
+//! Where each element and field came from. This sits beside the model, so that signatures from
+//! different forms compare with `==`.
+
+use std::ops::Range;
+
+use crate::diagnostic::Span;
+use crate::schema::{Field, FieldSet};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Places {
+    elements: Vec<ElementPlace>,
+    marks: Vec<Mark>,
+}
+
+#[derive(Clone, Debug)]
+struct ElementPlace {
+    span: Span,
+    marks: Range<usize>,
+    /// Fields that a reported mistake left unknown. Nothing more is said of them.
+    doubts: FieldSet,
+}
+
+/// Where a field's value, or one of its flags, is spelt.
+#[derive(Clone, Copy, Debug)]
+struct Mark {
+    field: Field,
+    value: u32,
+    span: Span,
+}
+
+impl Places {
+    pub fn with_capacity(elements: usize, marks: usize) -> Self {
+        Self { elements: Vec::with_capacity(elements), marks: Vec::with_capacity(marks) }
+    }
+
+    /// Records a value of the element that the next [`Self::push`] ends.
+    pub fn mark(&mut self, field: Field, value: u32, span: Span) {
+        self.marks.push(Mark { field, value, span });
+    }
+
+    pub fn push(&mut self, span: Span, doubts: FieldSet) {
+        let first_mark = self.elements.last().map_or(0, |previous| previous.marks.end);
+        self.elements.push(ElementPlace { span, marks: first_mark..self.marks.len(), doubts });
+    }
+
+    /// Makes room at the front for an element that is implied rather than spelt.
+    pub fn prepend_implied(&mut self) {
+        let implied = ElementPlace { span: Span::at(0), marks: 0..0, doubts: FieldSet::default() };
+        self.elements.insert(0, implied);
+    }
+
+    pub fn element(&self, index: usize) -> Span {
+        self.elements[index].span
+    }
+
+    /// Where a field's value is spelt, if it is.
+    pub fn written(&self, index: usize, field: Field) -> Option<Span> {
+        self.marks(index, field).map(|mark| mark.span).reduce(Span::to)
+    }
+
+    /// A field's value, or else its element.
+    pub fn field(&self, index: usize, field: Field) -> Span {
+        self.written(index, field).unwrap_or(self.element(index))
+    }
+
+    /// One flag of a field, or else its element.
+    pub fn flag(&self, index: usize, field: Field, flag: u32) -> Span {
+        let mark = self.marks(index, field).find(|mark| mark.value & flag != 0);
+        mark.map_or(self.element(index), |mark| mark.span)
+    }
+
+    /// Whether all of these fields hold what their author meant.
+    pub fn sure_of(&self, index: usize, fields: &[Field]) -> bool {
+        let doubts = self.elements[index].doubts;
+        doubts == FieldSet::default() || !fields.iter().any(|&field| doubts.contains(field))
+    }
+
+    fn marks(&self, index: usize, field: Field) -> impl Iterator<Item = &Mark> {
+        let marks = &self.marks[self.elements[index].marks.clone()];
+        marks.iter().filter(move |mark| mark.field == field)
+    }
+}

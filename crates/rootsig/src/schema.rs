@@ -1,0 +1,402 @@
+//! The schema: which elements there are, which fields each has, and what values each field takes.
+//!
+//! Parsing, suggestions, the editor and every format work from these tables, and see a field's
+//! value as one 32-bit word.
+
+use crate::model::{
+    AddressMode, BorderColor, ComparisonFunc, DescriptorFlags, DescriptorTable,
+    DescriptorTableClause, Filter, Names, RangeFlags, ResourceKind, RootConstants, RootDescriptor,
+    RootElement, RootFlags, SamplerFlags, StaticSampler, Version, Visibility,
+};
+use crate::options::Compat;
+use crate::syntax::spell_float;
+
+/// The values that a field takes.
+#[derive(Clone, Copy)]
+pub(crate) enum Values {
+    Register,
+    Integer,
+    /// An integer, or this word for `u32::MAX`.
+    IntegerOr(&'static str),
+    Float,
+    OneOf(&'static Names),
+    Flags(&'static Names),
+}
+
+macro_rules! fields {
+    ($(#[doc = $meaning:literal] $field:ident: $name:literal, $values:expr;)*) => {
+        /// A value that an element holds.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(crate) enum Field {
+            $(#[doc = $meaning] $field,)*
+        }
+
+        impl Field {
+            pub const ALL: &[Self] = &[$(Self::$field),*];
+
+            /// The argument's name in source.
+            pub const fn name(self) -> &'static str {
+                [$($name),*][self as usize]
+            }
+
+            pub const fn values(self) -> Values {
+                use Values::*;
+                match self {
+                    $(Self::$field => $values,)*
+                }
+            }
+
+            pub const fn meaning(self) -> &'static str {
+                [$($meaning),*][self as usize].trim_ascii()
+            }
+        }
+    };
+}
+
+fields! {
+    /// Options for the whole signature.
+    RootFlags: "flags", Flags(&RootFlags::NAMES);
+    /// The shader register that is bound; for a range, the first.
+    Register: "register", Register;
+    /// How many 32-bit values there are. Each costs one DWORD.
+    NumConstants: "num32BitConstants", Integer;
+    /// How many consecutive registers the range binds.
+    NumDescriptors: "numDescriptors", IntegerOr("unbounded");
+    /// The register space, as in `register(t0, space1)`.
+    Space: "space", Integer;
+    /// Where the range begins, in descriptors from the start of its table.
+    Offset: "offset", IntegerOr("DESCRIPTOR_RANGE_OFFSET_APPEND");
+    /// The shader stages that see it.
+    Visibility: "visibility", OneOf(&Visibility::NAMES);
+    /// What the application promises about when the data changes.
+    DescriptorFlags: "flags", Flags(&DescriptorFlags::NAMES);
+    /// What the application promises about when the descriptors and their data change.
+    RangeFlags: "flags", Flags(&RangeFlags::NAMES);
+    /// How texels are combined when minifying, when magnifying, and between mip levels.
+    Filter: "filter", OneOf(&Filter::NAMES);
+    /// What happens to a U coordinate outside the texture.
+    AddressU: "addressU", OneOf(&AddressMode::NAMES);
+    /// What happens to a V coordinate outside the texture.
+    AddressV: "addressV", OneOf(&AddressMode::NAMES);
+    /// What happens to a W coordinate outside the texture.
+    AddressW: "addressW", OneOf(&AddressMode::NAMES);
+    /// Added to the mip level; from -16 to 15.99.
+    MipLodBias: "mipLODBias", Float;
+    /// The most anisotropy that an anisotropic filter uses; at most 16.
+    MaxAnisotropy: "maxAnisotropy", Integer;
+    /// The test that a `FILTER_COMPARISON_` filter applies to each texel.
+    ComparisonFunc: "comparisonFunc", OneOf(&ComparisonFunc::NAMES);
+    /// The colour outside the texture, under `TEXTURE_ADDRESS_BORDER`.
+    BorderColor: "borderColor", OneOf(&BorderColor::NAMES);
+    /// The most detailed mip level to use.
+    MinLod: "minLOD", Float;
+    /// The least detailed mip level to use.
+    MaxLod: "maxLOD", Float;
+    /// Options from version 1.2.
+    SamplerFlags: "flags", Flags(&SamplerFlags::NAMES);
+}
+
+impl Field {
+    /// Whether source writes the field as `name = value`.
+    pub fn is_named(self) -> bool {
+        !matches!(self, Self::RootFlags | Self::Register)
+    }
+
+    /// The first version that has the field.
+    pub fn since(self) -> Version {
+        match self {
+            Self::DescriptorFlags | Self::RangeFlags => Version::V1_1,
+            Self::SamplerFlags => Version::V1_2,
+            _ => Version::V1_0,
+        }
+    }
+}
+
+/// A set of fields.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct FieldSet(u32);
+
+impl FieldSet {
+    pub const ALL: Self = Self(u32::MAX);
+
+    pub fn insert(&mut self, field: Field) {
+        self.0 |= 1 << field as u32;
+    }
+
+    pub fn contains(self, field: Field) -> bool {
+        self.0 & 1 << field as u32 != 0
+    }
+}
+
+/// A kind of element.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Shape {
+    Flags,
+    Constants,
+    Descriptor(ResourceKind),
+    Table,
+    Range(ResourceKind),
+    Sampler,
+}
+
+impl Shape {
+    /// One shape for each keyword, as it reads outside a table.
+    pub const KEYWORDS: [Self; 8] = [
+        Self::Descriptor(ResourceKind::Cbv),
+        Self::Descriptor(ResourceKind::Srv),
+        Self::Descriptor(ResourceKind::Uav),
+        Self::Table,
+        Self::Sampler,
+        Self::Flags,
+        Self::Constants,
+        Self::Descriptor(ResourceKind::Sampler),
+    ];
+
+    pub fn by_keyword(word: &str) -> Option<Self> {
+        Self::KEYWORDS.into_iter().find(|shape| shape.keyword().eq_ignore_ascii_case(word))
+    }
+
+    pub const fn keyword(self) -> &'static str {
+        match self {
+            Self::Flags => "RootFlags",
+            Self::Constants => "RootConstants",
+            Self::Descriptor(kind) | Self::Range(kind) => kind.keyword(),
+            Self::Table => "DescriptorTable",
+            Self::Sampler => "StaticSampler",
+        }
+    }
+
+    /// The element's fields, in the order of LLVM's dump.
+    pub const fn fields(self) -> &'static [Field] {
+        use Field::*;
+        match self {
+            Self::Flags => &[RootFlags],
+            Self::Constants => &[NumConstants, Register, Space, Visibility],
+            Self::Descriptor(_) => &[Register, Space, Visibility, DescriptorFlags],
+            Self::Table => &[Visibility],
+            Self::Range(_) => &[Register, NumDescriptors, Space, Offset, RangeFlags],
+            Self::Sampler => &[
+                Register,
+                Filter,
+                AddressU,
+                AddressV,
+                AddressW,
+                MipLodBias,
+                MaxAnisotropy,
+                ComparisonFunc,
+                BorderColor,
+                MinLod,
+                MaxLod,
+                Space,
+                Visibility,
+                SamplerFlags,
+            ],
+        }
+    }
+
+    pub fn named_fields(self) -> impl Iterator<Item = Field> + Clone {
+        self.fields().iter().copied().filter(|field| field.is_named())
+    }
+
+    pub fn field_named(self, word: &str) -> Option<Field> {
+        self.named_fields().find(|field| field.name().eq_ignore_ascii_case(word))
+    }
+
+    /// Whether the element has this field, and no default for it.
+    pub fn requires(self, field: Field) -> bool {
+        match field {
+            Field::Register => self.kind().is_some(),
+            Field::NumConstants => self == Self::Constants,
+            _ => false,
+        }
+    }
+
+    /// The kind of register that the element binds.
+    pub const fn kind(self) -> Option<ResourceKind> {
+        match self {
+            Self::Constants => Some(ResourceKind::Cbv),
+            Self::Descriptor(kind) | Self::Range(kind) => Some(kind),
+            Self::Sampler => Some(ResourceKind::Sampler),
+            Self::Flags | Self::Table => None,
+        }
+    }
+
+    /// The element with every field at its default.
+    pub fn blank(self, version: Version, compat: Compat) -> RootElement {
+        let mut element: RootElement = match self {
+            Self::Flags => RootFlags::empty().into(),
+            Self::Constants => RootConstants::new(0, 0).into(),
+            Self::Descriptor(kind) => RootDescriptor::new(kind, 0).into(),
+            Self::Table => DescriptorTable::new(0).into(),
+            Self::Range(kind) => DescriptorTableClause::new(kind, 0, 1).into(),
+            Self::Sampler => StaticSampler::new(0).into(),
+        };
+        if let Some((field, implied)) = self.implied_by_1_0() {
+            match (version, compat) {
+                (Version::V1_0, _) => element.set(field, implied),
+                (_, Compat::Dxc) => element.set(field, 0),
+                (_, Compat::Llvm) => {}
+            }
+        }
+        element
+    }
+
+    /// The flags field that 1.1 added to the element, and the value that means what 1.0 did.
+    pub fn implied_by_1_0(self) -> Option<(Field, u32)> {
+        let (descriptors, data) = (RangeFlags::DESCRIPTORS_VOLATILE, RangeFlags::DATA_VOLATILE);
+        match self {
+            Self::Descriptor(_) => Some((Field::DescriptorFlags, data.bits())),
+            Self::Range(ResourceKind::Sampler) => Some((Field::RangeFlags, descriptors.bits())),
+            Self::Range(_) => Some((Field::RangeFlags, (descriptors | data).bits())),
+            _ => None,
+        }
+    }
+}
+
+/// A field's type, as one 32-bit word.
+trait Word {
+    fn bits(&self) -> u32;
+    fn from_bits_retain(bits: u32) -> Self;
+}
+
+impl Word for u32 {
+    fn bits(&self) -> u32 {
+        *self
+    }
+    fn from_bits_retain(bits: u32) -> Self {
+        bits
+    }
+}
+
+impl Word for f32 {
+    fn bits(&self) -> u32 {
+        self.to_bits()
+    }
+    fn from_bits_retain(bits: u32) -> Self {
+        Self::from_bits(bits)
+    }
+}
+
+macro_rules! members {
+    ($($variant:ident { $($field:ident => $member:ident: $type:ty),* })*) => {
+        impl RootElement {
+            /// A field's value; 0 if the element has no such field.
+            #[inline]
+            pub(crate) fn get(&self, field: Field) -> u32 {
+                match (self, field) {
+                    (Self::RootFlags(flags), Field::RootFlags) => flags.bits(),
+                    $($((Self::$variant(it), Field::$field) => it.$member.bits(),)*)*
+                    _ => 0,
+                }
+            }
+
+            /// Sets a field, if the element has it.
+            #[inline]
+            pub(crate) fn set(&mut self, field: Field, word: u32) {
+                match (self, field) {
+                    (Self::RootFlags(flags), Field::RootFlags) => {
+                        *flags = RootFlags::from_bits_retain(word);
+                    }
+                    $($((Self::$variant(it), Field::$field) => {
+                        it.$member = <$type>::from_bits_retain(word);
+                    })*)*
+                    _ => {}
+                }
+            }
+        }
+    };
+}
+
+members! {
+    RootConstants {
+        Register => register: u32, Space => space: u32, NumConstants => num_constants: u32,
+        Visibility => visibility: Visibility
+    }
+    RootDescriptor {
+        Register => register: u32, Space => space: u32, Visibility => visibility: Visibility,
+        DescriptorFlags => flags: DescriptorFlags
+    }
+    DescriptorTable { Visibility => visibility: Visibility }
+    DescriptorTableClause {
+        Register => register: u32, Space => space: u32, NumDescriptors => num_descriptors: u32,
+        Offset => offset: u32, RangeFlags => flags: RangeFlags
+    }
+    StaticSampler {
+        Register => register: u32, Space => space: u32, Visibility => visibility: Visibility,
+        Filter => filter: Filter, AddressU => address_u: AddressMode,
+        AddressV => address_v: AddressMode, AddressW => address_w: AddressMode,
+        MipLodBias => mip_lod_bias: f32, MaxAnisotropy => max_anisotropy: u32,
+        ComparisonFunc => comparison_func: ComparisonFunc, BorderColor => border_color: BorderColor,
+        MinLod => min_lod: f32, MaxLod => max_lod: f32, SamplerFlags => flags: SamplerFlags
+    }
+}
+
+impl RootElement {
+    /// The element's keyword in source, such as `CBV`.
+    pub fn keyword(&self) -> &'static str {
+        self.shape().keyword()
+    }
+
+    pub(crate) fn shape(&self) -> Shape {
+        match self {
+            Self::RootFlags(_) => Shape::Flags,
+            Self::RootConstants(_) => Shape::Constants,
+            Self::RootDescriptor(descriptor) => Shape::Descriptor(descriptor.kind),
+            Self::DescriptorTable(_) => Shape::Table,
+            Self::DescriptorTableClause(range) => Shape::Range(range.kind),
+            Self::StaticSampler(_) => Shape::Sampler,
+        }
+    }
+
+    /// A field's value as source spells it. One with no spelling comes out as a number.
+    pub(crate) fn spell(&self, field: Field) -> String {
+        let word = self.get(field);
+        match field.values() {
+            Values::Register => {
+                format!("{}{word}", self.shape().kind().map_or('?', ResourceKind::letter))
+            }
+            Values::IntegerOr(name) if word == u32::MAX => name.to_owned(),
+            Values::Integer | Values::IntegerOr(_) => word.to_string(),
+            Values::Float => spell_float(f32::from_bits(word)),
+            Values::OneOf(names) => names.spell(word),
+            Values::Flags(names) => names.spell_flags(word),
+        }
+    }
+
+    /// A field as an argument in source, such as `space = 1`.
+    pub(crate) fn argument(&self, field: Field) -> String {
+        let value = self.spell(field);
+        if field.is_named() { format!("{} = {value}", field.name()) } else { value }
+    }
+
+    /// Whether source has a way to write the field's value.
+    pub(crate) fn has_spelling(&self, field: Field) -> bool {
+        let word = self.get(field);
+        match field.values() {
+            Values::Register | Values::Integer | Values::IntegerOr(_) => true,
+            Values::Float => f32::from_bits(word).is_finite(),
+            Values::OneOf(names) => names.by_value(word).is_some(),
+            Values::Flags(names) => {
+                names.entries.iter().fold(word, |rest, name| rest & !name.value) == 0
+            }
+        }
+    }
+
+    /// Enough of the element to tell it from others in a message, such as `SRV(t0, space = 1)`.
+    pub(crate) fn title(&self) -> String {
+        let keyword = self.shape().keyword();
+        match self.registers() {
+            None => keyword.to_owned(),
+            Some(registers) if registers.space == 0 => {
+                format!("{keyword}({})", self.spell(Field::Register))
+            }
+            Some(_) => {
+                format!(
+                    "{keyword}({}, {})",
+                    self.spell(Field::Register),
+                    self.argument(Field::Space)
+                )
+            }
+        }
+    }
+}

@@ -1,0 +1,217 @@
+//! From a reader's draft to a validated signature, or to the errors that prevent one.
+
+use std::fmt;
+use std::ops::Deref;
+
+use crate::diagnostic::{Code, Diagnostic, Findings, Span};
+use crate::limits::{MAX_ELEMENTS, MAX_FILE_BYTES};
+use crate::model::{Description, RootElement, RootFlags, Version};
+use crate::options::{Context, Options};
+use crate::places::Places;
+use crate::schema::FieldSet;
+use crate::{convert, lint, validate};
+
+/// A signature that has passed validation, and so can be written in any format.
+///
+/// It dereferences to its [`Description`], and two are equal if their descriptions are.
+#[derive(Clone, Debug)]
+pub struct RootSignature {
+    description: Description,
+    pub(crate) places: Places,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl RootSignature {
+    /// Warnings and notes, in the order of the input.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// Where in the input the element at `index` came from.
+    pub fn span_of(&self, index: usize) -> Option<Span> {
+        (index < self.elements.len()).then(|| self.places.element(index))
+    }
+}
+
+impl Deref for RootSignature {
+    type Target = Description;
+
+    fn deref(&self) -> &Description {
+        &self.description
+    }
+}
+
+impl PartialEq for RootSignature {
+    fn eq(&self, other: &Self) -> bool {
+        self.description == other.description
+    }
+}
+
+/// Why there is no signature.
+#[derive(Clone, Debug)]
+pub struct Error {
+    diagnostics: Vec<Diagnostic>,
+    description: Option<Description>,
+}
+
+impl Error {
+    /// At least one error, and any warnings, in the order of the input.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// What the input says, if it was read whole and only failed validation.
+    pub fn description(&self) -> Option<&Description> {
+        self.description.as_ref()
+    }
+
+    pub(crate) fn new(diagnostics: Vec<Diagnostic>) -> Self {
+        Self { diagnostics, description: None }
+    }
+}
+
+impl From<Diagnostic> for Error {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self::new(vec![diagnostic])
+    }
+}
+
+/// Prints each error on a line.
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let errors = self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
+        formatter.write_str(&errors.map(Diagnostic::to_string).collect::<Vec<_>>().join("\n"))
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// What a reader has found so far. Every form of input becomes one of these.
+pub(crate) struct Draft<'a> {
+    pub description: Description,
+    pub places: Places,
+    pub findings: Findings<'a>,
+    /// Whether the input may hold values that have no name, which source text cannot.
+    pub has_raw_values: bool,
+    is_misread: bool,
+    is_over_limit: bool,
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(version: Version, options: &'a Options) -> Self {
+        Self {
+            description: Description { version, elements: Vec::new() },
+            places: Places::default(),
+            findings: Findings::new(options),
+            has_raw_values: true,
+            is_misread: false,
+            is_over_limit: false,
+        }
+    }
+
+    pub fn reserve(&mut self, elements: usize, values: usize) {
+        self.description.elements.reserve(elements.min(MAX_ELEMENTS));
+        self.places = Places::with_capacity(elements.min(MAX_ELEMENTS), values);
+    }
+
+    /// Adds an element, with the values marked in `places` since the last one.
+    pub fn push(&mut self, element: RootElement, span: Span, doubts: FieldSet) {
+        if self.description.elements.len() == MAX_ELEMENTS {
+            let message = format!("the signature passes the limit of {MAX_ELEMENTS} elements");
+            self.misread(Diagnostic::new(Code::Limit, span, message));
+        }
+        self.description.elements.push(element);
+        self.places.push(span, doubts);
+    }
+
+    /// Reports a mistake that kept part of the input from being read.
+    #[cold]
+    pub fn misread(&mut self, diagnostic: Diagnostic) {
+        self.is_misread = true;
+        self.is_over_limit |= diagnostic.code == Code::Limit;
+        self.findings.push(diagnostic);
+    }
+
+    /// Whether a limit was passed, after which a reader should stop.
+    pub fn is_full(&self) -> bool {
+        self.findings.is_full() || self.is_over_limit
+    }
+
+    /// Everything reported so far, if a limit was passed.
+    pub fn check_limits(&mut self) -> Result<(), Error> {
+        if !self.is_full() {
+            return Ok(());
+        }
+        let fresh = Findings::new(self.findings.options);
+        Err(Error::new(std::mem::replace(&mut self.findings, fresh).finish()))
+    }
+
+    /// Validates, converts to the target version, and lints.
+    pub fn finish(mut self) -> Result<RootSignature, Error> {
+        if !self.is_full() {
+            if self.findings.options.context == Context::Local {
+                self.imply_local_flag();
+            }
+            let Self { description, places, findings, has_raw_values, .. } = &mut self;
+            validate::validate(description, places, *has_raw_values, findings);
+            convert::to_target(description, places, findings);
+            lint::lint(description, places, findings);
+        }
+        let Self { description, places, findings, is_misread, .. } = self;
+        if findings.has_errors() {
+            let description = (!is_misread).then_some(description);
+            return Err(Error { diagnostics: findings.finish(), description });
+        }
+        Ok(RootSignature { description, places, diagnostics: findings.finish() })
+    }
+
+    fn imply_local_flag(&mut self) {
+        let local = RootFlags::LOCAL_ROOT_SIGNATURE;
+        if let Some((index, flags)) = self.description.flags_element() {
+            self.description.elements[index] = (flags | local).into();
+        } else {
+            self.description.elements.insert(0, local.into());
+            self.places.prepend_implied();
+        }
+    }
+}
+
+/// Refuses an input too large for [`Span`]s and for the other limits' sake.
+pub(crate) fn check_size(bytes: usize) -> Result<(), Error> {
+    if bytes <= MAX_FILE_BYTES {
+        return Ok(());
+    }
+    let message = format!("the input passes the limit of {} MiB", MAX_FILE_BYTES >> 20);
+    Err(Diagnostic::new(Code::Limit, Span::at(0), message).into())
+}
+
+/// Builds a signature from elements, with the same checks as for text.
+///
+/// The elements are taken as version 1.2 and converted to the target. A diagnostic's span counts
+/// elements: `2..3` is the third.
+///
+/// ```
+/// use rootsig::{DescriptorTable, DescriptorTableClause, ResourceKind, RootDescriptor};
+///
+/// let elements = [
+///     DescriptorTableClause::new(ResourceKind::Srv, 0, 4).into(),
+///     DescriptorTable::new(1).into(),
+///     RootDescriptor::new(ResourceKind::Srv, 3).into(),
+/// ];
+/// let error = rootsig::build(elements, &Default::default()).unwrap_err();
+/// let overlap = &error.diagnostics()[0];
+/// assert_eq!(overlap.code.name(), "overlap");
+/// assert_eq!((overlap.place.start(), overlap.labels[0].place.start()), (2, 0));
+/// ```
+pub fn build(
+    elements: impl IntoIterator<Item = RootElement>,
+    options: &Options,
+) -> Result<RootSignature, Error> {
+    let options = Options { target: Some(options.target.unwrap_or_default()), ..options.clone() };
+    let mut draft = Draft::new(Version::NEWEST, &options);
+    for (index, element) in elements.into_iter().enumerate().take(MAX_ELEMENTS + 1) {
+        draft.push(element, (index..index + 1).into(), FieldSet::default());
+    }
+    validate::check_tables_are_whole(&mut draft);
+    draft.finish()
+}

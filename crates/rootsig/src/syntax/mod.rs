@@ -1,0 +1,50 @@
+//! Source text to elements: text → tokens → tree → `RootElement`s.
+//!
+//! No step gives up at a mistake. Each reports it, and passes on as much as is certain.
+
+mod arguments;
+mod lexer;
+mod lower;
+mod number;
+mod parser;
+mod spelling;
+mod value;
+
+pub(crate) use lexer::{Kind, Token, pieces};
+pub(crate) use number::spell_float;
+pub(crate) use spelling::expectation;
+
+use crate::options::Options;
+use crate::signature::{Draft, Error, RootSignature, check_size};
+
+/// Compiles the text of a root signature, without quotes.
+///
+/// ```
+/// let signature = rootsig::compile("CBV(b0), DescriptorTable(SRV(t0))", &Default::default())?;
+/// assert!(signature.container().starts_with(b"DXBC"));
+/// # Ok::<(), rootsig::Error>(())
+/// ```
+pub fn compile(text: &str, options: &Options) -> Result<RootSignature, Error> {
+    check_size(text.len())?;
+    read(text, options).finish()
+}
+
+/// Reads text into elements that are not yet validated.
+pub(crate) fn read<'a>(text: &str, options: &'a Options) -> Draft<'a> {
+    let mut draft = Draft::new(options.target.unwrap_or_default(), options);
+    draft.has_raw_values = false;
+    let tokens = lexer::tokens(text, &mut draft);
+    if !draft.is_full() {
+        draft.reserve(tokens.len() / 4, tokens.len() / 2);
+        lower::lower(text, &parser::parse(&tokens), &mut draft);
+    }
+    draft
+}
+
+/// The rest of `text` after the element keyword that it begins with, if it begins with one.
+pub fn after_keyword(text: &str) -> Option<&str> {
+    let text = text.trim_ascii_start();
+    let rest = text.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
+    crate::schema::Shape::by_keyword(&text[..text.len() - rest.len()])
+        .map(|_| rest.trim_ascii_start())
+}

@@ -1,0 +1,138 @@
+//! The rules for a table and its ranges.
+
+use super::Validator;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::model::{DescriptorTableClause, Node, ResourceKind, RootElement};
+use crate::schema::Field;
+use crate::signature::Draft;
+use crate::text::count;
+
+/// One more than the last register, and than the last offset.
+const END: u64 = 1 << 32;
+
+impl Validator<'_, '_> {
+    pub(super) fn table(&mut self, table: Node) {
+        // If the table's extent is in doubt, so is which of these ranges are neighbours.
+        let is_whole = self.places.sure_of(table.index, &[Field::Offset]);
+        let mut previous: Option<(usize, &DescriptorTableClause)> = None;
+        let mut knows_offset = is_whole;
+        for (index, range, offset) in table.ranges() {
+            self.registers_fit(index, range);
+            knows_offset |= range.offset != DescriptorTableClause::APPEND;
+            knows_offset &= self.places.sure_of(index, &[Field::Offset, Field::NumDescriptors]);
+            knows_offset = knows_offset && self.offsets_fit(index, range, offset, previous);
+            previous = Some((index, range));
+        }
+        if is_whole {
+            self.one_heap(table);
+        }
+    }
+
+    fn registers_fit(&mut self, index: usize, range: &DescriptorTableClause) {
+        let title = || RootElement::from(*range).title();
+        let room = END - u64::from(range.register);
+        if range.num_descriptors == 0 {
+            let message = format!(
+                "`{}` has `numDescriptors = 0`; a range needs at least 1, or `unbounded`",
+                title()
+            );
+            self.report(Code::EmptyRange, index, Field::NumDescriptors, message);
+        } else if !range.is_unbounded() && u64::from(range.num_descriptors) > room {
+            let message = format!(
+                "`{}` with `numDescriptors = {}` runs past the last register; {room} would fit",
+                title(),
+                range.num_descriptors
+            );
+            let diagnostic =
+                Diagnostic::new(Code::RegisterOverflow, self.places.element(index), message);
+            self.findings.push(diagnostic);
+        }
+    }
+
+    fn offsets_fit(
+        &mut self,
+        index: usize,
+        range: &DescriptorTableClause,
+        offset: u64,
+        previous: Option<(usize, &DescriptorTableClause)>,
+    ) -> bool {
+        let count = if range.is_unbounded() { 1 } else { u64::from(range.num_descriptors) };
+        if offset + count <= END {
+            return true;
+        }
+        let (title, place) = (RootElement::from(*range).title(), self.places.element(index));
+        self.findings.push(match previous.filter(|(_, before)| before.is_unbounded() && offset >= END) {
+            Some((before, unbounded)) => {
+                let unbounded = RootElement::from(*unbounded).title();
+                let message = format!(
+                    "`{title}` is appended after the unbounded `{unbounded}`; give it an `offset`, or put it first"
+                );
+                Diagnostic::new(Code::AppendAfterUnbounded, place, message)
+                    .with_caption("has nowhere to begin")
+                    .with_label(self.places.element(before), "this range never ends")
+            }
+            None => {
+                let message = format!(
+                    "`{title}` begins at offset {offset} and runs past the last, {}; lower the offset or the counts",
+                    u32::MAX
+                );
+                Diagnostic::new(Code::OffsetOverflow, place, message)
+            }
+        });
+        false
+    }
+
+    fn one_heap(&mut self, table: Node) {
+        let is_sampler = |range: &DescriptorTableClause| range.kind == ResourceKind::Sampler;
+        let mut ranges = table.ranges();
+        let Some((first_index, first, _)) = ranges.next() else { return };
+        let Some((index, odd, _)) =
+            ranges.find(|(_, range, _)| is_sampler(range) != is_sampler(first))
+        else {
+            return;
+        };
+        let [odd_title, first_title] = [odd, first].map(|range| RootElement::from(*range).title());
+        let message = format!(
+            "`{odd_title}` cannot share a table with `{first_title}`; give samplers a `DescriptorTable` of their own"
+        );
+        let what = |range| if is_sampler(range) { "a sampler range" } else { "a range of views" };
+        let diagnostic = Diagnostic::new(Code::MixedTable, self.places.element(index), message)
+            .with_caption(what(odd))
+            .with_label(self.places.element(first_index), what(first))
+            .with_note(
+                "a table points into one descriptor heap, and samplers have a heap to themselves",
+            );
+        self.findings.push(diagnostic);
+    }
+}
+
+/// Checks that each run of ranges is followed by a table that counts them. Only a flat list can
+/// get this wrong.
+pub(crate) fn check_tables_are_whole(draft: &mut Draft) {
+    let mut pending = 0;
+    for index in 0..=draft.description.elements.len() {
+        let message = match draft.description.elements.get(index) {
+            Some(RootElement::DescriptorTableClause(_)) => {
+                pending += 1;
+                continue;
+            }
+            Some(RootElement::DescriptorTable(table)) => {
+                (table.num_clauses != pending).then(|| {
+                    let (claimed, found) = (count(table.num_clauses, "range"), pending);
+                    (index, format!("a `DescriptorTable` counts {claimed}, but follows {found}"))
+                })
+            }
+            _ => (pending > 0).then(|| {
+                (index - 1, "a range must be followed by its `DescriptorTable`".to_owned())
+            }),
+        };
+        if let Some((index, message)) = message {
+            draft.misread(Diagnostic::new(
+                Code::MisplacedElement,
+                draft.places.element(index),
+                message,
+            ));
+        }
+        pending = 0;
+    }
+}
