@@ -1,0 +1,179 @@
+//! Finding and reading included files, each once.
+
+use std::ffi::OsString;
+use std::fs;
+use std::hash::Hash;
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use rootsig::diagnostic::Source;
+use rootsig::limits::MAX_FILE_BYTES;
+use rustc_hash::FxHashMap;
+
+use crate::file::File;
+
+/// Where included files come from.
+pub trait FileSystem: Send + Sync {
+    /// A file's bytes. The search for an include goes on past `NotFound`.
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
+
+    /// The names in a folder, for finding a file whose letter case is wrong.
+    fn names_in(&self, folder: &Path) -> Vec<OsString>;
+
+    /// A path that is the same for every way to reach one file, or `None` if there is no such file.
+    fn identity(&self, path: &Path) -> Option<PathBuf>;
+}
+
+/// The files on disk.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Disk;
+
+impl FileSystem for Disk {
+    /// Refuses a folder or a device, and stops reading just past [`MAX_FILE_BYTES`].
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        // Opening a pipe could wait for ever, so the kind is checked first.
+        let metadata = fs::metadata(path)?;
+        if !metadata.is_file() {
+            let kind = if metadata.is_dir() { "a folder" } else { "a device or pipe" };
+            return Err(io::Error::other(format!("it is {kind}, not a file")));
+        }
+        let limit = MAX_FILE_BYTES as u64 + 1;
+        let mut bytes = Vec::with_capacity(metadata.len().min(limit) as usize + 1);
+        fs::File::open(path)?.take(limit).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    fn names_in(&self, folder: &Path) -> Vec<OsString> {
+        let entries = fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
+        entries.map(|entry| entry.file_name()).collect()
+    }
+
+    fn identity(&self, path: &Path) -> Option<PathBuf> {
+        fs::canonicalize(path).ok()
+    }
+}
+
+/// Finds signatures in files. It reads and outlines each header once, however many files and
+/// threads include it, so make a new one when files may have changed.
+pub struct Finder {
+    file_system: Box<dyn FileSystem>,
+    headers: Memo<OsString, Lookup>,
+    /// For each folder, its names by their lower case.
+    folders: Memo<PathBuf, Arc<FxHashMap<String, OsString>>>,
+    identities: Memo<PathBuf, Option<PathBuf>>,
+}
+
+/// A file, `None` if there is none, or why it cannot be read.
+pub(crate) type Lookup = Result<Option<Arc<File>>, String>;
+
+impl Finder {
+    /// A finder that reads included files from `file_system`.
+    pub fn new(file_system: impl FileSystem + 'static) -> Self {
+        let (headers, folders, identities) = Default::default();
+        Self { file_system: Box::new(file_system), headers, folders, identities }
+    }
+
+    /// A path that is the same for every way to reach the file.
+    pub fn identity(&self, path: &Path) -> PathBuf {
+        self.known_identity(path).unwrap_or_else(|| path.to_owned())
+    }
+
+    fn known_identity(&self, path: &Path) -> Option<PathBuf> {
+        self.identities.get(path.to_owned(), || self.file_system.identity(path))
+    }
+
+    /// The header `name` in `folder`, found as Windows would find it.
+    pub(crate) fn header(&self, folder: &Path, name: &str) -> Lookup {
+        let name = PathBuf::from(name.replace('\\', "/"));
+        let path = folder.join(&name);
+        self.headers.get(path.as_os_str().to_owned(), || {
+            let shortest = self.shorten(&path);
+            if shortest.as_os_str() != path.as_os_str() {
+                return self.headers.get(shortest.as_os_str().to_owned(), || self.load(&shortest));
+            }
+            self.load(&path)
+        })
+    }
+
+    fn load(&self, path: &Path) -> Lookup {
+        match self.file_system.read(path) {
+            Ok(bytes) => match Source::decode(path, &bytes) {
+                Ok(source) => Ok(Some(Arc::new(File::new(source)))),
+                Err(report) => Err(report.message),
+            },
+            Err(error)
+                if matches!(
+                    error.kind(),
+                    io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+                ) =>
+            {
+                match self.correct_case(path).filter(|corrected| corrected != path) {
+                    Some(corrected) => self.load(&self.shorten(&corrected)),
+                    None => Ok(None),
+                }
+            }
+            Err(error) => Err(error.to_string()),
+        }
+    }
+
+    /// The path with each name in the case that its folder has it in.
+    fn correct_case(&self, path: &Path) -> Option<PathBuf> {
+        let mut corrected = PathBuf::new();
+        for component in path.components() {
+            let exact = corrected.join(component);
+            let Component::Normal(name) = component else {
+                corrected = exact;
+                continue;
+            };
+            if self.known_identity(&exact).is_some() {
+                corrected = exact;
+                continue;
+            }
+            let lower_case = |name: &std::ffi::OsStr| name.to_string_lossy().to_lowercase();
+            let names = self.folders.get(corrected.clone(), || {
+                let mut names = self.file_system.names_in(&corrected);
+                names.sort();
+                Arc::new(names.into_iter().map(|name| (lower_case(&name), name)).collect())
+            });
+            corrected.push(names.get(&lower_case(name))?);
+        }
+        Some(corrected)
+    }
+
+    /// The path without `.`, and without `folder/..` unless a link makes that another place.
+    fn shorten(&self, path: &Path) -> PathBuf {
+        let mut short = PathBuf::new();
+        for component in path.components() {
+            match component {
+                Component::CurDir => {}
+                Component::ParentDir if short.file_name().is_some() => _ = short.pop(),
+                _ => short.push(component),
+            }
+        }
+        let climbs = path.components().any(|component| component == Component::ParentDir);
+        if climbs && self.known_identity(&short) != self.known_identity(path) {
+            path.to_owned()
+        } else {
+            short
+        }
+    }
+}
+
+/// Results by key, each computed once even when threads ask together.
+struct Memo<K, V>(Mutex<FxHashMap<K, Arc<OnceLock<V>>>>);
+
+impl<K, V> Default for Memo<K, V> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<K: Hash + Eq, V: Clone> Memo<K, V> {
+    fn get(&self, key: K, compute: impl FnOnce() -> V) -> V {
+        let cell = Arc::clone(
+            self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default(),
+        );
+        cell.get_or_init(compute).clone()
+    }
+}

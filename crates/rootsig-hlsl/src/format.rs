@@ -1,0 +1,107 @@
+//! Lays out the signatures in HLSL that are written as plain literals.
+//!
+//! This reads the file alone, without preprocessing, so that every branch of an `#if` is reached.
+
+use std::sync::Arc;
+
+use rootsig::diagnostic::{Edit, Source, Span};
+use rootsig::text::{after_keyword, newline_of};
+
+use crate::file::{File, Role, Segment};
+use crate::lexer::{Kind, Lexeme};
+
+/// The longest line on which a signature of one element stays beside its declaration.
+const WIDTH: usize = 100;
+
+/// The edits that lay out a file's signatures, in order.
+///
+/// A signature is left alone unless it is a run of literals that can be read, with no macro,
+/// comment or unusual escape among them.
+///
+/// ```
+/// let source = rootsig::diagnostic::Source::new("a.hlsl", "#define RS \"CBV( b0 ),SRV(t0)\"\n");
+/// let formatted = rootsig::format::apply(source.text(), &rootsig_hlsl::format(&source));
+/// assert_eq!(formatted, "#define RS \\\n    \"CBV(b0), \" \\\n    \"SRV(t0)\"\n");
+/// ```
+pub fn format(source: &Arc<Source>) -> Vec<Edit> {
+    let file = File::new(Arc::clone(source));
+    let formatter = Formatter { file: &file, newline: newline_of(source.text()) };
+    let segments = file
+        .segments
+        .iter()
+        .filter(|it| it.role == Role::Define || it.role == Role::Text && it.has_trigger);
+    segments.flat_map(|segment| formatter.segment(segment)).collect()
+}
+
+struct Formatter<'a> {
+    file: &'a File,
+    newline: &'static str,
+}
+
+impl Formatter<'_> {
+    fn segment(&self, segment: &Segment) -> Vec<Edit> {
+        let lexemes = self.file.lexemes(segment);
+        let word = |index: usize| lexemes.get(index).map_or("", |it| self.file.slice(it.span));
+        let (mut edits, mut start) = (Vec::new(), 0_usize);
+        for run in lexemes.chunk_by(|a, b| (a.kind == Kind::String) == (b.kind == Kind::String)) {
+            let (before, after) = (|back: usize| word(start.wrapping_sub(back)), start + run.len());
+            let is_macro = segment.role == Role::Define && start == 1 && after == lexemes.len();
+            let is_attribute = before(2).eq_ignore_ascii_case("RootSignature")
+                && (before(1), word(after)) == ("(", ")");
+            let is_subobject = matches!(before(4), "GlobalRootSignature" | "LocalRootSignature")
+                && (before(2), before(1)) == ("=", "{")
+                && (word(after) == "}" || (word(after), word(after + 1)) == (",", "}"));
+            if run[0].kind == Kind::String && (is_macro || is_attribute || is_subobject) {
+                edits.extend(self.literals(
+                    lexemes[start - 1],
+                    run,
+                    segment.role == Role::Define,
+                    is_macro,
+                ));
+            }
+            start = after;
+        }
+        edits
+    }
+
+    /// The edit for a run of literals, from the end of the token before it.
+    fn literals(
+        &self,
+        before: Lexeme,
+        run: &[Lexeme],
+        is_in_define: bool,
+        is_macro: bool,
+    ) -> Option<Edit> {
+        let (mut text, mut end) = (String::new(), before.span.end());
+        for literal in run {
+            let has_comment = !self.file.text()[end..literal.span.start()].trim_ascii().is_empty();
+            let inside = self.file.slice((literal.span.start() + 1..literal.span.end() - 1).into());
+            text += &["\\n", "\\r", "\\t"]
+                .iter()
+                .fold(inside.to_owned(), |text, escape| text.replace(escape, " "));
+            end = (!has_comment).then_some(literal.span.end())?;
+        }
+        if is_macro && !after_keyword(&text)?.starts_with('(') {
+            return None;
+        }
+        let lines = rootsig::format::literals(&text).filter(|lines| !lines.is_empty())?;
+
+        let source = &self.file.source;
+        let start = self.file.saved_span(before.span).end();
+        let span = Span::from(start..self.file.saved_span(Span::at(end)).end());
+        let lead = &source.text()[source.line(source.line_of(start)).start()..start];
+        let gap = if self.file.slice(before.span) == "(" { "" } else { " " };
+        let laid_out = match &lines[..] {
+            [only] if lead.len() + only.len() + 3 <= WIDTH => format!("{gap}{only}"),
+            _ => {
+                let indent = &lead[..lead.len() - lead.trim_start_matches([' ', '\t']).len()];
+                let splice = if is_in_define { " \\" } else { "" };
+                lines
+                    .iter()
+                    .map(|line| format!("{splice}{}{indent}    {line}", self.newline))
+                    .collect()
+            }
+        };
+        (source.text()[span.range()] != laid_out).then(|| Edit::new(span, laid_out))
+    }
+}

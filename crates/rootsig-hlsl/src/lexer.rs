@@ -1,0 +1,85 @@
+//! Preprocessing tokens, from text that has no line splices left.
+
+use logos::{Lexer, Logos};
+use rootsig::diagnostic::Span;
+
+#[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
+#[logos(skip "[ \t\r\n\x0B\x0C\u{A0}\u{FEFF}]+")]
+pub(crate) enum Kind {
+    #[regex("[A-Za-z_$][A-Za-z0-9_$]*")]
+    #[token("//", skip_line_comment)]
+    #[token("/*", skip_block_comment)]
+    Name,
+    #[regex(r"\.?[0-9]([0-9A-Za-z_.]|[eEpP][+-])*")]
+    Number,
+    #[token("\"", finish_string)]
+    String,
+    #[regex(r"'([^'\\\r\n]|\\[^\r\n]){1,8}'")]
+    Character,
+    #[regex(r"[-+*/%&|^<>=!]=?|<<=?|>>=?|&&|\|\||\+\+|--|->|::|##|\.\.\.|[\[\](){}.,;:?~#]")]
+    Punctuation,
+    /// Any other character, or a string that its line ends in.
+    Other,
+}
+
+fn skip_line_comment(lexer: &mut Lexer<'_, Kind>) -> logos::Skip {
+    lexer.bump(line_length(lexer.remainder().as_bytes()));
+    logos::Skip
+}
+
+fn skip_block_comment(lexer: &mut Lexer<'_, Kind>) -> logos::Skip {
+    let rest = lexer.remainder().as_bytes();
+    lexer.bump(comment_length(rest).unwrap_or(rest.len()));
+    logos::Skip
+}
+
+fn finish_string(lexer: &mut Lexer<'_, Kind>) -> bool {
+    let (length, is_closed) = string_length(lexer.remainder().as_bytes());
+    lexer.bump(length);
+    is_closed
+}
+
+/// Bytes up to the next line end.
+pub(crate) fn line_length(text: &[u8]) -> usize {
+    memchr::memchr2(b'\n', b'\r', text).unwrap_or(text.len())
+}
+
+/// Bytes in the rest of a block comment, after its `/*`; `None` if it never ends.
+pub(crate) fn comment_length(text: &[u8]) -> Option<usize> {
+    memchr::memchr_iter(b'/', text)
+        .find(|&slash| text[..slash].ends_with(b"*"))
+        .map(|slash| slash + 1)
+}
+
+/// Bytes in the rest of a string, after its `"`, and whether it closes before its line ends.
+pub(crate) fn string_length(text: &[u8]) -> (usize, bool) {
+    for at in memchr::memchr3_iter(b'"', b'\n', b'\r', text) {
+        if text[at] != b'"' {
+            return (at, false);
+        }
+        if text[..at].iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 0 {
+            return (at + 1, true);
+        }
+    }
+    (text.len(), false)
+}
+
+/// A token as it stands in a file.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Lexeme {
+    pub kind: Kind,
+    /// Whether white space or a comment comes before it.
+    pub is_spaced: bool,
+    pub span: Span,
+}
+
+/// The tokens in a stretch of `text`.
+pub(crate) fn lex(text: &str, span: Span) -> impl Iterator<Item = Lexeme> {
+    let mut lexer = Kind::lexer(&text[..span.end()]);
+    lexer.bump(span.start());
+    let mut end = span.start();
+    lexer.spanned().map(move |(kind, range)| {
+        let is_spaced = std::mem::replace(&mut end, range.end) != range.start;
+        Lexeme { kind: kind.unwrap_or(Kind::Other), is_spaced, span: range.into() }
+    })
+}

@@ -1,0 +1,48 @@
+//! Finds root signatures in HLSL files, and takes every byte of them back to where it is spelt.
+//!
+//! It has a whole C preprocessor, and parses no other HLSL.
+//!
+//! ```
+//! use rootsig::diagnostic::Source;
+//! use rootsig_hlsl::{Disk, Finder, Wanted};
+//!
+//! let source = Source::new("blur.hlsl", r#"
+//!     #define STR(x) #x
+//!     #define RS "CBV(b0), SRV(" STR(u0) ")"
+//!     [RootSignature(RS)] void main() {}
+//! "#);
+//! let scan = Finder::new(Disk).scan(&source, &Default::default(), Wanted::Main);
+//! let found = &scan.signatures[0];
+//! assert_eq!((found.name(), found.text()), (Some("main"), "CBV(b0), SRV(u0)"));
+//!
+//! let (signature, reports) = found.compile(&Default::default());
+//! assert!(signature.is_none());
+//! assert_eq!(reports[0].place.to_string(), "blur.hlsl:3:36");
+//! ```
+//!
+//! # Map
+//!
+//! | To | Use |
+//! |---|---|
+//! | find a file's signatures | [`Finder::scan`], with [`Options`] and [`Wanted`] |
+//! | compile one, with mistakes placed in the files | [`Signature::compile`] |
+//! | read includes from somewhere but the disk | [`FileSystem`] |
+//! | lay out the signatures in a file | [`format()`] |
+
+mod definition;
+mod file;
+mod files;
+mod format;
+mod lexer;
+mod literal;
+mod options;
+mod origin;
+mod preprocessor;
+mod scan;
+mod signature;
+
+pub use files::{Disk, FileSystem, Finder};
+pub use format::format;
+pub use options::{Options, Profile};
+pub use scan::{Scan, Wanted};
+pub use signature::{Kind, Signature};

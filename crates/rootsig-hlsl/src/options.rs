@@ -1,0 +1,91 @@
+//! What the preprocessor starts from.
+
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use rootsig::ParseOptionError;
+
+/// Settings for the preprocessor.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// Folders to search after those of the including files.
+    pub include_dirs: Vec<PathBuf>,
+    /// Macros, each `NAME` or `NAME=VALUE` as in a C compiler's `-D`.
+    pub defines: Vec<String>,
+    /// The profile that `__SHADER_TARGET_*` describe.
+    pub profile: Option<Profile>,
+}
+
+/// A shader profile, such as `cs_6_6`. Get one by parsing its name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Profile {
+    stage: u32,
+    major: u32,
+    minor: u32,
+}
+
+const STAGES: [(&str, u32); 9] = [
+    ("ps", 0),
+    ("vs", 1),
+    ("gs", 2),
+    ("hs", 3),
+    ("ds", 4),
+    ("cs", 5),
+    ("lib", 6),
+    ("ms", 13),
+    ("as", 14),
+];
+
+/// What DXC defines whatever the profile.
+pub(crate) const PREDEFINED: &str = "\
+#define __hlsl_dx_compiler 1
+#define __HLSL_VERSION 2021
+#define __DXC_VERSION_MAJOR 1
+#define __DXC_VERSION_MINOR 9
+#define __DXC_VERSION_RELEASE 0
+#define __DXC_VERSION_COMMITS 0
+#define __SHADER_STAGE_PIXEL 0
+#define __SHADER_STAGE_VERTEX 1
+#define __SHADER_STAGE_GEOMETRY 2
+#define __SHADER_STAGE_HULL 3
+#define __SHADER_STAGE_DOMAIN 4
+#define __SHADER_STAGE_COMPUTE 5
+#define __SHADER_STAGE_LIBRARY 6
+#define __SHADER_STAGE_MESH 13
+#define __SHADER_STAGE_AMPLIFICATION 14
+";
+
+impl Profile {
+    /// What DXC has under `-T rootsig_1_1`.
+    pub(crate) const NONE: Self = Self { stage: 16, major: 0, minor: 0 };
+
+    pub(crate) fn definitions(self) -> String {
+        let Self { stage, major, minor } = self;
+        format!(
+            "#define __SHADER_TARGET_STAGE {stage}\n\
+             #define __SHADER_TARGET_MAJOR {major}\n\
+             #define __SHADER_TARGET_MINOR {minor}\n"
+        )
+    }
+}
+
+impl FromStr for Profile {
+    type Err = ParseOptionError;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        let parse = || {
+            let [stage, major, minor] = name.split('_').collect::<Vec<_>>()[..] else {
+                return None;
+            };
+            let &(_, stage) =
+                STAGES.iter().find(|(prefix, _)| prefix.eq_ignore_ascii_case(stage))?;
+            // DXC numbers the offline library profile, `lib_6_x`, 15.
+            let minor = if minor == "x" { 15 } else { minor.parse().ok()? };
+            Some(Self { stage, major: major.parse().ok()?, minor })
+        };
+        parse().ok_or_else(|| {
+            ParseOptionError::new("profile", name, ["STAGE_MAJOR_MINOR, as in cs_6_6"])
+        })
+    }
+}

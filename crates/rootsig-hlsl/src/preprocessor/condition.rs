@@ -1,0 +1,283 @@
+//! The expressions of `#if`, in C's widest integers.
+
+use std::mem;
+
+use rootsig::limits::MAX_NESTING;
+use rootsig::text::quote;
+
+use super::include::header_name;
+use super::{Opened, Preprocessor, Token};
+use crate::file::Segment;
+use crate::lexer::Kind;
+use crate::literal::decode_escape;
+
+/// Binary operators, from the loosest to the tightest.
+const PRECEDENCE: [&[&str]; 10] = [
+    &["||"],
+    &["&&"],
+    &["|"],
+    &["^"],
+    &["&"],
+    &["==", "!="],
+    &["<", ">", "<=", ">="],
+    &["<<", ">>"],
+    &["+", "-"],
+    &["*", "/", "%"],
+];
+
+/// Clang's questions about itself, to which the answer here is always no.
+const FEATURE_TESTS: [&str; 5] =
+    ["__has_feature", "__has_extension", "__has_builtin", "__has_attribute", "__has_cpp_attribute"];
+
+#[derive(Clone, Copy, Default)]
+struct Number {
+    bits: u64,
+    is_unsigned: bool,
+}
+
+impl From<bool> for Number {
+    fn from(truth: bool) -> Self {
+        Self { bits: truth.into(), is_unsigned: false }
+    }
+}
+
+/// What is wrong, at a token or else at the end of the line.
+type Outcome<'a, T> = Result<T, (Option<Token<'a>>, String)>;
+
+impl<'a> Preprocessor<'a> {
+    /// Whether an `#if` or `#elif` holds. One that is malformed does not.
+    pub(super) fn condition(&mut self, opened: Opened<'a>, segment: &'a Segment) -> bool {
+        let (was_strict, reports) = (mem::replace(&mut self.is_strict, true), self.reports.len());
+        let outcome = self.isolated(Self::operands(opened, segment), |preprocessor| {
+            let mut evaluator = Evaluator { next: preprocessor.next(), preprocessor, depth: 0 };
+            let value = evaluator.conditional(true)?;
+            match evaluator.next {
+                None => Ok(value.bits != 0),
+                Some(_) => evaluator.expected("an operator"),
+            }
+        });
+        self.is_strict = was_strict;
+        outcome.unwrap_or_else(|(token, message)| {
+            if self.reports.len() == reports && !self.lacks_include() {
+                let (spot, via) = token
+                    .map_or((opened.spot(segment.head), None), |token| (token.spot, token.via));
+                self.error(spot, via, message);
+            }
+            false
+        })
+    }
+}
+
+/// Each method is told whether its operand `is_live`: C does not evaluate the `x` in `0 && x`.
+struct Evaluator<'p, 'a> {
+    preprocessor: &'p mut Preprocessor<'a>,
+    next: Option<Token<'a>>,
+    depth: usize,
+}
+
+impl<'a> Evaluator<'_, 'a> {
+    fn advance(&mut self) {
+        self.next = self.preprocessor.next();
+    }
+
+    fn advance_unexpanded(&mut self) {
+        self.next = self.preprocessor.next_unexpanded();
+    }
+
+    fn is_at(&self, text: &str) -> bool {
+        self.next.is_some_and(|token| token.text == text)
+    }
+
+    fn expect(&mut self, text: &str) -> Outcome<'a, ()> {
+        if !self.is_at(text) {
+            return self.expected(&quote(text));
+        }
+        self.advance();
+        Ok(())
+    }
+
+    fn expected<T>(&self, what: &str) -> Outcome<'a, T> {
+        let found = self.next.map_or("the end of the line".to_owned(), |token| quote(token.text));
+        Err((self.next, format!("expected {what} in the condition, found {found}")))
+    }
+
+    /// Reads past an operator, and then its operand with `read`.
+    fn nested(
+        &mut self,
+        read: impl FnOnce(&mut Self) -> Outcome<'a, Number>,
+    ) -> Outcome<'a, Number> {
+        if let Some(token) = self.next.filter(|_| self.depth == MAX_NESTING) {
+            self.preprocessor.stop(
+                token.spot,
+                token.via,
+                format!("the condition passes the nesting limit of {MAX_NESTING}"),
+            );
+        }
+        self.advance();
+        self.depth += 1;
+        let value = read(self);
+        self.depth -= 1;
+        value
+    }
+
+    fn conditional(&mut self, is_live: bool) -> Outcome<'a, Number> {
+        let test = self.binary(0, is_live)?;
+        if !self.is_at("?") {
+            return Ok(test);
+        }
+        let holds = test.bits != 0;
+        let yes = self.nested(|this| this.conditional(is_live && holds))?;
+        if !self.is_at(":") {
+            return self.expected("`:`");
+        }
+        let no = self.nested(|this| this.conditional(is_live && !holds))?;
+        Ok(Number {
+            bits: if holds { yes.bits } else { no.bits },
+            is_unsigned: yes.is_unsigned || no.is_unsigned,
+        })
+    }
+
+    fn binary(&mut self, loosest: usize, is_live: bool) -> Outcome<'a, Number> {
+        let mut left = self.unary(is_live)?;
+        while let Some(operator) = self.next
+            && let Some(level) = (loosest..PRECEDENCE.len())
+                .find(|&level| PRECEDENCE[level].contains(&operator.text))
+        {
+            self.advance();
+            let is_decided = matches!((operator.text, left.bits), ("&&", 0) | ("||", 1..));
+            let right = self.binary(level + 1, is_live && !is_decided)?;
+            if is_live && right.bits == 0 && matches!(operator.text, "/" | "%") {
+                return Err((Some(operator), "the condition divides by zero".to_owned()));
+            }
+            left = apply(operator.text, left, right);
+        }
+        Ok(left)
+    }
+
+    fn unary(&mut self, is_live: bool) -> Outcome<'a, Number> {
+        let Some(token) = self.next else { return self.expected("a value") };
+        let value = match (token.kind, token.text) {
+            (_, "+" | "-" | "~" | "!") => {
+                let operand = self.nested(|this| this.unary(is_live))?;
+                return Ok(match token.text {
+                    "+" => operand,
+                    "-" => Number { bits: operand.bits.wrapping_neg(), ..operand },
+                    "~" => Number { bits: !operand.bits, ..operand },
+                    _ => (operand.bits == 0).into(),
+                });
+            }
+            (_, "(") => {
+                let inner = self.nested(|this| this.conditional(is_live))?;
+                return self.expect(")").map(|()| inner);
+            }
+            (_, "defined") => return self.defined(),
+            (_, name) if name == "__has_include" || FEATURE_TESTS.contains(&name) => {
+                return self.question(token);
+            }
+            (Kind::Name, name) => Some((name == "true").into()),
+            (Kind::Number, text) => integer(text),
+            (Kind::Character, text) => character(&text[1..text.len() - 1]),
+            _ => return self.expected("a value"),
+        };
+        let value = value.map_or_else(|| self.expected("an integer"), Ok)?;
+        self.advance();
+        if token.kind == Kind::Name && self.is_at("(") {
+            return Err((
+                Some(token),
+                format!(
+                    "{} is called in the condition, but is not a defined macro",
+                    quote(token.text)
+                ),
+            ));
+        }
+        Ok(value)
+    }
+
+    fn defined(&mut self) -> Outcome<'a, Number> {
+        self.advance_unexpanded();
+        let is_parenthesized = self.is_at("(");
+        if is_parenthesized {
+            self.advance_unexpanded();
+        }
+        let Some(name) = self.next.filter(|name| name.kind == Kind::Name) else {
+            return self.expected("a macro's name");
+        };
+        self.advance();
+        if is_parenthesized {
+            self.expect(")")?;
+        }
+        Ok(self.preprocessor.is_defined(name.text).into())
+    }
+
+    /// `__has_include(…)`, or one of the feature tests.
+    fn question(&mut self, name: Token<'a>) -> Outcome<'a, Number> {
+        self.advance();
+        self.expect("(")?;
+        let mut operand = Vec::new();
+        while let Some(token) = self.next.filter(|token| token.text != ")") {
+            operand.push(token);
+            self.advance_unexpanded();
+        }
+        self.expect(")")?;
+        if name.text != "__has_include" {
+            return Ok(false.into());
+        }
+        let header = header_name(&operand).ok_or_else(|| {
+            (Some(name), "`__has_include` needs a file's name, in `\"\"` or `<>`".to_owned())
+        })?;
+        Ok(matches!(self.preprocessor.search(&header, name.spot), Ok(Some(_))).into())
+    }
+}
+
+/// Overflow wraps, and a division by zero that is never used gives 0.
+fn apply(operator: &str, left: Number, right: Number) -> Number {
+    let is_shift = matches!(operator, "<<" | ">>");
+    let is_unsigned = left.is_unsigned || right.is_unsigned && !is_shift;
+    let widen = |it: Number| {
+        if is_unsigned { i128::from(it.bits) } else { i128::from(it.bits.cast_signed()) }
+    };
+    let (a, b, shift) = (widen(left), widen(right), right.bits.min(64));
+    let value = match operator {
+        "||" => return (a != 0 || b != 0).into(),
+        "&&" => return (a != 0 && b != 0).into(),
+        "==" => return (a == b).into(),
+        "!=" => return (a != b).into(),
+        "<" => return (a < b).into(),
+        ">" => return (a > b).into(),
+        "<=" => return (a <= b).into(),
+        ">=" => return (a >= b).into(),
+        "|" => a | b,
+        "^" => a ^ b,
+        "&" => a & b,
+        "<<" => a << shift,
+        ">>" => a >> shift,
+        "+" => a + b,
+        "-" => a - b,
+        "*" => a.wrapping_mul(b),
+        "/" => a.checked_div(b).unwrap_or(0),
+        _ => a.checked_rem(b).unwrap_or(0),
+    };
+    Number { bits: value as u64, is_unsigned }
+}
+
+fn integer(text: &str) -> Option<Number> {
+    let unsuffixed = text.trim_end_matches(['u', 'U', 'l', 'L']);
+    let (radix, digits) = match unsuffixed.split_at_checked(2) {
+        Some(("0x" | "0X", digits)) => (16, digits),
+        Some(("0b" | "0B", digits)) => (2, digits),
+        _ => (if unsuffixed.starts_with('0') { 8 } else { 10 }, unsuffixed),
+    };
+    let bits = u64::from_str_radix(digits, radix).ok()?;
+    Some(Number {
+        bits,
+        is_unsigned: text[unsuffixed.len()..].contains(['u', 'U']) || bits > i64::MAX as u64,
+    })
+}
+
+fn character(text: &str) -> Option<Number> {
+    let (value, length) = match text.strip_prefix('\\') {
+        Some(escape) => decode_escape(escape).map(|(value, length)| (value, length + 1))?,
+        None => text.chars().next().map(|only| (only, only.len_utf8()))?,
+    };
+    (length == text.len()).then_some(Number { bits: value.into(), is_unsigned: false })
+}

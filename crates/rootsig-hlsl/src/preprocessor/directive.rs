@@ -1,0 +1,137 @@
+//! Obeying directives.
+
+use rootsig::text::{nearest, quote};
+
+use super::{Conditional, Macro, Opened, Preprocessor, Token};
+use crate::file::{Role, Segment, Test};
+use crate::lexer::Kind;
+use crate::origin::Spot;
+
+const DIRECTIVES: [&str; 11] = [
+    "define", "undef", "include", "if", "ifdef", "ifndef", "elif", "else", "endif", "pragma",
+    "error",
+];
+
+impl<'a> Preprocessor<'a> {
+    pub(super) fn obey(&mut self, opened: Opened<'a>, segment: &'a Segment) {
+        let head = opened.spot(segment.head);
+        match segment.role {
+            Role::Define => self.define(opened, segment, self.guess()),
+            Role::Undef => _ = self.macro_name(opened, segment).map(|name| self.names.remove(name)),
+            Role::Include => self.include(opened, segment),
+            Role::If(test) => {
+                self.conditionals
+                    .push(Conditional { has_taken_branch: false, guess: self.guess() });
+                self.branch(opened, segment, Some(test));
+            }
+            Role::Elif(test) => self.branch(opened, segment, Some(test)),
+            Role::Else => self.branch(opened, segment, None),
+            Role::Endif => _ = self.conditionals.pop(),
+            Role::Line => self.line(opened, segment),
+            Role::Pragma => self.pragma(opened, segment),
+            // A missing header may be what would have defined the macros that the `#error` wants.
+            Role::Error if self.lacks_include() => {}
+            Role::Error => {
+                let text = opened.file.slice(segment.head.to(segment.body));
+                self.error(head, None, format!("reached {}", quote(text)));
+            }
+            Role::Unknown => {
+                let found = opened.file.slice(segment.head);
+                let meant = nearest(found[1..].trim_start(), DIRECTIVES.map(|name| (name, name)));
+                let advice =
+                    meant.map_or(String::new(), |name| format!("; did you mean `#{name}`?"));
+                self.error(head, None, format!("unknown directive {}{advice}", quote(found)));
+            }
+            Role::Text | Role::Ignored => {}
+        }
+    }
+
+    pub(super) fn define(&mut self, home: Opened<'a>, segment: &'a Segment, guess: Option<Spot>) {
+        let Some(name) = segment.first.filter(|first| first.kind == Kind::Name) else {
+            return self.error(home.spot(segment.head), None, "`#define` needs a macro's name");
+        };
+        self.is_armed |= segment.has_trigger;
+        self.names.insert(home.file.slice(name.span), self.macros.len());
+        self.macros.push(Macro { name, home, segment, guess, is_expanding: false });
+    }
+
+    /// A directive's tokens, after its name.
+    pub(super) fn operands(opened: Opened<'a>, segment: &'a Segment) -> Vec<Token<'a>> {
+        opened.file.lexemes(segment).iter().map(|&lexeme| opened.token(lexeme, None)).collect()
+    }
+
+    fn macro_name(&mut self, opened: Opened<'a>, segment: &'a Segment) -> Option<&'a str> {
+        let name = opened.file.lexemes(segment).first().filter(|first| first.kind == Kind::Name);
+        if name.is_none() {
+            let message =
+                format!("{} needs a macro's name", quote(opened.file.slice(segment.head)));
+            self.error(opened.spot(segment.head), None, message);
+        }
+        name.map(|name| opened.file.slice(name.span))
+    }
+
+    /// Enters a branch of the innermost conditional, or jumps to the branch's end.
+    fn branch(&mut self, opened: Opened<'a>, segment: &'a Segment, test: Option<Test>) {
+        let is_decided = self.conditionals.last().is_some_and(|it| it.has_taken_branch);
+        let first_expansion = self.trail.expansions.len();
+        let is_taken = !is_decided
+            && match test {
+                None => true,
+                Some(Test::Expression) => self.condition(opened, segment),
+                Some(test) => self
+                    .macro_name(opened, segment)
+                    .is_some_and(|name| self.is_defined(name) == (test == Test::Defined)),
+            };
+        let is_guess = self
+            .trail
+            .expansions
+            .drain(first_expansion..)
+            .any(|expansion| expansion.guess.is_some());
+        if let Some(conditional) = self.conditionals.last_mut() {
+            conditional.has_taken_branch |= is_taken;
+            if is_guess {
+                conditional.guess = Some(opened.spot(segment.head.to(segment.body)));
+            }
+        }
+        if let (false, Some(frame)) = (is_taken, self.frames.last_mut()) {
+            frame.next_segment = segment.branch_end;
+        }
+    }
+
+    /// `#line` changes `__LINE__` and `__FILE__`. Diagnostics still point at the real text.
+    fn line(&mut self, opened: Opened<'a>, segment: &'a Segment) {
+        let operands = self.expand_all(Self::operands(opened, segment));
+        let Some(number) = operands.first().and_then(|first| first.text.parse::<u32>().ok()) else {
+            return self.error(opened.spot(segment.head), None, "`#line` needs a line number");
+        };
+        let next_line = opened.file.source.line_of(opened.file.saved_span(segment.body).end()) + 1;
+        if let Some(frame) = self.frames.last_mut() {
+            frame.line_shift = i64::from(number) - next_line as i64;
+            frame.presumed_name = operands
+                .get(1)
+                .filter(|name| name.kind == Kind::String)
+                .map(|name| name.text)
+                .or(frame.presumed_name);
+        }
+    }
+
+    fn pragma(&mut self, opened: Opened<'a>, segment: &'a Segment) {
+        let word = |index: usize| {
+            opened.file.lexemes(segment).get(index).map(|it| opened.file.slice(it.span))
+        };
+        match (word(0), word(2).map(|name| name.trim_matches('"'))) {
+            (Some("once"), _) => self.include_once(opened),
+            (Some("push_macro"), Some(name)) => {
+                self.pushed_macros.entry(name).or_default().push(self.names.get(name).copied());
+            }
+            (Some("pop_macro"), Some(name)) => {
+                match self.pushed_macros.get_mut(name).and_then(Vec::pop) {
+                    Some(Some(index)) => _ = self.names.insert(name, index),
+                    Some(None) => _ = self.names.remove(name),
+                    None => {}
+                }
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,255 @@
+//! Macro expansion: finding calls, collecting their arguments, and rescanning the result.
+
+use std::mem;
+
+use rootsig::limits::{MAX_EXPANDED_TOKENS, MAX_NESTING};
+use rootsig::text::{count, quote};
+
+use super::{Preprocessor, Token};
+use crate::definition::Definition;
+use crate::lexer::Kind;
+use crate::origin::{Expansion, Mapped};
+
+/// Tokens that are read before any more of the files.
+struct Context<'a> {
+    tokens: std::vec::IntoIter<Token<'a>>,
+    /// The macro that they are the expansion of, which does not expand among them.
+    owner: Option<usize>,
+    /// Whether a blank is owed to the token after them.
+    ends_spaced: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Expander<'a> {
+    contexts: Vec<Context<'a>>,
+    /// How many token lists are being expanded on their own, with no file behind them.
+    isolation: usize,
+    /// Whether a call's `(` or arguments are being looked for.
+    pub is_in_call: bool,
+    /// Whether a blank is owed to the next token.
+    is_spaced: bool,
+    produced: usize,
+    counter: usize,
+}
+
+impl<'a> Preprocessor<'a> {
+    /// The next token, with macros expanded.
+    pub fn next(&mut self) -> Option<Token<'a>> {
+        loop {
+            let mut token = self.next_unexpanded()?;
+            if token.kind != Kind::Name || token.is_inert {
+                return Some(token);
+            }
+            match self.names.get(token.text).copied() {
+                None if token.text.starts_with("__") => return Some(self.built_in(token)),
+                None => return Some(token),
+                Some(index) if self.macros[index].is_expanding => token.is_inert = true,
+                Some(index) if self.expand(token, index) => continue,
+                Some(_) => {}
+            }
+            return Some(token);
+        }
+    }
+
+    pub(super) fn next_unexpanded(&mut self) -> Option<Token<'a>> {
+        let mut token = loop {
+            match self.expander.contexts.last_mut().map(|context| context.tokens.next()) {
+                _ if self.has_stopped => return None,
+                Some(Some(token)) => break token,
+                Some(None) => self.pop_context(),
+                None if self.expander.isolation > 0 => return None,
+                None => break self.next_in_files()?,
+            }
+        };
+        token.is_spaced |= mem::take(&mut self.expander.is_spaced);
+        Some(token)
+    }
+
+    fn push_context(&mut self, tokens: Vec<Token<'a>>, owner: Option<usize>, ends_spaced: bool) {
+        self.expander.contexts.push(Context { tokens: tokens.into_iter(), owner, ends_spaced });
+    }
+
+    fn pop_context(&mut self) {
+        let Some(context) = self.expander.contexts.pop() else { return };
+        self.expander.is_spaced |= context.ends_spaced;
+        if let Some(owner) = context.owner {
+            self.macros[owner].is_expanding = false;
+        }
+    }
+
+    /// Makes `token` the next one again.
+    pub fn unread(&mut self, token: Token<'a>) {
+        self.push_context(vec![token], None, false);
+    }
+
+    /// Runs `read` with `tokens` as the whole input.
+    pub fn isolated<T>(&mut self, tokens: Vec<Token<'a>>, read: impl FnOnce(&mut Self) -> T) -> T {
+        if let Some(first) = tokens.first().filter(|_| self.expander.isolation >= MAX_NESTING) {
+            self.stop(
+                first.spot,
+                first.via,
+                format!("macro calls pass the nesting limit of {MAX_NESTING}"),
+            );
+        }
+        let (outer, was_spaced) =
+            (mem::take(&mut self.expander.contexts), mem::take(&mut self.expander.is_spaced));
+        self.push_context(tokens, None, false);
+        self.expander.isolation += 1;
+        let result = read(self);
+        while !self.expander.contexts.is_empty() {
+            self.pop_context();
+        }
+        self.expander.isolation -= 1;
+        (self.expander.contexts, self.expander.is_spaced) = (outer, was_spaced);
+        result
+    }
+
+    pub(super) fn expand_all(&mut self, tokens: Vec<Token<'a>>) -> Vec<Token<'a>> {
+        self.isolated(tokens, |this| std::iter::from_fn(|| this.next()).collect())
+    }
+
+    /// Counts tokens against the limit, and says whether to go on.
+    pub(super) fn produce(&mut self, tokens: usize, cause: &Token) -> bool {
+        self.expander.produced += tokens;
+        if self.expander.produced > MAX_EXPANDED_TOKENS && !self.has_stopped {
+            let outermost =
+                self.trail.chain(cause.via).last().map_or(cause.spot, |expansion| expansion.site);
+            let name = quote(self.trail.slice(outermost));
+            self.stop(outermost, None, format!("expanding {name} passes the macro expansion limit of {MAX_EXPANDED_TOKENS} tokens"));
+        }
+        !self.has_stopped
+    }
+
+    /// Replaces a use of a macro with its expansion. False if `name` is to stay as it is.
+    fn expand(&mut self, name: Token<'a>, index: usize) -> bool {
+        let called = self.macros[index];
+        let matters = self.is_strict || called.segment.has_trigger;
+        let definition = match called.home.file.definition(called.segment) {
+            Ok(definition) => definition,
+            Err(problem) => {
+                if matters {
+                    self.error(called.home.spot(problem.span), None, &problem.message);
+                }
+                return matters;
+            }
+        };
+        let was_in_call = mem::replace(&mut self.expander.is_in_call, true);
+        let arguments = self.arguments(&name, definition);
+        self.expander.is_in_call = was_in_call;
+        let arguments = match arguments {
+            Ok(Some(arguments)) => arguments,
+            Ok(None) => return false,
+            Err(problem) => {
+                if matters {
+                    self.error(name.spot, name.via, format!("{} {problem}", quote(name.text)));
+                }
+                return matters;
+            }
+        };
+
+        let via = Some(self.trail.expansions.len() as u32);
+        let definition_spot = called.home.spot(called.name.span);
+        self.trail.expansions.push(Expansion {
+            definition: definition_spot,
+            site: name.spot,
+            via: name.via,
+            guess: called.guess,
+        });
+        self.produce(1, &name);
+        let (mut tokens, ends_spaced) =
+            self.substitute(name, called.home, definition, arguments, via);
+        if let Some(first) = tokens.first_mut().filter(|_| definition.parameters.is_none()) {
+            first.is_spaced = false;
+        }
+        self.expander.is_spaced |= name.is_spaced;
+        self.macros[index].is_expanding = true;
+        self.push_context(tokens, Some(index), ends_spaced);
+        true
+    }
+
+    /// A call's arguments; `None` if a function-like macro has no `(` after it.
+    fn arguments(
+        &mut self,
+        name: &Token,
+        definition: &Definition,
+    ) -> Result<Option<Vec<Vec<Token<'a>>>>, String> {
+        let Some(wanted) = definition.parameters else { return Ok(Some(Vec::new())) };
+        match self.next_unexpanded() {
+            Some(open) if open.text == "(" => {}
+            other => {
+                other.into_iter().for_each(|token| self.unread(token));
+                return Ok(None);
+            }
+        }
+        let (mut arguments, mut current, mut depth) = (Vec::new(), Vec::new(), 0);
+        loop {
+            let mut token = self.next_unexpanded().ok_or("has no `)` to end its arguments")?;
+            let is_in_variadic = definition.is_variadic && arguments.len() + 1 == wanted;
+            self.produce(1, name);
+            match token.text {
+                ")" if depth == 0 => break,
+                "," if depth == 0 && !is_in_variadic => {
+                    arguments.push(mem::take(&mut current));
+                    continue;
+                }
+                "(" => depth += 1,
+                ")" => depth -= 1,
+                text => {
+                    token.is_inert |=
+                        self.names.get(text).is_some_and(|&index| self.macros[index].is_expanding)
+                }
+            }
+            current.push(token);
+        }
+        if wanted > 0 || !arguments.is_empty() || !current.is_empty() {
+            arguments.push(current);
+        }
+        if definition.is_variadic && arguments.len() + 1 == wanted {
+            arguments.push(Vec::new());
+        }
+        if arguments.len() != wanted {
+            let least = if definition.is_variadic { "at least " } else { "" };
+            let wanted = count(wanted - usize::from(definition.is_variadic), "argument");
+            return Err(format!("takes {least}{wanted}, but is given {}", arguments.len()));
+        }
+        Ok(Some(arguments))
+    }
+
+    pub(super) fn is_defined(&self, name: &str) -> bool {
+        self.names.contains_key(name)
+            || matches!(name, "__LINE__" | "__FILE__" | "__COUNTER__" | "__has_include")
+    }
+
+    /// The value of a macro that has no definition to read, or else the token itself.
+    fn built_in(&mut self, token: Token<'a>) -> Token<'a> {
+        let frame = self.frames.last();
+        // Both speak of the text that is being read, not of the macro that mentions them.
+        let place = || {
+            self.trail.locate(
+                self.trail.chain(token.via).last().map_or(token.spot, |outermost| outermost.site),
+            )
+        };
+        let (kind, text) = match token.text {
+            "__LINE__" => {
+                let place = place();
+                let line = place.source().line_of(place.span().unwrap_or_default().start());
+                (
+                    Kind::Number,
+                    (line as i64 + frame.map_or(0, |frame| frame.line_shift)).to_string(),
+                )
+            }
+            "__FILE__" => match frame.and_then(|frame| frame.presumed_name) {
+                Some(name) => (Kind::String, name.to_owned()),
+                None => (Kind::String, format!("{:?}", place().source().path())),
+            },
+            "__COUNTER__" => {
+                self.expander.counter += 1;
+                (Kind::Number, (self.expander.counter - 1).to_string())
+            }
+            _ => return token,
+        };
+        let mut made = Mapped::default();
+        made.make(&text, token.spot, token.via);
+        self.build(kind, made, token)
+    }
+}

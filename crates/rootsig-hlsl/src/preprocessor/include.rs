@@ -1,0 +1,156 @@
+//! `#include`, `#pragma once` and `__has_include`.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use rootsig::diagnostic::{Code, Severity, Source};
+use rootsig::limits::MAX_INCLUDE_DEPTH;
+use rootsig::text::quote;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Opened, Preprocessor, Token};
+use crate::file::{File, Segment};
+use crate::files::Lookup;
+use crate::lexer::Kind;
+use crate::origin::Spot;
+
+/// What looking in one folder costs of the limit on preprocessed bytes.
+const LOOKUP_COST: usize = 256;
+
+#[derive(Default)]
+pub(super) struct Includes<'a> {
+    opened: FxHashMap<*const File, Opened<'a>>,
+    sources: Vec<Arc<Source>>,
+    /// Files with `#pragma once`, by their length, which two paths to one file have in common.
+    once: FxHashMap<usize, Vec<&'a File>>,
+    /// The directives that found nothing.
+    failed: FxHashSet<Spot>,
+}
+
+impl<'a> Preprocessor<'a> {
+    /// Whether an include has failed, which other mistakes may merely follow from.
+    pub fn lacks_include(&self) -> bool {
+        !self.includes.failed.is_empty()
+    }
+
+    /// The headers that were read, in the order in which they were first met.
+    pub fn take_headers(&mut self) -> Vec<Arc<Source>> {
+        std::mem::take(&mut self.includes.sources)
+    }
+
+    pub(super) fn include(&mut self, opened: Opened<'a>, segment: &'a Segment) {
+        let head = opened.spot(segment.head);
+        let (name, spot) = match plain_header_name(opened, segment) {
+            Some((name, spot)) => (name.to_owned(), spot),
+            None => match header_name(&self.expand_all(Self::operands(opened, segment))) {
+                Some(name) => (name, opened.spot(segment.head.to(segment.body))),
+                None if self.lacks_include() => return,
+                None => {
+                    return self.error(
+                        head,
+                        None,
+                        "`#include` needs a file's name, in `\"\"` or `<>`",
+                    );
+                }
+            },
+        };
+        let (code, message) = match self.search(&name, spot) {
+            Ok(Some(file)) => return self.enter_header(file, spot),
+            Ok(None) => (
+                Code::MissingInclude,
+                format!("cannot find the include {}; add its folder with `-I`", quote(&name)),
+            ),
+            Err(reason) => (Code::Io, format!("cannot include {}: {reason}", quote(&name))),
+        };
+        if self.includes.failed.insert(spot) {
+            self.push_report(self.report(code, spot, None, message).with_severity(Severity::Error));
+        }
+    }
+
+    fn enter_header(&mut self, file: Arc<File>, spot: Spot) {
+        let identity = |file: &File| self.finder.identity(file.source.path());
+        let mut alike = self.includes.once.get(&file.text().len()).into_iter().flatten();
+        if alike.any(|&once| {
+            std::ptr::eq(once, &*file)
+                || once.text() == file.text() && identity(once) == identity(&file)
+        }) {
+            return;
+        }
+        if self.frames.len() >= MAX_INCLUDE_DEPTH {
+            let path = quote(&file.source.path().to_string_lossy());
+            let is_cycle = self.frames.iter().any(|frame| std::ptr::eq(frame.opened.file, &*file));
+            let cause = if is_cycle {
+                "; it includes itself, so give it `#pragma once` or a guard"
+            } else {
+                ""
+            };
+            return self.stop(
+                spot,
+                None,
+                format!("{path} passes the include depth limit of {MAX_INCLUDE_DEPTH}{cause}"),
+            );
+        }
+        let key = Arc::as_ptr(&file);
+        let opened = self.includes.opened.get(&key).copied().unwrap_or_else(|| {
+            self.includes.sources.push(Arc::clone(&file.source));
+            self.spend(file.text().len() / 4, spot);
+            self.open(file)
+        });
+        self.includes.opened.insert(key, opened);
+        self.enter(opened);
+    }
+
+    pub(super) fn include_once(&mut self, opened: Opened<'a>) {
+        self.includes.once.entry(opened.file.text().len()).or_default().push(opened.file);
+    }
+
+    /// Looks beside each file on the include stack, innermost first, and then in the `-I` folders.
+    pub(super) fn search(&mut self, name: &str, spot: Spot) -> Lookup {
+        let mut outcome = Ok(None);
+        let mut previous = None;
+        for index in 0..self.frames.len() + self.options.include_dirs.len() {
+            let folder = match self.frames.iter().nth_back(index) {
+                Some(frame) => frame.opened.file.source.path().parent().unwrap_or(Path::new("")),
+                None => &self.options.include_dirs[index - self.frames.len()],
+            };
+            self.spend(LOOKUP_COST, spot);
+            if previous.replace(folder.as_os_str()) == Some(folder.as_os_str()) {
+                continue;
+            }
+            match self.finder.header(folder, name) {
+                Ok(None) => {}
+                Ok(found) => return Ok(found),
+                Err(reason) => outcome = outcome.and(Err(reason)),
+            }
+        }
+        outcome
+    }
+}
+
+/// The name in `#include "name"` or `#include <name>`, in which nothing is an escape or a comment.
+fn plain_header_name<'a>(opened: Opened<'a>, segment: &'a Segment) -> Option<(&'a str, Spot)> {
+    let start = opened.file.lexemes(segment).first()?.span.start();
+    let text = &opened.file.text()[start..segment.body.end()];
+    let (name, _) = match text.split_at_checked(1)? {
+        ("\"", rest) => rest.split_once('"')?,
+        ("<", rest) => rest.split_once('>')?,
+        _ => return None,
+    };
+    Some((name, opened.spot((start..start + name.len() + 2).into())))
+}
+
+/// The name that tokens spell, as a string or between `<` and `>`.
+pub(super) fn header_name(tokens: &[Token]) -> Option<String> {
+    match tokens {
+        [string] if string.kind == Kind::String => {
+            Some(string.text[1..string.text.len() - 1].to_owned())
+        }
+        [open, inner @ .., close] if (open.text, close.text) == ("<", ">") => Some(
+            inner
+                .iter()
+                .flat_map(|token| [if token.is_spaced { " " } else { "" }, token.text])
+                .collect(),
+        ),
+        _ => None,
+    }
+}

@@ -1,0 +1,324 @@
+//! The C preprocessor, as a stream of tokens that know their origins.
+//!
+//! Every directive is obeyed, but text is passed over unless it could declare a signature.
+
+mod condition;
+mod directive;
+mod expand;
+mod include;
+mod substitute;
+
+use std::borrow::Cow;
+use std::sync::{Arc, LazyLock};
+
+use rootsig::diagnostic::{Code, Diagnostic, Report, Source, Span};
+use rootsig::limits::{MAX_DIAGNOSTICS, MAX_PREPROCESSED_BYTES};
+use rustc_hash::FxHashMap;
+use typed_arena::Arena;
+
+use crate::file::{File, Role, Segment};
+use crate::files::Finder;
+use crate::lexer::{Kind, Lexeme};
+use crate::options::{Options, PREDEFINED, Profile};
+use crate::origin::{Run, Spelling, Spot, Trail, Via};
+
+/// What a directive or text costs of [`MAX_PREPROCESSED_BYTES`], at the least.
+const SEGMENT_COST: usize = 16;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Token<'a> {
+    pub kind: Kind,
+    pub text: &'a str,
+    pub is_spaced: bool,
+    /// Whether it was met inside the expansion of the macro that it names, and so never expands.
+    is_inert: bool,
+    /// Where it is spelt; for a token that was built, where it begins.
+    pub spot: Spot,
+    pub via: Via,
+    /// For a token that `#` or `##` built, its index in [`Preprocessor::built`].
+    built: Option<u32>,
+}
+
+/// What tokens borrow from.
+#[derive(Default)]
+pub(crate) struct Storage {
+    files: Arena<Arc<File>>,
+    texts: Arena<String>,
+}
+
+/// A file, with its index in the trail.
+#[derive(Clone, Copy)]
+pub(crate) struct Opened<'a> {
+    pub file: &'a File,
+    pub id: u32,
+}
+
+impl<'a> Opened<'a> {
+    fn spot(self, span: Span) -> Spot {
+        Spot { file: self.id, span }
+    }
+
+    pub fn token(self, lexeme: Lexeme, via: Via) -> Token<'a> {
+        let Lexeme { kind, is_spaced, span } = lexeme;
+        Token {
+            kind,
+            text: self.file.slice(span),
+            is_spaced,
+            is_inert: false,
+            spot: self.spot(span),
+            via,
+            built: None,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Macro<'a> {
+    pub name: Lexeme,
+    pub home: Opened<'a>,
+    pub segment: &'a Segment,
+    guess: Option<Spot>,
+    is_expanding: bool,
+}
+
+/// A file that is being read.
+struct Frame<'a> {
+    opened: Opened<'a>,
+    next_segment: usize,
+    /// What remains of the current text.
+    text: &'a [Lexeme],
+    /// The conditionals that were open when the file began.
+    outer_conditionals: usize,
+    /// What `#line` adds to line numbers, and the file name that it gave.
+    line_shift: i64,
+    presumed_name: Option<&'a str>,
+}
+
+struct Conditional {
+    has_taken_branch: bool,
+    guess: Option<Spot>,
+}
+
+pub(crate) struct Preprocessor<'a> {
+    finder: &'a Finder,
+    options: &'a Options,
+    storage: &'a Storage,
+    pub trail: Trail,
+    /// The origins of the tokens that `#` and `##` built.
+    built: Vec<Vec<Run>>,
+
+    frames: Vec<Frame<'a>>,
+    conditionals: Vec<Conditional>,
+    includes: include::Includes<'a>,
+    /// Every definition that was met, and the current one for each name.
+    macros: Vec<Macro<'a>>,
+    names: FxHashMap<&'a str, usize>,
+    pushed_macros: FxHashMap<&'a str, Vec<Option<usize>>>,
+    expander: expand::Expander<'a>,
+
+    /// Whether a macro could declare a signature, so that no text may be passed over.
+    is_armed: bool,
+    /// Set while the caller is within a declaration, and so needs all text.
+    pub wants_all_text: bool,
+    /// Set while the caller is within a signature, where a malformed macro call matters.
+    pub is_strict: bool,
+    bytes_left: usize,
+    /// Whether a limit was passed, after which there are no more tokens.
+    pub has_stopped: bool,
+    pub reports: Vec<Report>,
+}
+
+impl<'a> Preprocessor<'a> {
+    pub fn new(
+        finder: &'a Finder,
+        options: &'a Options,
+        storage: &'a Storage,
+        main: &Arc<Source>,
+    ) -> Self {
+        static BUILT_IN: LazyLock<Arc<File>> =
+            LazyLock::new(|| Arc::new(File::new(Source::new("<built-in>", PREDEFINED))));
+        let mut this = Self {
+            finder,
+            options,
+            storage,
+            trail: Trail::default(),
+            built: Vec::new(),
+            frames: Vec::new(),
+            conditionals: Vec::new(),
+            includes: Default::default(),
+            macros: Vec::new(),
+            names: FxHashMap::with_capacity_and_hasher(100, Default::default()),
+            pushed_macros: FxHashMap::default(),
+            expander: Default::default(),
+            is_armed: false,
+            wants_all_text: false,
+            is_strict: false,
+            bytes_left: MAX_PREPROCESSED_BYTES,
+            has_stopped: false,
+            reports: Vec::new(),
+        };
+        let main = this.open(Arc::new(File::new(Arc::clone(main))));
+        let made_up = |path: &str, text: String| Arc::new(File::new(Source::new(path, text)));
+        this.predefine(Arc::clone(&BUILT_IN), false);
+        this.predefine(
+            made_up("<built-in>", options.profile.unwrap_or(Profile::NONE).definitions()),
+            options.profile.is_none(),
+        );
+        for define in &options.defines {
+            let (name, value) = define.split_once('=').unwrap_or((define, "1"));
+            this.predefine(
+                made_up(
+                    "<command line>",
+                    format!("#define {name} {value}").replace(['\r', '\n'], " "),
+                ),
+                false,
+            );
+        }
+        this.enter(main);
+        this
+    }
+
+    /// The file that was given, rather than included.
+    pub const MAIN_FILE: u32 = 0;
+
+    fn predefine(&mut self, file: Arc<File>, is_guess: bool) {
+        let opened = self.open(file);
+        for segment in opened.file.segments.iter().filter(|segment| segment.role == Role::Define) {
+            self.define(opened, segment, is_guess.then(|| opened.spot(segment.body)));
+        }
+    }
+
+    fn open(&mut self, file: Arc<File>) -> Opened<'a> {
+        self.trail.files.push(Arc::clone(&file));
+        let opened =
+            Opened { file: self.storage.files.alloc(file), id: self.trail.files.len() as u32 - 1 };
+        for problem in &opened.file.problems {
+            self.error(opened.spot(problem.span), None, &problem.message);
+        }
+        opened
+    }
+
+    fn enter(&mut self, opened: Opened<'a>) {
+        let outer_conditionals = self.conditionals.len();
+        self.frames.push(Frame {
+            opened,
+            next_segment: 0,
+            text: &[],
+            outer_conditionals,
+            line_shift: 0,
+            presumed_name: None,
+        });
+    }
+
+    /// The next token of the files' text, obeying the directives before it.
+    fn next_in_files(&mut self) -> Option<Token<'a>> {
+        while !self.has_stopped {
+            let frame = self.frames.last_mut()?;
+            let opened = frame.opened;
+            if let Some(&lexeme) = frame.text.split_off_first() {
+                return Some(opened.token(lexeme, None));
+            }
+            let Some(segment) = opened.file.segments.get(frame.next_segment) else {
+                self.conditionals.truncate(frame.outer_conditionals);
+                self.frames.pop();
+                continue;
+            };
+            frame.next_segment += 1;
+            let is_read = segment.role != Role::Text
+                || segment.has_trigger
+                || self.is_armed
+                || self.wants_all_text
+                || self.expander.is_in_call;
+            if is_read && segment.role == Role::Text {
+                frame.text = opened.file.lexemes(segment);
+            }
+            self.spend(
+                SEGMENT_COST + if is_read { segment.body.range().len() } else { 0 },
+                opened.spot(segment.head),
+            );
+            if segment.role != Role::Text {
+                self.obey(opened, segment);
+            }
+        }
+        None
+    }
+
+    /// The macro that a name stands for now.
+    pub fn macro_named(&self, name: &str) -> Option<Macro<'a>> {
+        self.names.get(name).map(|&index| self.macros[index])
+    }
+
+    /// The macros that are defined now, in the order of their definitions.
+    pub fn current_macros(&self) -> Vec<Macro<'a>> {
+        let mut indices: Vec<usize> = self.names.values().copied().collect();
+        indices.sort_unstable();
+        indices.into_iter().map(|index| self.macros[index]).collect()
+    }
+
+    /// The `#if` that chose the current text by the shader profile, when none was given.
+    pub fn guess(&self) -> Option<Spot> {
+        self.conditionals.last()?.guess
+    }
+
+    /// Where each stretch of a token's text is spelt.
+    pub fn runs<'s>(&'s self, token: &Token, single: &'s mut Option<Run>) -> &'s [Run] {
+        if let Some(index) = token.built {
+            return &self.built[index as usize];
+        }
+        let spelling = if token.kind == Kind::String { Spelling::Quoted } else { Spelling::Bare };
+        std::slice::from_ref(single.insert(Run {
+            start: 0,
+            spot: token.spot,
+            via: token.via,
+            spelling,
+        }))
+    }
+
+    /// Counts work against the limit on preprocessed bytes.
+    pub fn spend(&mut self, bytes: usize, spot: Spot) {
+        match self.bytes_left.checked_sub(bytes) {
+            Some(left) => self.bytes_left = left,
+            None => {
+                let limit = MAX_PREPROCESSED_BYTES >> 20;
+                self.stop(
+                    spot,
+                    None,
+                    format!(
+                        "includes and macros pass the limit of {limit} MiB of preprocessed text"
+                    ),
+                );
+            }
+        }
+    }
+
+    pub fn report(&self, code: Code, spot: Spot, via: Via, message: impl Into<String>) -> Report {
+        self.trail.with_expansions(Diagnostic::new(code, self.trail.locate(spot), message), via)
+    }
+
+    #[cold]
+    fn error(&mut self, spot: Spot, via: Via, message: impl Into<Cow<'a, str>>) {
+        self.push_report(self.report(Code::Preprocessor, spot, via, message.into()));
+    }
+
+    pub fn push_report(&mut self, report: Report) {
+        if self.has_stopped {
+            return;
+        }
+        self.has_stopped = self.reports.len() == MAX_DIAGNOSTICS;
+        self.reports.push(match self.has_stopped {
+            true => Diagnostic::new(
+                Code::Limit,
+                report.place,
+                format!("over {MAX_DIAGNOSTICS} errors; the rest are not shown"),
+            ),
+            false => report,
+        });
+    }
+
+    /// Reports that a limit was passed, and ends the stream.
+    #[cold]
+    pub fn stop(&mut self, spot: Spot, via: Via, message: String) {
+        self.push_report(self.report(Code::Limit, spot, via, message));
+        self.has_stopped = true;
+    }
+}

@@ -1,0 +1,162 @@
+//! A macro's body with its arguments put in, and `#` and `##` applied.
+
+use super::{Opened, Preprocessor, Token};
+use crate::definition::{Content, Definition, Piece};
+use crate::lexer::{Kind, lex};
+use crate::origin::{Mapped, Run, Via};
+
+/// One use of a macro.
+struct Call<'a> {
+    name: Token<'a>,
+    home: Opened<'a>,
+    via: Via,
+    arguments: Vec<Vec<Token<'a>>>,
+    /// Each argument with its own macros expanded, once that has been needed.
+    expanded: Vec<Option<Vec<Token<'a>>>>,
+    variadic: Option<usize>,
+}
+
+impl<'a> Preprocessor<'a> {
+    /// The tokens of one use of a macro, and whether a blank is owed after them.
+    pub(super) fn substitute(
+        &mut self,
+        name: Token<'a>,
+        home: Opened<'a>,
+        definition: &Definition,
+        arguments: Vec<Vec<Token<'a>>>,
+        via: Via,
+    ) -> (Vec<Token<'a>>, bool) {
+        let variadic = definition.is_variadic.then(|| arguments.len() - 1);
+        let mut call =
+            Call { name, home, via, expanded: vec![None; arguments.len()], arguments, variadic };
+        let mut tokens = Vec::with_capacity(definition.body.len());
+        let ends_spaced = self.push_pieces(&mut call, &definition.body, &mut tokens);
+        (tokens, ends_spaced)
+    }
+
+    fn push_pieces(
+        &mut self,
+        call: &mut Call<'a>,
+        pieces: &[Piece],
+        out: &mut Vec<Token<'a>>,
+    ) -> bool {
+        // Where the operands that `##` is joining begin, and whether a blank is owed.
+        let (mut operands_start, mut is_spaced) = (out.len(), false);
+        for (index, piece) in pieces.iter().enumerate() {
+            let start = out.len();
+            let is_operand = piece.is_stringified
+                || piece.is_pasted
+                || pieces.get(index + 1).is_some_and(|next| next.is_pasted);
+            self.push_piece(call, piece, is_operand, out);
+            if !self.produce((out.len() - start).max(1), &call.name) {
+                break;
+            }
+            if !piece.is_pasted {
+                operands_start = start;
+                is_spaced |= piece.lexeme.is_spaced && index > 0;
+            }
+            let has_left_operand = start > operands_start;
+            let is_variadic =
+                matches!(piece.content, Content::Parameter(it) if Some(it) == call.variadic);
+            if has_left_operand
+                && is_variadic
+                && !piece.is_stringified
+                && out[start - 1].text == ","
+            {
+                // GCC's `, ## __VA_ARGS__` pastes nothing, and drops the comma if there is no argument.
+                out.truncate(out.len() - usize::from(out.len() == start));
+            } else if let Some(first) = out.get_mut(start) {
+                first.is_spaced = std::mem::take(&mut is_spaced);
+                if has_left_operand && let Some(pasted) = self.paste(out[start - 1], out[start]) {
+                    out.splice(start - 1..=start, [pasted]);
+                }
+            }
+        }
+        is_spaced
+    }
+
+    /// An operand of `#` or `##` takes an argument as it was written.
+    fn push_piece(
+        &mut self,
+        call: &mut Call<'a>,
+        piece: &Piece,
+        is_operand: bool,
+        out: &mut Vec<Token<'a>>,
+    ) {
+        let start = out.len();
+        match &piece.content {
+            Content::Token => out.push(call.home.token(piece.lexeme, call.via)),
+            Content::Parameter(index) if is_operand => out.extend(&call.arguments[*index]),
+            Content::Parameter(index) => out.extend(self.expanded_argument(call, *index)),
+            Content::Optional(pieces) => {
+                if call
+                    .variadic
+                    .is_some_and(|index| !self.expanded_argument(call, index).is_empty())
+                {
+                    self.push_pieces(call, pieces, out);
+                }
+            }
+        }
+        if piece.is_stringified {
+            self.produce(out.len() - start, &call.name);
+            let string = self.stringify(call.home.token(piece.lexeme, call.via), &out[start..]);
+            out.splice(start.., [string]);
+        }
+    }
+
+    fn expanded_argument<'c>(&mut self, call: &'c mut Call<'a>, index: usize) -> &'c [Token<'a>] {
+        call.expanded[index].get_or_insert_with(|| self.expand_all(call.arguments[index].clone()))
+    }
+
+    fn stringify(&mut self, hash: Token<'a>, tokens: &[Token<'a>]) -> Token<'a> {
+        let mut string = Mapped::default();
+        string.make("\"", hash.spot, hash.via);
+        for (index, token) in tokens.iter().enumerate() {
+            if !self.afford_copy(token) {
+                break;
+            }
+            if index > 0 && token.is_spaced {
+                string.make(" ", token.spot, token.via);
+            }
+            let mut single = None;
+            let (runs, mut copied) = (self.runs(token, &mut single), 0);
+            if token.kind != Kind::Punctuation && token.text != "\\" {
+                for (at, _) in token.text.match_indices(['"', '\\']) {
+                    string.copy(token.text, runs, copied..at);
+                    string.make("\\", token.spot, token.via);
+                    copied = at;
+                }
+            }
+            string.copy(token.text, runs, copied..token.text.len());
+        }
+        string.make("\"", hash.spot, hash.via);
+        self.build(Kind::String, string, hash)
+    }
+
+    /// The one token that two make. If they make none, as two strings do, both are left.
+    fn paste(&mut self, left: Token<'a>, right: Token<'a>) -> Option<Token<'a>> {
+        let mut pasted = Mapped::default();
+        for token in [left, right] {
+            self.afford_copy(&token).then_some(())?;
+            pasted.copy(token.text, self.runs(&token, &mut None), 0..token.text.len());
+        }
+        let whole = (0..pasted.text.len()).into();
+        let lexeme = lex(&pasted.text, whole).next().filter(|first| first.span == whole)?;
+        Some(self.build(lexeme.kind, pasted, left))
+    }
+
+    /// Counts a copy of a token's text and origins against the limit, and says whether to go on.
+    pub fn afford_copy(&mut self, token: &Token) -> bool {
+        let escapes = token.text.bytes().filter(|byte| matches!(byte, b'"' | b'\\')).count();
+        let runs = self.runs(token, &mut None).len() + escapes;
+        self.spend(token.text.len() + runs * size_of::<Run>() / 4, token.spot);
+        !self.has_stopped
+    }
+
+    /// A new token, in the place of `first`.
+    pub(super) fn build(&mut self, kind: Kind, mapped: Mapped, first: Token<'a>) -> Token<'a> {
+        self.built.push(mapped.runs);
+        let built = Some(self.built.len() as u32 - 1);
+        Token { kind, text: self.storage.texts.alloc(mapped.text), is_inert: false, built, ..first }
+    }
+}

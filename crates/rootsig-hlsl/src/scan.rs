@@ -1,0 +1,369 @@
+//! Finds the declarations of signatures among a shader's tokens.
+
+use std::sync::Arc;
+
+use rootsig::diagnostic::{Code, Report, Source};
+use rootsig::text::{after_keyword, quote};
+use rustc_hash::FxHashSet;
+
+use crate::definition::Content;
+use crate::files::Finder;
+use crate::lexer::Kind::{Name, Other, String as Literal};
+use crate::literal::Joiner;
+use crate::options::Options;
+use crate::origin::Spot;
+use crate::preprocessor::{Macro, Preprocessor, Storage, Token};
+use crate::signature::{Declaration, Kind, Signature};
+
+/// Which macros count as signatures. Attributes and subobjects always do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Wanted<'a> {
+    /// The macro of this name, whatever its text. If nothing has the name, as [`Self::All`].
+    Named(&'a str),
+    /// As [`Self::All`], but only in a file that has no attribute or subobject.
+    Main,
+    /// As [`Self::Main`], and the file's own macros too; but none that is part of another signature.
+    Checkable,
+    /// Every macro whose text begins with an element's keyword and `(`.
+    All,
+}
+
+/// What a file and its includes hold.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Scan {
+    /// Attributes and subobjects in the order of the text, then macros.
+    pub signatures: Vec<Signature>,
+    /// The preprocessor's errors, a missing include among them.
+    pub reports: Vec<Report>,
+    /// The headers that were read.
+    pub headers: Vec<Arc<Source>>,
+}
+
+impl Finder {
+    /// Preprocesses a file, and finds its signatures.
+    pub fn scan(&self, source: &Arc<Source>, options: &Options, wanted: Wanted<'_>) -> Scan {
+        let storage = Storage::default();
+        let mut scanner = Scanner {
+            preprocessor: Preprocessor::new(self, options, &storage, source),
+            found: Vec::new(),
+        };
+        scanner.declarations();
+        scanner.macros(wanted);
+
+        let Scanner { mut preprocessor, found } = scanner;
+        let headers = preprocessor.take_headers();
+        let trail = Arc::new(preprocessor.trail);
+        let signatures = found
+            .into_iter()
+            .map(|declaration| Signature { declaration, trail: Arc::clone(&trail) });
+        Scan { signatures: signatures.collect(), reports: preprocessor.reports, headers }
+    }
+
+    /// All of a file's tokens after preprocessing, and any errors: for comparing with other
+    /// preprocessors.
+    #[doc(hidden)]
+    pub fn preprocess(
+        &self,
+        source: &Arc<Source>,
+        options: &Options,
+    ) -> (Vec<String>, Vec<Report>) {
+        let storage = Storage::default();
+        let mut preprocessor = Preprocessor::new(self, options, &storage, source);
+        (preprocessor.wants_all_text, preprocessor.is_strict) = (true, true);
+        let tokens =
+            std::iter::from_fn(|| preprocessor.next().map(|token| token.text.to_owned())).collect();
+        (tokens, preprocessor.reports)
+    }
+}
+
+struct Scanner<'a> {
+    preprocessor: Preprocessor<'a>,
+    found: Vec<Declaration>,
+}
+
+/// A declaration whose text is being gathered.
+struct Gathering {
+    joiner: Joiner,
+    /// The preprocessor's reports from before it began.
+    earlier_reports: usize,
+    guess: Option<Spot>,
+    is_whole: bool,
+}
+
+impl<'a> Scanner<'a> {
+    fn declarations(&mut self) {
+        let (mut previous, mut brackets) = ("", 0_usize);
+        while let Some(token) = self.preprocessor.next() {
+            self.preprocessor.wants_all_text = true;
+            match token.text {
+                "[" => brackets += 1,
+                "]" => brackets = brackets.saturating_sub(1),
+                ";" | "{" | "}" => brackets = 0,
+                "GlobalRootSignature" => _ = self.subobject(token, Kind::Global),
+                "LocalRootSignature" => _ = self.subobject(token, Kind::Local),
+                word if word.eq_ignore_ascii_case("RootSignature") => {
+                    let is_bracketed = brackets > 0 && matches!(previous, "[" | ",");
+                    if self.attribute(token, is_bracketed, previous.is_empty()).is_some() {
+                        brackets = 0;
+                    }
+                }
+                _ => {}
+            }
+            previous = token.text;
+            self.preprocessor.wants_all_text = false;
+        }
+    }
+
+    fn next_if(&mut self, is_wanted: impl FnOnce(&Token) -> bool) -> Option<Token<'a>> {
+        let token = self.preprocessor.next()?;
+        if !is_wanted(&token) {
+            self.preprocessor.unread(token);
+            return None;
+        }
+        Some(token)
+    }
+
+    fn eat(&mut self, text: &str) -> Option<Token<'a>> {
+        self.next_if(|token| token.text == text)
+    }
+
+    fn attribute(
+        &mut self,
+        keyword: Token<'a>,
+        is_bracketed: bool,
+        begins_file: bool,
+    ) -> Option<()> {
+        self.eat("(")?;
+        let mut gathering = self.begin();
+        // Without brackets, this may be a call or a constructor that happens to have the name.
+        let first = self.next_if(|first| is_bracketed || begins_file || first.kind == Literal);
+        if first.is_none() && !is_bracketed {
+            self.preprocessor.is_strict = false;
+            return None;
+        }
+        first.into_iter().for_each(|token| self.preprocessor.unread(token));
+        self.literals(&mut gathering, keyword, ")");
+        let declaration = self.end(gathering, Kind::Attribute, keyword);
+        let name = self.function_name(usize::from(is_bracketed));
+        self.keep(Declaration { name: name.map(|name| name.text.to_owned()), ..declaration });
+        Some(())
+    }
+
+    /// The last name before a `(`, up to a function's body, semantic or `;`.
+    fn function_name(&mut self, mut depth: usize) -> Option<Token<'a>> {
+        let (mut name, mut previous) = (None, None::<Token>);
+        let is_in_header = |token: &Token| {
+            !matches!(token.text, "{" | ";") && !token.text.ends_with("RootSignature")
+        };
+        while let Some(token) = self.next_if(is_in_header) {
+            match token.text {
+                ":" if depth == 0 => break,
+                "(" if depth == 0 => {
+                    (name, depth) = (previous.filter(|it| it.kind == Name).or(name), 1)
+                }
+                "(" | "[" => depth += 1,
+                ")" | "]" => depth = depth.saturating_sub(1),
+                _ => {}
+            }
+            previous = Some(token);
+        }
+        name
+    }
+
+    fn subobject(&mut self, keyword: Token<'a>, kind: Kind) -> Option<()> {
+        let name = self.next_if(|name| name.kind == Name)?;
+        self.eat("=")?;
+        let closer = if self.eat("{").is_some() { "}" } else { ";" };
+        let mut gathering = self.begin();
+        self.literals(&mut gathering, keyword, closer);
+        let declaration = self.end(gathering, kind, keyword);
+        self.keep(Declaration { name: Some(name.text.to_owned()), ..declaration });
+        Some(())
+    }
+
+    /// Joins one or more literals, which must be followed by `closer`.
+    fn literals(&mut self, gathering: &mut Gathering, keyword: Token<'a>, closer: &str) {
+        let mut count = 0;
+        while let Some(literal) = self.next_if(|token| token.kind == Literal) {
+            gathering.guess = gathering.guess.or(self.preprocessor.guess());
+            gathering.joiner.push(&mut self.preprocessor, &literal);
+            count += 1;
+        }
+        let comma = self.eat(",");
+        let found = self.preprocessor.next();
+        if count > 0
+            && found.is_some_and(|it| it.text == closer)
+            && (comma.is_none() || closer == "}")
+        {
+            return;
+        }
+        gathering.is_whole = false;
+        let culprit = comma.or(found).unwrap_or(keyword);
+        let message = match comma.or(found) {
+            _ if self.preprocessor.reports.len() > gathering.earlier_reports => return,
+            Some(Token { kind: Name, .. }) if self.preprocessor.lacks_include() => return,
+            Some(Token { kind: Name, text, .. })
+                if self.preprocessor.macro_named(text).is_none() =>
+            {
+                format!(
+                    "{} is not a defined macro; define it as string literals, or include the header that does",
+                    quote(text)
+                )
+            }
+            Some(Token { kind: Other, text, .. }) if text.starts_with('"') => {
+                "this string is not closed on its line; end it with `\"`, or continue it with `\\`"
+                    .to_owned()
+            }
+            Some(Token { text: ",", .. }) => {
+                "a `,` between literals belongs inside the quotes".to_owned()
+            }
+            Some(Token { text, .. }) if count > 0 => {
+                format!("expected a string literal or `{closer}`, found {}", quote(text))
+            }
+            Some(Token { text, .. }) => {
+                format!("expected the signature as a string literal, found {}", quote(text))
+            }
+            None => format!("{} is never closed; add `{closer}`", quote(keyword.text)),
+        };
+        gathering.joiner.warnings.push(self.preprocessor.report(
+            Code::NotAString,
+            culprit.spot,
+            culprit.via,
+            message,
+        ));
+    }
+
+    fn macros(&mut self, wanted: Wanted<'_>) {
+        if let Wanted::Named(name) = wanted {
+            let is_declared = self.found.iter().any(|it| it.name.as_deref() == Some(name));
+            match self.preprocessor.macro_named(name) {
+                Some(chosen) if !is_function_like(chosen) => return self.macro_text(chosen),
+                _ if is_declared => return,
+                _ => {}
+            }
+        }
+        let has_declarations = !self.found.is_empty();
+        let mut parts: FxHashSet<Spot> =
+            self.found.iter().flat_map(|it| &it.parts).copied().collect();
+        for candidate in self.preprocessor.current_macros() {
+            let is_wanted = match wanted {
+                Wanted::Main => !has_declarations,
+                Wanted::Checkable => {
+                    (!has_declarations || candidate.home.id == Preprocessor::MAIN_FILE)
+                        && !parts.contains(&name_of(candidate).spot)
+                }
+                Wanted::Named(_) | Wanted::All => true,
+            };
+            if is_wanted && self.looks_like_signature(candidate) {
+                self.macro_text(candidate);
+            }
+        }
+        if wanted == Wanted::Checkable {
+            parts.extend(self.found.iter().flat_map(|it| &it.parts));
+            self.found.retain(|it| it.kind != Kind::Macro || !parts.contains(&it.spot));
+        }
+    }
+
+    /// Whether a macro expands to literals that begin with a keyword and `(`.
+    fn looks_like_signature(&mut self, candidate: Macro<'a>) -> bool {
+        let Ok(definition) = candidate.home.file.definition(candidate.segment) else {
+            return false;
+        };
+        let could_be_literal = definition.body.first().is_some_and(|piece| {
+            let first = candidate.home.token(piece.lexeme, None);
+            matches!(piece.content, Content::Token)
+                && (first.kind == Literal || self.preprocessor.macro_named(first.text).is_some())
+        });
+        definition.parameters.is_none()
+            && could_be_literal
+            && self.preprocessor.isolated(vec![name_of(candidate)], |preprocessor| {
+                let mut start = Joiner::default();
+                while let Some(literal) = preprocessor.next().filter(|token| token.kind == Literal)
+                {
+                    start.push(preprocessor, &literal);
+                    match after_keyword(&start.mapped.text) {
+                        Some("") if start.mapped.runs.len() < 8 => {}
+                        None if start.mapped.runs.len() < 8
+                            && start.mapped.text.trim_ascii().is_empty() => {}
+                        rest => return rest.is_some_and(|rest| rest.starts_with('(')),
+                    }
+                }
+                false
+            })
+    }
+
+    fn macro_text(&mut self, chosen: Macro<'a>) {
+        let name = name_of(chosen);
+        let mut gathering = self.begin();
+        self.preprocessor.isolated(vec![name], |preprocessor| {
+            while let Some(token) = preprocessor.next() {
+                gathering.joiner.push(preprocessor, &token);
+            }
+        });
+        let declaration = self.end(gathering, Kind::Macro, name);
+        self.keep(Declaration { name: Some(name.text.to_owned()), ..declaration });
+    }
+
+    fn begin(&mut self) -> Gathering {
+        self.preprocessor.is_strict = true;
+        let (earlier_reports, guess) = (self.preprocessor.reports.len(), self.preprocessor.guess());
+        Gathering { joiner: Joiner::default(), earlier_reports, guess, is_whole: true }
+    }
+
+    fn end(&mut self, gathering: Gathering, kind: Kind, keyword: Token<'a>) -> Declaration {
+        let preprocessor = &mut self.preprocessor;
+        preprocessor.is_strict = false;
+        let Joiner { mapped, warnings: mut reports, .. } = gathering.joiner;
+
+        let (mut seen, mut parts, mut guess) = (FxHashSet::default(), Vec::new(), gathering.guess);
+        for mut via in mapped.runs.iter().map(|run| run.via) {
+            while let Some(index) = via.filter(|&index| seen.insert(index)) {
+                let expansion = &preprocessor.trail.expansions[index as usize];
+                parts.extend(Some(expansion.definition).filter(|&it| it != keyword.spot));
+                (guess, via) = (guess.or(expansion.guess), expansion.via);
+            }
+        }
+        if let Some(condition) = guess {
+            let message = "this chooses the signature's text by the shader profile, and none is given; pass one, as in `--profile cs_6_6`";
+            let report = preprocessor.report(Code::NeedsProfile, condition, None, message)
+                .with_label(preprocessor.trail.locate(keyword.spot), "this signature depends on it")
+                .with_note("without a profile `__SHADER_TARGET_MAJOR` and `_MINOR` are 0, as under `dxc -T rootsig_1_1`");
+            reports.push(report);
+        }
+        let is_whole = gathering.is_whole
+            && preprocessor.reports.len() == gathering.earlier_reports
+            && !preprocessor.has_stopped;
+        Declaration {
+            kind,
+            name: None,
+            spot: keyword.spot,
+            mapped,
+            parts,
+            reports,
+            is_whole,
+            lacks_include: preprocessor.lacks_include(),
+        }
+    }
+
+    fn keep(&mut self, declaration: Declaration) {
+        self.preprocessor.spend(SIGNATURE_COST, declaration.spot);
+        self.found.push(declaration);
+    }
+}
+
+/// What a signature costs of the limit on preprocessed bytes, beside its text.
+const SIGNATURE_COST: usize = 512;
+
+fn name_of<'a>(defined: Macro<'a>) -> Token<'a> {
+    defined.home.token(defined.name, None)
+}
+
+fn is_function_like(defined: Macro<'_>) -> bool {
+    defined
+        .home
+        .file
+        .definition(defined.segment)
+        .is_ok_and(|definition| definition.parameters.is_some())
+}

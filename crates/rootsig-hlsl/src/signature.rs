@@ -1,0 +1,187 @@
+//! A signature that was found in HLSL, and the way from its text back to the files.
+
+use std::fmt;
+use std::sync::Arc;
+
+use rootsig::diagnostic::{Diagnostic, Location, Report, Source, Span};
+use rootsig::{Context, Options, RootSignature};
+
+use crate::origin::{Mapped, Run, Spelling, Spot, Trail, run_at};
+
+/// How a signature is declared.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Kind {
+    /// `[RootSignature("…")]` on a function.
+    Attribute,
+    /// `GlobalRootSignature name = { "…" };`
+    Global,
+    /// `LocalRootSignature name = { "…" };`
+    Local,
+    /// `#define NAME "…"`
+    Macro,
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Attribute => "attribute",
+            Self::Global => "global",
+            Self::Local => "local",
+            Self::Macro => "macro",
+        })
+    }
+}
+
+/// What a scan gathers about one signature.
+pub(crate) struct Declaration {
+    pub kind: Kind,
+    pub name: Option<String>,
+    /// The keyword, or a macro's name.
+    pub spot: Spot,
+    pub mapped: Mapped,
+    /// The names, in their `#define`s, of the other macros that the text came through.
+    pub parts: Vec<Spot>,
+    pub reports: Vec<Report>,
+    /// Whether all of the text was got.
+    pub is_whole: bool,
+    /// Whether an include had failed, so that a bare name may be a macro that was never defined.
+    pub lacks_include: bool,
+}
+
+/// A signature's text, with its declaration and its source map.
+pub struct Signature {
+    pub(crate) declaration: Declaration,
+    pub(crate) trail: Arc<Trail>,
+}
+
+impl Signature {
+    /// How it is declared.
+    pub fn kind(&self) -> Kind {
+        self.declaration.kind
+    }
+
+    /// The name of its function, subobject or macro. An attribute may have no function after it.
+    pub fn name(&self) -> Option<&str> {
+        self.declaration.name.as_deref()
+    }
+
+    /// Where it is declared.
+    pub fn location(&self) -> Location {
+        self.trail.locate(self.declaration.spot)
+    }
+
+    /// The text, with macros expanded, literals joined and escapes decoded.
+    pub fn text(&self) -> &str {
+        &self.declaration.mapped.text
+    }
+
+    /// Where the other macros that make up the text are defined.
+    pub fn parts(&self) -> impl Iterator<Item = Location> {
+        self.declaration.parts.iter().map(|&spot| self.trail.locate(spot))
+    }
+
+    /// `options`, with the context that this declaration gives the text.
+    pub fn options(&self, options: &Options) -> Options {
+        let mut options = options.clone();
+        options.context = match self.kind() {
+            Kind::Attribute | Kind::Macro => Context::Hlsl,
+            Kind::Global => Context::Global,
+            Kind::Local => Context::Local,
+        };
+        options
+    }
+
+    /// Compiles the text, and places each diagnostic in the files.
+    ///
+    /// Mistakes that may follow from a missing include are left out. So there can be neither a
+    /// signature nor an error here, if the [scan](crate::Scan::reports) has one.
+    pub fn compile(&self, options: &Options) -> (Option<RootSignature>, Vec<Report>) {
+        let options = self.options(options);
+        let leveled =
+            |report: &Report| Some(report.clone().with_severity(options.severity(report.code)?));
+        let mut reports: Vec<Report> =
+            self.declaration.reports.iter().filter_map(leveled).collect();
+        if !self.declaration.is_whole {
+            return (None, reports);
+        }
+        let result = rootsig::compile(self.text(), &options);
+        let diagnostics =
+            result.as_ref().map_or_else(|error| error.diagnostics(), |it| it.diagnostics());
+        let may_follow = |it: &&Diagnostic| {
+            it.is_error() && self.declaration.lacks_include && self.has_bare_text(it.place)
+        };
+        reports.extend(
+            diagnostics.iter().filter(|it| !may_follow(it)).map(|it| self.locate(it.clone())),
+        );
+        (result.ok().filter(|_| !reports.iter().any(Report::is_error)), reports)
+    }
+
+    /// Moves a diagnostic from the text to the files, and adds the macros that it came through.
+    pub fn locate(&self, diagnostic: Diagnostic) -> Report {
+        let via = self.runs_of(diagnostic.place).first().and_then(|run| run.via);
+        let report =
+            diagnostic.map(|span| self.location_of(span), |span| self.editable_location_of(span));
+        self.trail.with_expansions(report, via)
+    }
+
+    /// Where a span of the text is spelt. One that ends in another macro is cut short.
+    pub fn location_of(&self, span: Span) -> Location {
+        let runs = self.runs_of(span);
+        let Some(first) = runs.first() else { return self.location() };
+        let start = first.spot_of(span.range());
+        let end_of = |run: &Run| run.spot_of((run.start as usize).max(span.start())..span.end());
+        let follows = |run: &&Run| {
+            run.via == first.via
+                && run.spot.file == start.file
+                && run.spot.span.end() >= start.span.end()
+        };
+        let end = runs.iter().rfind(follows).map_or(start, end_of);
+        self.trail.locate(Spot { span: start.span.to(end.span), ..start })
+    }
+
+    /// Where a span of the text is spelt, if it stands in one literal just as it reads.
+    pub fn editable_location_of(&self, span: Span) -> Option<Location> {
+        let is_quoted = matches!(self.runs_of(span), [only] if only.spelling == Spelling::Quoted);
+        is_quoted
+            .then(|| self.location_of(span))
+            .filter(|it| it.span().is_some_and(|saved| saved.range().len() == span.range().len()))
+    }
+
+    /// The offset in the text of a cursor in a file, if it is within one of the literals.
+    pub fn offset_of(&self, source: &Source, offset: usize) -> Option<usize> {
+        let mut runs =
+            self.declaration.mapped.runs.iter().filter(|run| run.spelling != Spelling::Made);
+        runs.find_map(|run| {
+            let file = &self.trail.files[run.spot.file as usize];
+            let offset =
+                (file.source.path() == source.path()).then(|| file.joined_offset(offset))?;
+            run.spot
+                .span
+                .touches(offset)
+                .then(|| run.start as usize + offset - run.spot.span.start())
+        })
+    }
+
+    /// The runs that a span covers. An empty span belongs to the text before it.
+    fn runs_of(&self, span: Span) -> &[Run] {
+        let runs = &self.declaration.mapped.runs;
+        let last = span.end().saturating_sub(1);
+        runs.get(run_at(runs, span.start().min(last))..=run_at(runs, last)).unwrap_or_default()
+    }
+
+    fn has_bare_text(&self, span: Span) -> bool {
+        self.runs_of(span).iter().any(|run| run.spelling == Spelling::Bare)
+    }
+}
+
+impl fmt::Debug for Signature {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = formatter.debug_struct("Signature");
+        fields
+            .field("kind", &self.kind())
+            .field("name", &self.name())
+            .field("text", &self.text())
+            .finish_non_exhaustive()
+    }
+}
