@@ -1,0 +1,205 @@
+//! The arguments that commands share.
+
+use std::path::{Path, PathBuf};
+
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
+use rootsig::diagnostic::Report;
+use rootsig::{Compat, Level, Lint, Tier, Version};
+use rootsig_hlsl::Profile;
+use rootsig_input::{Form, Input, Settings};
+
+/// Where an input comes from.
+#[derive(Clone)]
+pub enum Origin {
+    File(PathBuf),
+    Stdin,
+    Text(String),
+}
+
+impl Origin {
+    pub fn of_path(path: &Path) -> Self {
+        if path == Path::new("-") { Self::Stdin } else { Self::File(path.to_owned()) }
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::File(path) => Some(path),
+            Self::Stdin | Self::Text(_) => None,
+        }
+    }
+
+    pub fn read(&self) -> Result<Input, Box<Report>> {
+        match self {
+            Self::File(path) => Input::read(path),
+            Self::Stdin => Input::from_stream(Path::new("<stdin>"), std::io::stdin().lock()),
+            Self::Text(text) => {
+                let mut input = Input::new("<source>", text.as_str());
+                input.may_be_empty = true;
+                Ok(input)
+            }
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct OneInput {
+    /// A signature in any form: text, HLSL, a blob, a shader, a dump, LLVM IR or JSON; `-` for standard input
+    #[arg(required_unless_present = "source", conflicts_with = "source")]
+    input: Option<PathBuf>,
+
+    /// The input itself, in place of a path
+    #[arg(short, long, value_name = "TEXT", allow_hyphen_values = true)]
+    source: Option<String>,
+}
+
+impl OneInput {
+    pub fn origin(&self) -> Origin {
+        self.input
+            .as_deref()
+            .map_or_else(|| Origin::Text(self.source.clone().unwrap_or_default()), Origin::of_path)
+    }
+}
+
+#[derive(Args)]
+pub struct ManyInputs {
+    /// Signatures in any form: text, HLSL, blobs, shaders, dumps, LLVM IR or JSON; `-` for standard input
+    #[arg(value_name = "PATH", required_unless_present = "source")]
+    paths: Vec<PathBuf>,
+
+    /// An input itself, in place of a path
+    #[arg(short, long, value_name = "TEXT", allow_hyphen_values = true)]
+    source: Vec<String>,
+}
+
+impl ManyInputs {
+    pub fn origins(&self) -> Vec<Origin> {
+        let texts = self.source.iter().cloned().map(Origin::Text);
+        self.paths.iter().map(|path| Origin::of_path(path)).chain(texts).collect()
+    }
+}
+
+#[derive(Args, Default)]
+#[command(next_help_heading = "Reading")]
+pub struct Reading {
+    /// Which signature: the name of a function, subobject or macro
+    #[arg(short = 'E', long, value_name = "NAME")]
+    pub entry: Option<String>,
+
+    /// Look for includes in DIR too
+    #[arg(short = 'I', value_name = "DIR")]
+    pub include_dirs: Vec<PathBuf>,
+
+    /// Define a macro
+    #[arg(short = 'D', value_name = "NAME[=VALUE]")]
+    pub defines: Vec<String>,
+
+    /// The shader profile that `#if` sees, such as cs_6_6
+    #[arg(long)]
+    pub profile: Option<Profile>,
+
+    /// 1.0, 1.1 or 1.2 [default: the input's own version, or 1.1]
+    #[arg(short = 'T', long, value_name = "VERSION")]
+    pub target: Option<Version>,
+
+    /// Whose bytes to match: llvm or dxc [default: llvm]
+    #[arg(long, value_name = "COMPILER")]
+    pub compat: Option<Compat>,
+
+    /// The input's form: text, hlsl, container, rts0, dump, llvm-ir or json
+    #[arg(long, value_name = "FORM")]
+    pub from: Option<Form>,
+
+    /// Take settings from FILE, in place of the nearest rootsig.toml
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+
+    /// Read no rootsig.toml
+    #[arg(long, conflicts_with = "config")]
+    pub no_config: bool,
+
+    /// Hold tables to the limits of resource binding tier 1, 2 or 3
+    #[arg(long, help_heading = "Lints")]
+    pub tier: Option<Tier>,
+
+    #[command(flatten)]
+    pub levels: Levels,
+}
+
+impl Reading {
+    /// `settings`, with these flags winning over them.
+    pub fn over(&self, mut settings: Settings) -> Settings {
+        let Settings { options, preprocessor, .. } = &mut settings;
+        preprocessor.include_dirs.splice(0..0, self.include_dirs.iter().cloned());
+        preprocessor.defines.extend(self.defines.iter().cloned());
+        preprocessor.profile = self.profile.or(preprocessor.profile);
+        options.target = self.target.or(options.target);
+        options.compat = self.compat.unwrap_or(options.compat);
+        options.tier = self.tier.or(options.tier);
+        for &(lint, level) in &self.levels.0 {
+            options.lints.set(lint, level);
+        }
+        settings
+    }
+}
+
+/// `--allow`, `--warn` and `--deny` in the order given, which a derived struct would lose.
+#[derive(Default)]
+pub struct Levels(pub Vec<(Lint, Level)>);
+
+const LEVELS: [(&str, Level, &str); 3] = [
+    ("allow", Level::Allow, "Turn a lint off"),
+    ("warn", Level::Warn, "Make a lint a warning"),
+    ("deny", Level::Deny, "Make a lint an error; `warnings` stands for every lint that would warn"),
+];
+
+impl Args for Levels {
+    fn augment_args(command: Command) -> Command {
+        command.args(LEVELS.map(|(name, _, help)| {
+            let argument =
+                Arg::new(name).long(name).value_name("LINT").help(help).help_heading("Lints");
+            argument.action(ArgAction::Append).value_delimiter(',').value_parser(str::parse::<Lint>)
+        }))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl FromArgMatches for Levels {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let mut given = Vec::new();
+        for (name, level, _) in LEVELS {
+            let (positions, lints) = (matches.indices_of(name), matches.get_many::<Lint>(name));
+            given.extend(
+                positions
+                    .into_iter()
+                    .flatten()
+                    .zip(lints.into_iter().flatten().map(|&lint| (lint, level))),
+            );
+        }
+        given.sort_by_key(|&(position, _)| position);
+        Ok(Self(given.into_iter().map(|(_, setting)| setting).collect()))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        self.0.extend(Self::from_arg_matches(matches)?.0);
+        Ok(())
+    }
+}
+
+/// How a command that has two ways to print its result is to print it.
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+}
+
+/// Takes a name that is legal in C, HLSL and Rust.
+pub fn identifier(name: &str) -> Result<String, String> {
+    let is_legal = name.starts_with(|c: char| !c.is_ascii_digit())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    is_legal.then(|| name.to_owned()).ok_or_else(|| {
+        "a name is ASCII letters, digits and `_`, and does not begin with a digit".to_owned()
+    })
+}

@@ -1,0 +1,52 @@
+//! `rootsig diff`
+
+use clap::Args;
+
+use crate::arguments::{ManyInputs, Reading};
+use crate::console::Console;
+use crate::session::Session;
+use crate::{Failure, Outcome};
+
+#[derive(Args)]
+#[command(
+    override_usage = "rootsig diff [OPTIONS] <OLD> <NEW>",
+    after_help = "\
+Examples:
+  rootsig diff shader.hlsl shader.dxil
+  rootsig diff capture.bin -s 'CBV(b0), SRV(t0)'
+
+Exit status: 0 the same meaning, 1 different, 2 an input cannot be read."
+)]
+pub struct Diff {
+    #[command(flatten)]
+    inputs: ManyInputs,
+
+    #[command(flatten)]
+    reading: Reading,
+}
+
+impl Diff {
+    pub fn run(self, console: &mut Console) -> Outcome {
+        let origins = <[_; 2]>::try_from(self.inputs.origins());
+        let origins = origins.map_err(|_| Failure::Usage("`diff` takes two inputs".to_owned()))?;
+        let mut session = Session::new(&self.reading);
+        session.takes_nameless = true;
+        let [Ok(old), Ok(new)] = origins.map(|origin| session.view(console, origin)) else {
+            return Err(Failure::Trouble);
+        };
+
+        let diff = old.description.diff(&new.description);
+        if !diff.changes.is_empty() {
+            // A closed pipe does not make the two the same.
+            let _ = console.print(diff.changes.join("\n") + "\n");
+            return Err(Failure::Reported);
+        }
+        console.print(match &diff.encodings[..] {
+            [] => "the signatures are the same\n".to_owned(),
+            reasons => format!(
+                "the signatures mean the same, but their bytes differ:\n  {}\n",
+                reasons.join("\n  ")
+            ),
+        })
+    }
+}

@@ -1,0 +1,50 @@
+//! `rootsig dump`
+
+use clap::{Args, ValueEnum};
+
+use crate::Outcome;
+use crate::arguments::{OneInput, Reading};
+use crate::console::Console;
+use crate::session::Session;
+
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  rootsig dump -s 'CBV(b0), SRV(t0)'\n  rootsig dump capture.bin --format json"
+)]
+pub struct Dump {
+    #[command(flatten)]
+    input: OneInput,
+
+    /// What to print
+    #[arg(long, default_value = "llvm")]
+    format: DumpFormat,
+
+    #[command(flatten)]
+    reading: Reading,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum DumpFormat {
+    /// As `clang -ast-dump` prints a signature
+    Llvm,
+    /// Every field, exactly
+    Json,
+}
+
+impl Dump {
+    pub fn run(self, console: &mut Console) -> Outcome {
+        let viewed = Session::new(&self.reading).view(console, self.input.origin())?;
+        let text = match self.format {
+            DumpFormat::Json => viewed.description.json(),
+            DumpFormat::Llvm => {
+                for warning in
+                    viewed.signature.iter().flat_map(|signature| signature.dump_warnings())
+                {
+                    console.report(&viewed.entry.locate(warning));
+                }
+                viewed.description.dump()
+            }
+        };
+        console.print(text + "\n")
+    }
+}

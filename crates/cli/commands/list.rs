@@ -1,0 +1,96 @@
+//! `rootsig list`
+
+use std::collections::HashSet;
+
+use clap::Args;
+use rootsig::diagnostic::{Report, Severity};
+use rootsig_hlsl::Wanted;
+use serde_json::{Value, json};
+
+use crate::arguments::{Format, ManyInputs, Reading};
+use crate::console::Console;
+use crate::session::{Job, Session};
+use crate::table::{align, row};
+use crate::{Failure, Outcome, walk};
+
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  rootsig list shaders/\n  rootsig list common.hlsli --format json"
+)]
+pub struct List {
+    #[command(flatten)]
+    inputs: ManyInputs,
+
+    /// How to print the list
+    #[arg(long, default_value = "text")]
+    format: Format,
+
+    #[command(flatten)]
+    reading: Reading,
+}
+
+impl List {
+    pub fn run(self, console: &mut Console) -> Outcome {
+        let named = self.inputs.origins();
+        let (origins, mut outcome) = walk::expand(console, &named);
+        let named: HashSet<_> = named.iter().map(|origin| origin.path()).collect();
+        let session = Session::new(&self.reading);
+        let jobs = session.jobs(console, origins)?;
+        let name = self.reading.entry.as_deref();
+        let open = |job: &Job| {
+            Ok(job.read()?.open(
+                name.map_or(Wanted::All, Wanted::Named),
+                &job.settings,
+                &session.finder,
+            ))
+        };
+
+        let (mut rows, mut objects, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+        let (mut reports, mut without): (Vec<Report>, Vec<Report>) = Default::default();
+        walk::in_parallel(&jobs, open, |job, document: Result<_, Box<Report>>| {
+            let is_named = named.contains(&job.origin.path());
+            let mut document = match document {
+                Ok(document) if is_named || !document.is_unrelated() => document,
+                Ok(_) => return,
+                Err(report) => return reports.push(*report),
+            };
+            if is_named && document.entries.is_empty() && document.reports.is_empty() {
+                without.push(document.no_signature());
+            }
+            document.tolerate_missing_includes(&job.settings.options);
+            reports.extend(
+                document.reports.into_iter().filter(|report| seen.insert(report.to_short())),
+            );
+            for entry in
+                document.entries.iter().filter(|entry| name.is_none() || entry.name() == name)
+            {
+                let (place, start) =
+                    (entry.location(), entry.location().positions().map(|(start, _)| start));
+                let row = row![entry.name().unwrap_or("-"), entry.kind(), place];
+                if seen.insert(row.join(" ")) {
+                    rows.push(row);
+                    objects.push(json!({
+                        "name": entry.name(),
+                        "kind": entry.kind(),
+                        "file": place.source().path().to_string_lossy(),
+                        "line": start.map(|start| start.line),
+                        "column": start.map(|start| start.column),
+                    }));
+                }
+            }
+        });
+
+        let severity = if rows.is_empty() { Severity::Error } else { Severity::Note };
+        reports.extend(without.into_iter().map(|report| report.with_severity(severity)));
+        console.report_all(&reports);
+        if reports.iter().any(Report::is_error) {
+            outcome = Err(Failure::Reported);
+        } else if rows.is_empty() {
+            console.remark("no root signature found");
+        }
+        outcome.and(console.print(match self.format {
+            Format::Text => align("", &rows),
+            Format::Json => format!("{:#}\n", Value::from(objects)),
+        }))
+    }
+}

@@ -1,0 +1,135 @@
+//! Standard output and standard error.
+
+use std::io::{self, Write};
+
+use anstream::{AutoStream, ColorChoice};
+use clap::ValueEnum;
+use rootsig::diagnostic::{Code, Diagnostic, Report, Source};
+
+use crate::{Failure, Outcome, sarif};
+
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+pub enum MessageFormat {
+    /// With excerpts of the source
+    #[default]
+    Human,
+    /// file:line:column: error[code]: message
+    Short,
+    /// As Visual Studio's error list reads it
+    Msvc,
+    /// An object on each line
+    Json,
+    /// One SARIF 2.1.0 log
+    Sarif,
+}
+
+/// Where diagnostics go.
+pub struct Console {
+    format: MessageFormat,
+    color: ColorChoice,
+    /// Whether JSON and SARIF are the command's result, and so go to standard output.
+    reports_are_results: bool,
+    /// The reports of a SARIF log, which is written last.
+    held: Vec<Report>,
+    /// Every report as text, when they are to go to a file.
+    pub captured: Option<String>,
+    /// Whether results could not be written.
+    failure: Option<Failure>,
+}
+
+impl Console {
+    pub fn new(format: MessageFormat, color: clap::ColorChoice) -> Self {
+        let color = match color {
+            clap::ColorChoice::Auto => ColorChoice::Auto,
+            clap::ColorChoice::Always => ColorChoice::Always,
+            clap::ColorChoice::Never => ColorChoice::Never,
+        };
+        Self {
+            format,
+            color,
+            reports_are_results: false,
+            held: Vec::new(),
+            captured: None,
+            failure: None,
+        }
+    }
+
+    pub fn treat_reports_as_results(&mut self) {
+        self.reports_are_results = self.is_for_programs();
+    }
+
+    fn is_for_programs(&self) -> bool {
+        matches!(self.format, MessageFormat::Json | MessageFormat::Sarif)
+    }
+
+    pub fn report(&mut self, report: &Report) {
+        let text = match self.format {
+            MessageFormat::Human => {
+                let choice = AutoStream::new(io::stderr(), self.color).current_choice();
+                report.to_human(choice != ColorChoice::Never && self.captured.is_none())
+            }
+            MessageFormat::Short => report.to_short(),
+            MessageFormat::Msvc => report.to_msvc(),
+            MessageFormat::Json => report.to_json(),
+            MessageFormat::Sarif => return self.held.push(report.clone()),
+        };
+        self.emit(text + "\n");
+    }
+
+    pub fn report_all<'a>(&mut self, reports: impl IntoIterator<Item = &'a Report>) {
+        reports.into_iter().for_each(|report| self.report(report));
+    }
+
+    /// Reports an error that ends the command.
+    pub fn fail(&mut self, report: &Report) -> Failure {
+        self.report(report);
+        Failure::Reported
+    }
+
+    /// Says something to a person, unless standard error is being read by a program.
+    pub fn remark(&self, text: &str) {
+        if self.reports_are_results || !self.is_for_programs() {
+            say(&rootsig::text::printable(text));
+        }
+    }
+
+    /// Writes a result to standard output.
+    pub fn print(&mut self, result: impl AsRef<[u8]>) -> Outcome {
+        let mut stdout = io::stdout().lock();
+        stdout.write_all(result.as_ref()).and_then(|()| stdout.flush()).map_err(|error| {
+            if error.kind() == io::ErrorKind::BrokenPipe {
+                return Failure::ClosedPipe;
+            }
+            self.reports_are_results = false;
+            self.fail(&Diagnostic::new(
+                Code::Io,
+                Source::opaque("<stdout>").whole(),
+                format!("cannot write: {error}"),
+            ))
+        })
+    }
+
+    /// Writes what was held back, and gives the outcome of the whole run.
+    pub fn finish(mut self, outcome: Outcome) -> Outcome {
+        if self.format == MessageFormat::Sarif && !matches!(outcome, Err(Failure::Usage(_))) {
+            self.emit(sarif::log(&self.held) + "\n");
+        }
+        outcome.and(self.failure.map_or(Ok(()), Err))
+    }
+
+    fn emit(&mut self, text: String) {
+        if let Some(captured) = &mut self.captured {
+            *captured += &text;
+        } else if !self.reports_are_results {
+            // With standard error gone there is nowhere left to complain.
+            let _ = AutoStream::new(io::stderr().lock(), self.color).write_all(text.as_bytes());
+        } else if self.failure.is_none() {
+            self.failure = self.print(text).err();
+        }
+    }
+}
+
+/// Writes a line to standard error, and unlike `eprintln!` does not panic if that is closed.
+pub fn say(line: &str) {
+    let _ = writeln!(io::stderr(), "{line}");
+}

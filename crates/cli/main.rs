@@ -1,0 +1,45 @@
+//! The `rootsig` command: arguments, files and terminals. The work is done by the libraries.
+
+mod arguments;
+mod commands;
+mod console;
+mod output;
+mod sarif;
+mod session;
+mod table;
+mod walk;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::commands::Cli;
+
+/// Why a command did not succeed.
+enum Failure {
+    /// The input is at fault, or a file cannot be read or written. It has been reported.
+    Reported,
+    /// `diff` could not read an input. It has been reported.
+    Trouble,
+    /// The arguments do not make sense together.
+    Usage(String),
+    /// Whoever was reading the results has stopped, so there is nothing more to do.
+    ClosedPipe,
+}
+
+type Outcome<T = ()> = Result<T, Failure>;
+
+fn main() -> ExitCode {
+    match Cli::parse().run() {
+        Ok(()) | Err(Failure::ClosedPipe) => ExitCode::SUCCESS,
+        Err(Failure::Reported) => ExitCode::from(1),
+        Err(Failure::Trouble) => ExitCode::from(2),
+        Err(Failure::Usage(message)) => {
+            console::say(&format!(
+                "error: {}\n\nFor more information, try '--help'.",
+                rootsig::text::printable(&message)
+            ));
+            ExitCode::from(2)
+        }
+    }
+}

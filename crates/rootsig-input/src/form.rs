@@ -1,0 +1,116 @@
+//! Tells which form an input is in: by its magic bytes, then its extension, then its first token.
+
+use std::path::Path;
+use std::str::FromStr;
+
+use rootsig::ParseOptionError;
+use rootsig::container::Container;
+use rootsig::text::after_keyword;
+
+/// A form in which a signature can be given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Form {
+    /// The language itself, without quotes.
+    Text,
+    /// A shader's source.
+    Hlsl,
+    /// A signature blob, a compiled shader or a library.
+    Container,
+    /// The RTS0 part alone.
+    Rts0,
+    /// LLVM's dump, alone or in the output of `clang -ast-dump`.
+    Dump,
+    /// The text of an LLVM module.
+    LlvmIr,
+    /// The JSON form.
+    Json,
+}
+
+const NAMES: [(&str, Form); 7] = [
+    ("text", Form::Text),
+    ("hlsl", Form::Hlsl),
+    ("container", Form::Container),
+    ("rts0", Form::Rts0),
+    ("dump", Form::Dump),
+    ("llvm-ir", Form::LlvmIr),
+    ("json", Form::Json),
+];
+
+const HLSL_EXTENSIONS: [&str; 8] = ["hlsl", "hlsli", "hlslh", "fx", "fxh", "usf", "ush", "compute"];
+
+impl Form {
+    /// The name that `--from` takes.
+    pub fn name(self) -> &'static str {
+        NAMES[self as usize].0
+    }
+
+    /// The form that a path's extension stands for, if any.
+    pub fn of_path(path: &Path) -> Option<Self> {
+        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+            "rootsig" => Some(Self::Text),
+            "ll" => Some(Self::LlvmIr),
+            "json" => Some(Self::Json),
+            "rts0" => Some(Self::Rts0),
+            "dxil" | "dxbc" | "cso" => Some(Self::Container),
+            extension => HLSL_EXTENSIONS.contains(&extension).then_some(Self::Hlsl),
+        }
+    }
+
+    pub(crate) fn of_magic(bytes: &[u8]) -> Option<Self> {
+        match bytes {
+            _ if bytes.starts_with(&Container::MAGIC) => Some(Self::Container),
+            // A version word, known or not. No text begins so, in any encoding.
+            [1..=8, 0, 0, 0, ..] => Some(Self::Rts0),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn of_text(text: &str) -> Self {
+        let text = skip_comments(text);
+        let has_line = |start: &str| text.lines().any(|line| line.trim_start().starts_with(start));
+        if after_keyword(text).is_some_and(|rest| rest.starts_with('(')) {
+            Self::Text
+        } else if text.starts_with('{') {
+            Self::Json
+        } else if text.starts_with("TranslationUnitDecl") || text.contains("RootElements{") {
+            Self::Dump
+        } else if text.starts_with('!')
+            || text.starts_with("; ModuleID")
+            || has_line("!dx.rootsignatures")
+        {
+            Self::LlvmIr
+        } else if has_line("#") || text.contains(['[', '{']) || text.contains("RootSignature") {
+            Self::Hlsl
+        } else {
+            Self::Text
+        }
+    }
+}
+
+impl FromStr for Form {
+    type Err = ParseOptionError;
+
+    fn from_str(word: &str) -> Result<Self, Self::Err> {
+        let known = NAMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(word));
+        known
+            .map(|&(_, form)| form)
+            .ok_or_else(|| ParseOptionError::new("form", word, NAMES.map(|(name, _)| name)))
+    }
+}
+
+/// The text from its first token on.
+pub(crate) fn skip_comments(mut text: &str) -> &str {
+    loop {
+        text = text.trim_start();
+        text = if text.starts_with("//") {
+            text.trim_start_matches(|c| c != '\n' && c != '\r')
+        } else if let Some((_, rest)) =
+            text.strip_prefix("/*").and_then(|comment| comment.split_once("*/"))
+        {
+            rest
+        } else {
+            return text;
+        };
+    }
+}

@@ -1,0 +1,138 @@
+//! An input's bytes, and changes to them.
+
+use std::fs;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE};
+use rootsig::diagnostic::{Code, Diagnostic, Edit, Report, Source};
+use rootsig::limits::MAX_FILE_BYTES;
+
+use crate::form::Form;
+
+/// The contents of a file, or of something that stands in for one.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Input {
+    /// The path that messages show, and that includes are sought beside.
+    pub path: PathBuf,
+    /// The contents, as they were saved.
+    pub bytes: Vec<u8>,
+    /// The form, where it is not to be told from the contents and the path.
+    pub form: Option<Form>,
+    /// Whether no text at all stands for the signature with no elements, and is no mistake.
+    pub may_be_empty: bool,
+}
+
+impl Input {
+    /// An input with these contents.
+    pub fn new(path: impl Into<PathBuf>, bytes: impl Into<Vec<u8>>) -> Self {
+        Self { path: path.into(), bytes: bytes.into(), form: None, may_be_empty: false }
+    }
+
+    /// Reads a file, or a pipe that a path names.
+    pub fn read(path: &Path) -> Result<Self, Box<Report>> {
+        let file = fs::File::open(path).map_err(|error| unreadable(path, &error))?;
+        let length = file.metadata().map_or(0, |metadata| metadata.len());
+        Self::read_up_to_limit(path, file, length.min(MAX_FILE_BYTES as u64) as usize)
+    }
+
+    /// Reads a stream to its end, and calls it `path`.
+    pub fn from_stream(path: &Path, stream: impl Read) -> Result<Self, Box<Report>> {
+        Self::read_up_to_limit(path, stream, 0)
+    }
+
+    fn read_up_to_limit(
+        path: &Path,
+        stream: impl Read,
+        length: usize,
+    ) -> Result<Self, Box<Report>> {
+        let mut bytes = Vec::with_capacity(length + 1);
+        stream
+            .take(MAX_FILE_BYTES as u64 + 1)
+            .read_to_end(&mut bytes)
+            .map_err(|error| unreadable(path, &error))?;
+        if bytes.len() > MAX_FILE_BYTES {
+            let message = format!("the file passes the limit of {} MiB", MAX_FILE_BYTES >> 20);
+            return Err(Box::new(Diagnostic::new(
+                Code::Limit,
+                Source::opaque(path).whole(),
+                message,
+            )));
+        }
+        Ok(Self::new(path, bytes))
+    }
+
+    /// The form, and the source that places in the input refer to.
+    pub fn decode(&self) -> Result<(Form, Arc<Source>), Box<Report>> {
+        let form =
+            self.form.or_else(|| Form::of_magic(&self.bytes)).or_else(|| Form::of_path(&self.path));
+        if let Some(binary @ (Form::Container | Form::Rts0)) = form {
+            return Ok((binary, Source::opaque(&self.path)));
+        }
+        let source = Source::decode(&self.path, &self.bytes)?;
+        Ok((form.unwrap_or_else(|| Form::of_text(source.text())), source))
+    }
+
+    /// The bytes after edits to the [decoded](Self::decode) text, which must be in order and apart.
+    /// All other bytes stay as they are, even those that are not valid in the file's encoding.
+    pub fn edited(&self, edits: &[Edit]) -> Vec<u8> {
+        let (encoding, mark) = Encoding::for_bom(&self.bytes).unwrap_or((UTF_8, 0));
+        let mut widths = saved_widths(encoding, &self.bytes[mark..]);
+        let (mut decoded, mut saved) = (0, mark);
+        let mut saved_offset = |offset: usize| {
+            while decoded < offset
+                && let Some((in_text, in_file)) = widths.next()
+            {
+                (decoded, saved) = (decoded + in_text, saved + in_file);
+            }
+            saved
+        };
+
+        let (mut out, mut copied) = (Vec::with_capacity(self.bytes.len()), 0);
+        for edit in edits {
+            out.extend(&self.bytes[copied..saved_offset(edit.place.start())]);
+            copied = saved_offset(edit.place.end());
+            if encoding == UTF_8 {
+                out.extend(edit.text.bytes());
+            } else {
+                let to_bytes =
+                    if encoding == UTF_16BE { u16::to_be_bytes } else { u16::to_le_bytes };
+                out.extend(edit.text.encode_utf16().flat_map(to_bytes));
+            }
+        }
+        out.extend(&self.bytes[copied..]);
+        out
+    }
+}
+
+/// For each character, its bytes in the decoded text and in the file.
+fn saved_widths<'a>(
+    encoding: &'static Encoding,
+    bytes: &'a [u8],
+) -> Box<dyn Iterator<Item = (usize, usize)> + 'a> {
+    const REPLACEMENT: usize = char::REPLACEMENT_CHARACTER.len_utf8();
+    if encoding == UTF_8 {
+        return Box::new(bytes.utf8_chunks().flat_map(|chunk| {
+            let invalid =
+                (!chunk.invalid().is_empty()).then_some((REPLACEMENT, chunk.invalid().len()));
+            chunk.valid().chars().map(|c| (c.len_utf8(), c.len_utf8())).chain(invalid)
+        }));
+    }
+    let from_bytes = if encoding == UTF_16BE { u16::from_be_bytes } else { u16::from_le_bytes };
+    let units = bytes.as_chunks().0.iter().map(move |&unit| from_bytes(unit));
+    Box::new(
+        char::decode_utf16(units)
+            .map(|c| c.map_or((REPLACEMENT, 2), |c| (c.len_utf8(), 2 * c.len_utf16()))),
+    )
+}
+
+fn unreadable(path: &Path, error: &io::Error) -> Box<Report> {
+    let message = match error.kind() {
+        io::ErrorKind::NotFound => "there is no such file".to_owned(),
+        _ if path.is_dir() => "this is a folder, where a file is needed".to_owned(),
+        _ => format!("cannot read the file: {error}"),
+    };
+    Box::new(Diagnostic::new(Code::Io, Source::opaque(path).whole(), message))
+}

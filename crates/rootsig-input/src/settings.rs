@@ -1,0 +1,139 @@
+//! Settings, and `rootsig.toml`.
+
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+use std::sync::Arc;
+
+use rootsig::ParseOptionError;
+use rootsig::diagnostic::{Code, Diagnostic, Report, Source};
+use rootsig::text::quote;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+const KEYS: [&str; 7] = ["include", "define", "profile", "target", "compat", "tier", "lints"];
+
+/// All that bears on how an input is read.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Settings {
+    /// For the compiler.
+    pub options: rootsig::Options,
+    /// For the preprocessor.
+    pub preprocessor: rootsig_hlsl::Options,
+}
+
+impl Settings {
+    /// The name of a file of settings.
+    pub const FILE_NAME: &str = "rootsig.toml";
+
+    /// The nearest file of settings in or above `folder`, by a path that starts as `folder` does.
+    pub fn find(folder: &Path) -> Option<PathBuf> {
+        let depth = std::path::absolute(folder.join(".")).ok()?.components().count();
+        let up = |folder: &PathBuf| {
+            Some(if folder.file_name().is_some() {
+                folder.with_file_name("")
+            } else {
+                folder.join("..")
+            })
+        };
+        let folders = std::iter::successors(Some(folder.components().collect()), up).take(depth);
+        folders.map(|folder| folder.join(Self::FILE_NAME)).find(|path| path.is_file())
+    }
+
+    /// Reads a file of settings, or reports every mistake in it.
+    ///
+    /// ```
+    /// use rootsig::diagnostic::Source;
+    ///
+    /// let source = Source::new("engine/rootsig.toml", "include = ['lib']\ntarget = '1.0'");
+    /// let settings = rootsig_input::Settings::parse(&source).unwrap();
+    /// assert_eq!(settings.preprocessor.include_dirs, [std::path::Path::new("engine/lib")]);
+    /// ```
+    pub fn parse(source: &Arc<Source>) -> Result<Self, Vec<Report>> {
+        let table = DeTable::parse(source.text()).map_err(|error| {
+            let message = format!("malformed TOML: {}", error.message());
+            vec![Diagnostic::new(
+                Code::Config,
+                source.at(error.span().unwrap_or_default()),
+                message,
+            )]
+        })?;
+        let mut reader = Reader { source, reports: Vec::new() };
+        let mut settings = Self::default();
+        let Self { options, preprocessor } = &mut settings;
+        for (key, value) in table.get_ref() {
+            match key.get_ref().as_ref() {
+                "include" => {
+                    let folder = source.path().parent().unwrap_or(Path::new(""));
+                    preprocessor.include_dirs = reader
+                        .strings(value)
+                        .iter()
+                        .map(|it| folder.join(it.replace('\\', "/")))
+                        .collect();
+                }
+                "define" => preprocessor.defines = reader.strings(value),
+                "profile" => preprocessor.profile = reader.word(value),
+                "target" => options.target = reader.word(value),
+                "compat" => options.compat = reader.word(value).unwrap_or_default(),
+                "tier" => options.tier = reader.word(value),
+                "lints" => reader.lints(value, &mut options.lints),
+                unknown => reader.report(key, ParseOptionError::new("key", unknown, KEYS)),
+            }
+        }
+        reader.reports.sort_by_key(|report| report.place.span());
+        if reader.reports.is_empty() { Ok(settings) } else { Err(reader.reports) }
+    }
+}
+
+struct Reader<'a> {
+    source: &'a Arc<Source>,
+    reports: Vec<Report>,
+}
+
+impl Reader<'_> {
+    fn report<T>(&mut self, at: &Spanned<T>, message: impl ToString) {
+        if self.reports.len() < rootsig::limits::MAX_DIAGNOSTICS {
+            self.reports.push(Diagnostic::new(
+                Code::Config,
+                self.source.at(at.span()),
+                message.to_string(),
+            ));
+        }
+    }
+
+    fn expected(&mut self, value: &Spanned<DeValue>, what: &str) {
+        self.report(
+            value,
+            format!("expected {what}, found {}", quote(&self.source.text()[value.span()])),
+        );
+    }
+
+    /// One of an option's values, as a string or, like `1.1`, as a number.
+    fn word<T: FromStr<Err = ParseOptionError>>(&mut self, value: &Spanned<DeValue>) -> Option<T> {
+        let word = value.get_ref().as_str().unwrap_or(&self.source.text()[value.span()]);
+        word.parse().map_err(|error| self.report(value, error)).ok()
+    }
+
+    fn strings(&mut self, value: &Spanned<DeValue>) -> Vec<String> {
+        let items = value
+            .get_ref()
+            .as_array()
+            .map(|items| items.iter().map(|item| item.get_ref().as_str().map(str::to_owned)));
+        items.and_then(Iterator::collect).unwrap_or_else(|| {
+            self.expected(value, "a list of strings, such as `[\"a\", \"b\"]`");
+            Vec::new()
+        })
+    }
+
+    fn lints(&mut self, value: &Spanned<DeValue>, lints: &mut rootsig::Lints) {
+        let Some(table) = value.get_ref().as_table() else {
+            return self.expected(value, "a table, `[lints]`");
+        };
+        for (name, level) in table {
+            let lint = name.get_ref().parse().map_err(|error| self.report(name, error)).ok();
+            if let Some((lint, level)) = lint.zip(self.word(level)) {
+                lints.set(lint, level);
+            }
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! Compiling text and HLSL, and the diagnostics for both.

@@ -1,0 +1,7 @@
+//! The integration tests, in one binary with a module for each topic.
+//!
+//! Tests that need another program are `#[ignore]`d; `.ci/run` installs the programs and runs them.
+
+mod compiler;
+mod round_trips;
+mod support;

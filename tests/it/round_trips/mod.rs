@@ -1,0 +1,1 @@
+//! Reading every form, and writing it back.
