@@ -5,3 +5,4 @@
 mod compiler;
 mod round_trips;
 mod support;
+mod workflow;

@@ -9,6 +9,7 @@ mod explain;
 mod fix;
 mod fmt;
 mod list;
+mod lsp;
 
 use clap::{ColorChoice, Parser, Subcommand};
 
@@ -73,6 +74,8 @@ enum Command {
     Diff(diff::Diff),
     /// Lay out the signatures in files and folders
     Fmt(fmt::Fmt),
+    /// Run the language server, on standard input and output
+    Lsp(lsp::Lsp),
 }
 
 impl Cli {
@@ -87,6 +90,7 @@ impl Cli {
             Command::Explain(command) => command.run(&mut console),
             Command::Diff(command) => command.run(&mut console),
             Command::Fmt(command) => command.run(&mut console),
+            Command::Lsp(command) => command.run(&console),
         };
         console.finish(outcome)
     }

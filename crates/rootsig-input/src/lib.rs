@@ -17,6 +17,7 @@
 //! |---|---|
 //! | get one signature from an input | [`Input::load`] |
 //! | get all of them | [`Input::open`], then each [`Entry`] of the [`Document`] |
+//! | check many inputs, saying nothing twice | [`Document::check`], [`Survey`] |
 //! | apply the nearest `rootsig.toml` | [`Settings::find`], [`Settings::parse`] |
 //! | change a file and keep its encoding | [`Input::edited`] |
 
@@ -25,9 +26,11 @@ mod document;
 mod form;
 mod input;
 mod settings;
+mod survey;
 
 pub use choose::Loaded;
 pub use document::{Document, Entry};
 pub use form::Form;
 pub use input::Input;
 pub use settings::Settings;
+pub use survey::{Checked, Survey};

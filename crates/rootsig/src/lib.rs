@@ -29,6 +29,7 @@
 //! | print source, a dump or JSON; get offsets and costs; compare | [`Description`] |
 //! | show mistakes | [`diagnostic`] |
 //! | lay text out | [`format`](mod@format) |
+//! | offer completion and hover | [`editor`] |
 //! | take a container apart, or put one together | [`container`] |
 //!
 //! To find signatures in HLSL files, use `rootsig-hlsl`.
@@ -36,6 +37,7 @@
 pub mod container;
 pub mod diagnostic;
 pub mod diff;
+pub mod editor;
 pub mod format;
 pub mod layout;
 pub mod limits;

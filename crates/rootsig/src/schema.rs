@@ -102,6 +102,15 @@ impl Field {
         !matches!(self, Self::RootFlags | Self::Register)
     }
 
+    /// Whether `word` is one of the field's named values.
+    pub fn takes(self, word: &str) -> bool {
+        match self.values() {
+            Values::OneOf(names) | Values::Flags(names) => names.by_spelling(word).is_some(),
+            Values::IntegerOr(name) => name.eq_ignore_ascii_case(word),
+            Values::Register | Values::Integer | Values::Float => false,
+        }
+    }
+
     /// The first version that has the field.
     pub fn since(self) -> Version {
         match self {
@@ -163,6 +172,23 @@ impl Shape {
             Self::Descriptor(kind) | Self::Range(kind) => kind.keyword(),
             Self::Table => "DescriptorTable",
             Self::Sampler => "StaticSampler",
+        }
+    }
+
+    pub const fn meaning(self) -> &'static str {
+        match self {
+            Self::Flags => "Options for the whole signature.",
+            Self::Constants => {
+                "32-bit values held in the signature, which shaders see as a constant buffer."
+            }
+            Self::Descriptor(_) => {
+                "A root descriptor: a buffer's GPU address, held in the signature. It cannot be a texture."
+            }
+            Self::Table => "A pointer into a descriptor heap, which binds ranges of registers.",
+            Self::Range(_) => {
+                "A range of consecutive registers, bound from the table's descriptors."
+            }
+            Self::Sampler => "A sampler whose state is fixed in the signature.",
         }
     }
 

@@ -149,9 +149,7 @@ impl<'a> Draft<'a> {
     /// Validates, converts to the target version, and lints.
     pub fn finish(mut self) -> Result<RootSignature, Error> {
         if !self.is_full() {
-            if self.findings.options.context == Context::Local {
-                self.imply_local_flag();
-            }
+            self.apply_context();
             let Self { description, places, findings, has_raw_values, .. } = &mut self;
             validate::validate(description, places, *has_raw_values, findings);
             convert::to_target(description, places, findings);
@@ -165,7 +163,11 @@ impl<'a> Draft<'a> {
         Ok(RootSignature { description, places, diagnostics: findings.finish() })
     }
 
-    fn imply_local_flag(&mut self) {
+    /// Adds the flag that a `LocalRootSignature` implies.
+    pub fn apply_context(&mut self) {
+        if self.findings.options.context != Context::Local {
+            return;
+        }
         let local = RootFlags::LOCAL_ROOT_SIGNATURE;
         if let Some((index, flags)) = self.description.flags_element() {
             self.description.elements[index] = (flags | local).into();

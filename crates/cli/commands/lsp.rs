@@ -1,0 +1,29 @@
+//! `rootsig lsp`
+
+use std::io;
+
+use clap::Args;
+
+use crate::console::Console;
+use crate::{Failure, Outcome};
+
+#[derive(Args)]
+#[command(after_help = "An editor starts this. Its settings come from the nearest rootsig.toml.")]
+pub struct Lsp {
+    /// Has no effect; some editors pass it
+    #[arg(long)]
+    stdio: bool,
+}
+
+impl Lsp {
+    pub fn run(self, console: &Console) -> Outcome {
+        match rootsig_lsp::serve(io::stdin().lock(), io::BufWriter::new(io::stdout().lock())) {
+            Ok(()) => Ok(()),
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Err(Failure::ClosedPipe),
+            Err(error) => {
+                console.remark(&format!("the language server stopped: {error}"));
+                Err(Failure::Reported)
+            }
+        }
+    }
+}

@@ -1,0 +1,26 @@
+//! The language server behind `rootsig lsp`. It speaks only of root signatures, so it can run
+//! beside a general HLSL server.
+//!
+//! ```
+//! let frame = |json: &str| format!("Content-Length: {}\r\n\r\n{json}", json.len());
+//! let input = frame(r#"{"id": 1, "method": "initialize", "params": {}}"#)
+//!     + &frame(r#"{"id": 2, "method": "shutdown"}"#)
+//!     + &frame(r#"{"method": "exit"}"#);
+//! let mut output = Vec::new();
+//! rootsig_lsp::serve(input.as_bytes(), &mut output)?;
+//! assert!(String::from_utf8_lossy(&output).contains("completionProvider"));
+//! # Ok::<(), std::io::Error>(())
+//! ```
+//!
+//! Nothing is incremental: each edit reads the file and its headers again, which takes about a
+//! millisecond, and leaves no cache to go stale.
+
+mod diagnostics;
+mod features;
+mod positions;
+mod server;
+mod transport;
+mod uri;
+mod workspace;
+
+pub use server::serve;

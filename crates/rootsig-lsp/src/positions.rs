@@ -1,0 +1,77 @@
+//! The protocol's lines and columns, which exist only at this edge. Inside, all is byte offsets.
+
+use line_index::{LineCol, LineIndex, TextSize, WideEncoding, WideLineCol};
+use rootsig::diagnostic::{Edit, Span};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+/// What columns count.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Encoding {
+    Utf8,
+    #[default]
+    Utf16,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Position {
+    pub line: u32,
+    pub character: u32,
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(crate) struct Range {
+    pub start: Position,
+    pub end: Position,
+}
+
+/// Converts between offsets and positions in one text.
+pub(crate) struct Positions<'a> {
+    text: &'a str,
+    index: LineIndex,
+    encoding: Encoding,
+}
+
+impl<'a> Positions<'a> {
+    pub fn new(text: &'a str, encoding: Encoding) -> Self {
+        Self { text, index: LineIndex::new(text), encoding }
+    }
+
+    pub fn position(&self, offset: usize) -> Position {
+        let bytes =
+            self.index.line_col(TextSize::new(self.text.floor_char_boundary(offset) as u32));
+        let wide = self
+            .index
+            .to_wide(WideEncoding::Utf16, bytes)
+            .filter(|_| self.encoding == Encoding::Utf16);
+        Position { line: bytes.line, character: wide.map_or(bytes.col, |wide| wide.col) }
+    }
+
+    pub fn range(&self, span: Span) -> Range {
+        Range { start: self.position(span.start()), end: self.position(span.end()) }
+    }
+
+    /// A position past the end of its line is at that end, as the protocol says.
+    pub fn offset(&self, position: Position) -> usize {
+        let Some(line) = self.index.line(position.line) else { return self.text.len() };
+        let length = self.text[line].trim_end_matches(['\r', '\n']).len() as u32;
+        let (number, col) = (position.line, position.character.min(length));
+        let bytes = match self.encoding {
+            Encoding::Utf8 => Some(LineCol { line: number, col }),
+            Encoding::Utf16 => {
+                self.index.to_utf8(WideEncoding::Utf16, WideLineCol { line: number, col })
+            }
+        };
+        self.text.floor_char_boundary(
+            usize::from(line.start()) + bytes.map_or(length, |it| it.col.min(length)) as usize,
+        )
+    }
+
+    pub fn span(&self, range: Range) -> Span {
+        (self.offset(range.start.min(range.end))..self.offset(range.end.max(range.start))).into()
+    }
+
+    pub fn text_edit(&self, edit: &Edit) -> Value {
+        json!({"range": self.range(edit.place), "newText": edit.text})
+    }
+}

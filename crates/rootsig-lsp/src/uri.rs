@@ -1,0 +1,56 @@
+//! URIs to paths and back.
+
+use std::path::{Path, PathBuf};
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+
+const ESCAPED: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b':').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
+
+/// The path of a `file:` URI. Any other, such as an untitled buffer's, stands for itself.
+pub(crate) fn to_path(uri: &str) -> PathBuf {
+    let Some(rest) = uri.strip_prefix("file:") else { return uri.into() };
+    let rest = percent_decode_str(rest).decode_utf8_lossy();
+    let path = rest
+        .strip_prefix("//localhost")
+        .or_else(|| rest.strip_prefix("//"))
+        .filter(|path| path.starts_with('/'))
+        .unwrap_or(&rest);
+    match path.as_bytes() {
+        // Editors disagree on a drive letter's case.
+        [b'/', drive, b':', ..] if drive.is_ascii_alphabetic() => {
+            let root = if cfg!(windows) { "" } else { "/" };
+            format!("{root}{}{}", drive.to_ascii_lowercase() as char, &path[2..]).into()
+        }
+        _ => path.into(),
+    }
+}
+
+pub(crate) fn from_path(path: &Path) -> String {
+    let slashed = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    // A share on a server begins with its own two slashes, and a drive with none.
+    let slashes =
+        ["///", "//", ""][slashed.bytes().take(2).take_while(|&byte| byte == b'/').count()];
+    format!("file:{slashes}{}", utf8_percent_encode(&slashed, ESCAPED))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spellings_of_one_windows_path_agree() {
+        let path = to_path("file:///c%3A/My%20Game/%C3%A9.hlsl");
+        assert_eq!(path, to_path("file:///C:/My Game/é.hlsl"));
+        assert_eq!(from_path(&path), "file:///c:/My%20Game/%C3%A9.hlsl");
+    }
+
+    #[test]
+    fn a_share_keeps_its_server() {
+        assert_eq!(
+            from_path(&to_path("file://build/shaders/a.hlsl")),
+            "file://build/shaders/a.hlsl"
+        );
+        assert_eq!(to_path("file://localhost/a.hlsl"), Path::new("/a.hlsl"));
+    }
+}

@@ -1,0 +1,167 @@
+//! The open buffers, and what is known of each.
+
+use std::collections::{BTreeMap, HashMap};
+use std::ffi::OsString;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rootsig::diagnostic::{Report, Source};
+use rootsig_hlsl::{Disk, FileSystem, Finder, Wanted};
+use rootsig_input::{Checked, Document, Form, Input, Settings, Survey};
+
+use crate::uri;
+
+/// A path that is the same for every way to reach a file, saved or not.
+pub(crate) fn identity(path: &Path) -> PathBuf {
+    Disk.identity(path).unwrap_or_else(|| {
+        let mut plain = PathBuf::new();
+        for component in path.components() {
+            if component != std::path::Component::ParentDir || !plain.pop() {
+                plain.push(component);
+            }
+        }
+        plain
+    })
+}
+
+pub(crate) struct Buffer {
+    /// As the editor spells it.
+    pub uri: String,
+    pub version: Option<i64>,
+    pub source: Arc<Source>,
+    /// `None` for a `rootsig.toml`.
+    pub form: Option<Form>,
+    pub analysis: Option<Analysis>,
+}
+
+pub(crate) struct Analysis {
+    pub document: Document,
+    pub settings: Settings,
+    checked: Vec<Checked>,
+    /// The identities of the headers and the settings that were read.
+    dependencies: Vec<PathBuf>,
+}
+
+/// The buffers, by identity.
+#[derive(Default)]
+pub(crate) struct Workspace {
+    pub buffers: BTreeMap<PathBuf, Buffer>,
+}
+
+impl Workspace {
+    pub fn open(&mut self, uri: String, language: &str, version: Option<i64>, text: String) {
+        let path = uri::to_path(&uri);
+        let form = match Form::of_path(&path) {
+            _ if path.ends_with(Settings::FILE_NAME) => None,
+            Some(Form::Text) => Some(Form::Text),
+            _ => Some(if language == "rootsig" { Form::Text } else { Form::Hlsl }),
+        };
+        self.buffers.insert(
+            identity(&path),
+            Buffer { uri, version, source: Source::new(path, text), form, analysis: None },
+        );
+    }
+
+    /// The key of the buffer that has this URI. Saving a new file can change its identity.
+    pub fn key_of(&self, uri: &str) -> Option<PathBuf> {
+        let spelt_so =
+            self.buffers.iter().find(|(_, buffer)| buffer.uri == uri).map(|(key, _)| key.clone());
+        spelt_so.or_else(|| {
+            Some(identity(&uri::to_path(uri))).filter(|key| self.buffers.contains_key(key))
+        })
+    }
+
+    /// The buffer that a path leads to.
+    pub fn buffer_at(&self, path: &Path) -> Option<&Buffer> {
+        let by_path = self.buffers.values().find(|buffer| buffer.source.path() == path);
+        by_path.or_else(|| self.buffers.get(&identity(path)))
+    }
+
+    /// Analyses again what depends on the file that has `changed`, or without one everything.
+    pub fn refresh(&mut self, changed: Option<&Path>) {
+        let overlay = Overlay(
+            self.buffers
+                .values()
+                .map(|it| (identity(it.source.path()), Arc::clone(&it.source)))
+                .collect(),
+        );
+        let finder = Finder::new(overlay.clone());
+        for (key, buffer) in &mut self.buffers {
+            let is_current = |(changed, analysis): (&Path, &Analysis)| {
+                key != changed && !analysis.dependencies.iter().any(|it| it == changed)
+            };
+            if let (false, Some(form)) =
+                (changed.zip(buffer.analysis.as_ref()).is_some_and(is_current), buffer.form)
+            {
+                buffer.analysis = Some(analyse(&buffer.source, form, &overlay, &finder));
+            }
+        }
+    }
+
+    /// Every mistake in the open files and their headers, once.
+    pub fn reports(&self) -> Vec<Report> {
+        let mut survey = Survey::default();
+        let analyses = self.buffers.values().filter_map(|buffer| buffer.analysis.as_ref());
+        analyses
+            .flat_map(|analysis| &analysis.checked)
+            .for_each(|checked| survey.add(checked.clone()));
+        survey.finish().1
+    }
+}
+
+fn analyse(source: &Source, form: Form, overlay: &Overlay, finder: &Finder) -> Analysis {
+    let config = source.path().parent().filter(|folder| folder.has_root()).and_then(Settings::find);
+    let read_settings = |path: &Path| {
+        let bytes = overlay.read(path).map_err(|_| Vec::new())?;
+        Settings::parse(&Source::decode(path, &bytes).map_err(|report| vec![*report])?)
+    };
+    let (settings, config_reports) = match config.as_deref().map(read_settings) {
+        Some(Err(reports)) => (Settings::default(), reports),
+        parsed => (parsed.and_then(Result::ok).unwrap_or_default(), Vec::new()),
+    };
+
+    let mut input = Input::new(source.path(), source.text());
+    (input.form, input.may_be_empty) = (Some(form), true);
+    let mut document = input.open(Wanted::Checkable, &settings, finder);
+    document.tolerate_missing_includes(&settings.options);
+    if document.is_unrelated() {
+        document.reports.clear();
+    }
+    let checked = vec![
+        document.check(&settings.options, finder),
+        Checked::of_reports(config_reports, finder),
+    ];
+    let paths = document.headers.iter().map(|header| header.path()).chain(config.as_deref());
+    Analysis {
+        dependencies: paths.map(|path| finder.identity(path)).collect(),
+        document,
+        settings,
+        checked,
+    }
+}
+
+/// The disk, as it would be if every buffer were saved.
+#[derive(Clone)]
+struct Overlay(HashMap<PathBuf, Arc<Source>>);
+
+impl FileSystem for Overlay {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.0
+            .get(&identity(path))
+            .map_or_else(|| Disk.read(path), |source| Ok(source.text().into()))
+    }
+
+    fn names_in(&self, folder: &Path) -> Vec<OsString> {
+        let key = identity(folder);
+        let unsaved = self
+            .0
+            .keys()
+            .filter_map(|path| Some(path.strip_prefix(&key).ok()?.iter().next()?.to_owned()));
+        Disk.names_in(folder).into_iter().chain(unsaved).collect()
+    }
+
+    fn identity(&self, path: &Path) -> Option<PathBuf> {
+        Disk.identity(path).or_else(|| Some(identity(path)).filter(|key| self.0.contains_key(key)))
+    }
+}

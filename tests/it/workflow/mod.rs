@@ -1,0 +1,1 @@
+//! Diagnostics where people work: settings, `check` over folders, and the editor.
