@@ -118,6 +118,12 @@ impl File {
         self.splices.get(before).map_or(offset, |&(next, _)| offset.min(next as usize))
     }
 
+    /// Where the first line splice from `offset` on was.
+    pub fn next_splice(&self, offset: usize) -> Option<usize> {
+        let before = self.splices.partition_point(|&(at, _)| (at as usize) < offset);
+        self.splices.get(before).map(|&(at, _)| at as usize)
+    }
+
     pub fn locate(&self, span: Span) -> Location {
         self.source.at(self.saved_span(span))
     }

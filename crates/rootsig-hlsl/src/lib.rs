@@ -40,6 +40,7 @@ mod origin;
 mod preprocessor;
 mod scan;
 mod signature;
+mod slips;
 
 pub use files::{Disk, FileSystem, Finder};
 pub use format::format;

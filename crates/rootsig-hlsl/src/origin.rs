@@ -1,9 +1,11 @@
 //! The source map: where each stretch of a built text is spelt, and through which macros.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rootsig::diagnostic::{Location, Report, Span};
+
+use rustc_hash::FxHashSet;
 
 use crate::file::File;
 
@@ -27,8 +29,19 @@ pub(crate) struct Expansion {
     /// The macro's name where it was used.
     pub site: Spot,
     pub via: Via,
+    /// The last use in the chain of `via`s, which may be this one.
+    pub outermost: u32,
+    /// Where the use ends in a file's text, which is the place that `__LINE__` speaks of.
+    pub end: Spot,
     /// The `#if` that chose this definition by the shader profile, when none was given.
     pub guess: Option<Spot>,
+}
+
+impl Expansion {
+    /// A macro that was chosen by name is used nowhere.
+    pub fn is_use(&self) -> bool {
+        self.site != self.definition
+    }
 }
 
 /// What spots and vias refer to.
@@ -36,6 +49,7 @@ pub(crate) struct Expansion {
 pub(crate) struct Trail {
     pub files: Vec<Arc<File>>,
     pub expansions: Vec<Expansion>,
+    macro_names: OnceLock<FxHashSet<Box<str>>>,
 }
 
 impl Trail {
@@ -53,12 +67,29 @@ impl Trail {
         std::iter::successors(expansion(via), move |inner| expansion(inner.via))
     }
 
+    /// The use of a macro that all of a token's other expansions came from.
+    pub fn outermost(&self, via: Via) -> Option<&Expansion> {
+        Some(&self.expansions[self.chain(via).next()?.outermost as usize])
+    }
+
+    /// Where a token is met in a file's text, once any macro call around it has been read.
+    pub fn end_of(&self, spot: Spot, via: Via) -> Spot {
+        self.chain(via).next().map_or(spot, |expansion| expansion.end)
+    }
+
+    /// Whether any of the files has a `#define` of this name.
+    pub fn has_macro(&self, name: &str) -> bool {
+        let names = self.files.iter().flat_map(|file| {
+            file.segments.iter().filter_map(|segment| Some(file.slice(segment.first?.span).into()))
+        });
+        self.macro_names.get_or_init(|| names.collect()).contains(name)
+    }
+
     /// Adds the uses of the macros that the offending text came through.
     pub fn with_expansions(&self, mut report: Report, via: Via) -> Report {
-        // A macro that was chosen by name is used nowhere.
-        let mut uses = self.chain(via).filter(|expansion| expansion.site != expansion.definition);
+        let mut uses = self.chain(via).filter(|expansion| expansion.is_use());
         let innermost: Vec<&Expansion> = uses.by_ref().take(SHOWN_EXPANSIONS - 1).collect();
-        for expansion in innermost.into_iter().chain(uses.last()) {
+        for expansion in innermost.into_iter().chain(uses.next().and(self.outermost(via))) {
             let message = format!(
                 "through this use of {}",
                 rootsig::text::quote(self.slice(expansion.definition))

@@ -3,17 +3,19 @@
 use std::sync::Arc;
 
 use rootsig::diagnostic::{Code, Report, Source};
+use rootsig::limits::MAX_DIAGNOSTICS;
 use rootsig::text::{after_keyword, quote};
 use rustc_hash::FxHashSet;
 
 use crate::definition::Content;
 use crate::files::Finder;
-use crate::lexer::Kind::{Name, Other, String as Literal};
+use crate::lexer::Kind::{Name, String as Literal};
 use crate::literal::Joiner;
 use crate::options::Options;
 use crate::origin::Spot;
 use crate::preprocessor::{Macro, Preprocessor, Storage, Token};
 use crate::signature::{Declaration, Kind, Signature};
+use crate::slips;
 
 /// Which macros count as signatures. Attributes and subobjects always do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -185,15 +187,15 @@ impl<'a> Scanner<'a> {
 
     /// Joins one or more literals, which must be followed by `closer`.
     fn literals(&mut self, gathering: &mut Gathering, keyword: Token<'a>, closer: &str) {
-        let mut count = 0;
+        let mut last = None;
         while let Some(literal) = self.next_if(|token| token.kind == Literal) {
             gathering.guess = gathering.guess.or(self.preprocessor.guess());
             gathering.joiner.push(&mut self.preprocessor, &literal);
-            count += 1;
+            last = Some(literal);
         }
         let comma = self.eat(",");
         let found = self.preprocessor.next();
-        if count > 0
+        if last.is_some()
             && found.is_some_and(|it| it.text == closer)
             && (comma.is_none() || closer == "}")
         {
@@ -201,29 +203,15 @@ impl<'a> Scanner<'a> {
         }
         gathering.is_whole = false;
         let culprit = comma.or(found).unwrap_or(keyword);
+        let may_follow = self.preprocessor.reports.len() > gathering.earlier_reports
+            || comma.or(found).is_some_and(|it| it.kind == Name)
+                && self.preprocessor.lacks_include();
+        if may_follow {
+            return;
+        }
         let message = match comma.or(found) {
-            _ if self.preprocessor.reports.len() > gathering.earlier_reports => return,
-            Some(Token { kind: Name, .. }) if self.preprocessor.lacks_include() => return,
-            Some(Token { kind: Name, text, .. })
-                if self.preprocessor.macro_named(text).is_none() =>
-            {
-                format!(
-                    "{} is not a defined macro; define it as string literals, or include the header that does",
-                    quote(text)
-                )
-            }
-            Some(Token { kind: Other, text, .. }) if text.starts_with('"') => {
-                "this string is not closed on its line; end it with `\"`, or continue it with `\\`"
-                    .to_owned()
-            }
-            Some(Token { text: ",", .. }) => {
-                "a `,` between literals belongs inside the quotes".to_owned()
-            }
-            Some(Token { text, .. }) if count > 0 => {
-                format!("expected a string literal or `{closer}`, found {}", quote(text))
-            }
-            Some(Token { text, .. }) => {
-                format!("expected the signature as a string literal, found {}", quote(text))
+            Some(found) => {
+                slips::not_a_literal(&mut self.preprocessor, &found, last.as_ref(), closer)
             }
             None => format!("{} is never closed; add `{closer}`", quote(keyword.text)),
         };
@@ -299,6 +287,11 @@ impl<'a> Scanner<'a> {
         let mut gathering = self.begin();
         self.preprocessor.isolated(vec![name], |preprocessor| {
             while let Some(token) = preprocessor.next() {
+                if let Some(report) = slips::runaway_macro(preprocessor, &token) {
+                    gathering.joiner.warnings.push(report);
+                    gathering.is_whole = false;
+                    break;
+                }
                 gathering.joiner.push(preprocessor, &token);
             }
         });
@@ -325,6 +318,16 @@ impl<'a> Scanner<'a> {
                 (guess, via) = (guess.or(expansion.guess), expansion.via);
             }
         }
+        let mut distinct = FxHashSet::default();
+        parts.retain(|&part| distinct.insert(part));
+        let own = (kind == Kind::Macro).then_some(&keyword.spot);
+        if gathering.is_whole {
+            let lost = parts
+                .iter()
+                .chain(own)
+                .filter_map(|&name| slips::lost_line(&preprocessor.trail, name));
+            reports.extend(lost.take(MAX_DIAGNOSTICS));
+        }
         if let Some(condition) = guess {
             let message = "this chooses the signature's text by the shader profile, and none is given; pass one, as in `--profile cs_6_6`";
             let report = preprocessor.report(Code::NeedsProfile, condition, None, message)
@@ -348,12 +351,13 @@ impl<'a> Scanner<'a> {
     }
 
     fn keep(&mut self, declaration: Declaration) {
-        self.preprocessor.spend(SIGNATURE_COST, declaration.spot);
+        let cost = SIGNATURE_COST * (1 + declaration.reports.len());
+        self.preprocessor.spend(cost, declaration.spot);
         self.found.push(declaration);
     }
 }
 
-/// What a signature costs of the limit on preprocessed bytes, beside its text.
+/// What a signature, and each report on it, costs of the limit on preprocessed bytes, beside its text.
 const SIGNATURE_COST: usize = 512;
 
 fn name_of<'a>(defined: Macro<'a>) -> Token<'a> {

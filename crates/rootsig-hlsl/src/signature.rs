@@ -3,10 +3,14 @@
 use std::fmt;
 use std::sync::Arc;
 
-use rootsig::diagnostic::{Diagnostic, Location, Report, Source, Span};
+use rootsig::diagnostic::{Code, Diagnostic, Edit, Location, Report, Source, Span};
+use rootsig::text::quote;
 use rootsig::{Context, Options, RootSignature};
 
-use crate::origin::{Mapped, Run, Spelling, Spot, Trail, run_at};
+use crate::origin::{Mapped, Run, Spelling, Spot, Trail, Via, run_at};
+
+/// How far up a chain of macros to look when relating two places.
+const NEAR_EXPANSIONS: usize = 32;
 
 /// How a signature is declared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -98,8 +102,10 @@ impl Signature {
     /// signature nor an error here, if the [scan](crate::Scan::reports) has one.
     pub fn compile(&self, options: &Options) -> (Option<RootSignature>, Vec<Report>) {
         let options = self.options(options);
-        let leveled =
-            |report: &Report| Some(report.clone().with_severity(options.severity(report.code)?));
+        let leveled = |report: &Report| match report.code {
+            Code::Preprocessor => Some(report.clone()),
+            code => Some(report.clone().with_severity(options.severity(code)?)),
+        };
         let mut reports: Vec<Report> =
             self.declaration.reports.iter().filter_map(leveled).collect();
         if !self.declaration.is_whole {
@@ -118,11 +124,60 @@ impl Signature {
     }
 
     /// Moves a diagnostic from the text to the files, and adds the macros that it came through.
-    pub fn locate(&self, diagnostic: Diagnostic) -> Report {
-        let via = self.runs_of(diagnostic.place).first().and_then(|run| run.via);
-        let report =
+    pub fn locate(&self, mut diagnostic: Diagnostic) -> Report {
+        let (place, via) = (diagnostic.place, self.via_of(diagnostic.place));
+        let word = self.text().get(place.range()).unwrap_or_default();
+        if diagnostic.is_error() && !word.is_empty() && self.trail.has_macro(word) {
+            diagnostic = diagnostic.with_note(format!(
+                "`{word}` is a macro, but macros are not expanded inside quotes, nor directly after `#`"
+            ));
+        }
+        diagnostic
+            .fixes
+            .retain_mut(|fix| fix.edits.iter_mut().all(|it| self.place_separator(it, place)));
+
+        // Two uses of one macro are spelt in one place, and only the uses tell them apart.
+        let spot =
+            |span| self.runs_of(span).first().map(|run| run.spot_of(span.range()).span.start());
+        let twin = diagnostic.labels.first().filter(|label| spot(label.place) == spot(place));
+        let other_use = twin.and_then(|label| {
+            let mut pairs = self
+                .trail
+                .chain(self.via_of(label.place))
+                .zip(self.trail.chain(via))
+                .take(NEAR_EXPANSIONS);
+            pairs.find(|(other, own)| other.site != own.site).map(|(other, _)| other)
+        });
+        let mut report =
             diagnostic.map(|span| self.location_of(span), |span| self.editable_location_of(span));
+        if let Some(other) = other_use {
+            let name = quote(self.trail.slice(other.definition));
+            report = report.with_label(
+                self.trail.locate(other.site),
+                format!("the other comes through this use of {name}"),
+            );
+        }
         self.trail.with_expansions(report, via)
+    }
+
+    /// Keeps a `,` that goes before `next` out of a macro that ends there, since the macro's other
+    /// uses may have their own. False if it has no better place.
+    fn place_separator(&self, edit: &mut Edit, next: Span) -> bool {
+        let (before, after) = (self.via_of(edit.place), self.via_of(next));
+        let holds = |outer: Via, inner: Via| {
+            outer == inner
+                || self.trail.chain(inner).take(NEAR_EXPANSIONS).any(|it| it.via == outer)
+        };
+        if edit.text != "," || !edit.place.range().is_empty() || holds(before, after) {
+            return true;
+        }
+        let Some(first) = self.text().get(next.start()..=next.start()) else { return false };
+        *edit = Edit::new((next.start()..next.start() + 1).into(), format!(", {first}"));
+        holds(after, before)
+    }
+
+    fn via_of(&self, span: Span) -> Via {
+        self.runs_of(span).first().and_then(|run| run.via)
     }
 
     /// Where a span of the text is spelt. One that ends in another macro is cut short.

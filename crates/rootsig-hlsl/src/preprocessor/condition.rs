@@ -279,5 +279,7 @@ fn character(text: &str) -> Option<Number> {
         Some(escape) => decode_escape(escape).map(|(value, length)| (value, length + 1))?,
         None => text.chars().next().map(|only| (only, only.len_utf8()))?,
     };
-    (length == text.len()).then_some(Number { bits: value.into(), is_unsigned: false })
+    // A `char` is signed.
+    let bits = i64::from(u8::try_from(value).ok()?.cast_signed()).cast_unsigned();
+    (length == text.len()).then_some(Number { bits, is_unsigned: false })
 }

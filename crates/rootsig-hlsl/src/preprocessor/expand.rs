@@ -19,6 +19,14 @@ struct Context<'a> {
     ends_spaced: bool,
 }
 
+/// What a use of a macro is given.
+struct Arguments<'a> {
+    /// The tokens of each argument. A variadic one that is left out has no list.
+    lists: Vec<Vec<Token<'a>>>,
+    /// The call's `)`, or the name of an object-like macro.
+    last: Token<'a>,
+}
+
 #[derive(Default)]
 pub(super) struct Expander<'a> {
     contexts: Vec<Context<'a>>,
@@ -112,8 +120,7 @@ impl<'a> Preprocessor<'a> {
     pub(super) fn produce(&mut self, tokens: usize, cause: &Token) -> bool {
         self.expander.produced += tokens;
         if self.expander.produced > MAX_EXPANDED_TOKENS && !self.has_stopped {
-            let outermost =
-                self.trail.chain(cause.via).last().map_or(cause.spot, |expansion| expansion.site);
+            let outermost = self.trail.chain(cause.via).last().map_or(cause.spot, |it| it.site);
             let name = quote(self.trail.slice(outermost));
             self.stop(outermost, None, format!("expanding {name} passes the macro expansion limit of {MAX_EXPANDED_TOKENS} tokens"));
         }
@@ -136,7 +143,7 @@ impl<'a> Preprocessor<'a> {
         let was_in_call = mem::replace(&mut self.expander.is_in_call, true);
         let arguments = self.arguments(&name, definition);
         self.expander.is_in_call = was_in_call;
-        let arguments = match arguments {
+        let Arguments { lists, last } = match arguments {
             Ok(Some(arguments)) => arguments,
             Ok(None) => return false,
             Err(problem) => {
@@ -147,17 +154,22 @@ impl<'a> Preprocessor<'a> {
             }
         };
 
-        let via = Some(self.trail.expansions.len() as u32);
+        let own = self.trail.expansions.len() as u32;
+        let outer = self.trail.chain(name.via).next().filter(|outer| outer.is_use());
+        let (outermost, end) =
+            (outer.map_or(own, |it| it.outermost), self.trail.end_of(last.spot, last.via));
         let definition_spot = called.home.spot(called.name.span);
         self.trail.expansions.push(Expansion {
             definition: definition_spot,
             site: name.spot,
             via: name.via,
+            outermost,
+            end,
             guess: called.guess,
         });
         self.produce(1, &name);
         let (mut tokens, ends_spaced) =
-            self.substitute(name, called.home, definition, arguments, via);
+            self.substitute(name, called.home, definition, lists, Some(own));
         if let Some(first) = tokens.first_mut().filter(|_| definition.parameters.is_none()) {
             first.is_spaced = false;
         }
@@ -170,10 +182,12 @@ impl<'a> Preprocessor<'a> {
     /// A call's arguments; `None` if a function-like macro has no `(` after it.
     fn arguments(
         &mut self,
-        name: &Token,
+        name: &Token<'a>,
         definition: &Definition,
-    ) -> Result<Option<Vec<Vec<Token<'a>>>>, String> {
-        let Some(wanted) = definition.parameters else { return Ok(Some(Vec::new())) };
+    ) -> Result<Option<Arguments<'a>>, String> {
+        let Some(wanted) = definition.parameters else {
+            return Ok(Some(Arguments { lists: Vec::new(), last: *name }));
+        };
         match self.next_unexpanded() {
             Some(open) if open.text == "(" => {}
             other => {
@@ -182,12 +196,12 @@ impl<'a> Preprocessor<'a> {
             }
         }
         let (mut arguments, mut current, mut depth) = (Vec::new(), Vec::new(), 0);
-        loop {
+        let last = loop {
             let mut token = self.next_unexpanded().ok_or("has no `)` to end its arguments")?;
             let is_in_variadic = definition.is_variadic && arguments.len() + 1 == wanted;
             self.produce(1, name);
             match token.text {
-                ")" if depth == 0 => break,
+                ")" if depth == 0 => break token,
                 "," if depth == 0 && !is_in_variadic => {
                     arguments.push(mem::take(&mut current));
                     continue;
@@ -200,19 +214,17 @@ impl<'a> Preprocessor<'a> {
                 }
             }
             current.push(token);
-        }
-        if wanted > 0 || !arguments.is_empty() || !current.is_empty() {
+        };
+        let least = wanted - usize::from(definition.is_variadic);
+        if least > 0 || !arguments.is_empty() || !current.is_empty() {
             arguments.push(current);
         }
-        if definition.is_variadic && arguments.len() + 1 == wanted {
-            arguments.push(Vec::new());
+        if !(least..=wanted).contains(&arguments.len()) {
+            let bound = if definition.is_variadic { "at least " } else { "" };
+            let least = count(least, "argument");
+            return Err(format!("takes {bound}{least}, but is given {}", arguments.len()));
         }
-        if arguments.len() != wanted {
-            let least = if definition.is_variadic { "at least " } else { "" };
-            let wanted = count(wanted - usize::from(definition.is_variadic), "argument");
-            return Err(format!("takes {least}{wanted}, but is given {}", arguments.len()));
-        }
-        Ok(Some(arguments))
+        Ok(Some(Arguments { lists: arguments, last }))
     }
 
     pub(super) fn is_defined(&self, name: &str) -> bool {
@@ -224,11 +236,7 @@ impl<'a> Preprocessor<'a> {
     fn built_in(&mut self, token: Token<'a>) -> Token<'a> {
         let frame = self.frames.last();
         // Both speak of the text that is being read, not of the macro that mentions them.
-        let place = || {
-            self.trail.locate(
-                self.trail.chain(token.via).last().map_or(token.spot, |outermost| outermost.site),
-            )
-        };
+        let place = || self.trail.locate(self.trail.end_of(token.spot, token.via));
         let (kind, text) = match token.text {
             "__LINE__" => {
                 let place = place();
@@ -250,6 +258,7 @@ impl<'a> Preprocessor<'a> {
         };
         let mut made = Mapped::default();
         made.make(&text, token.spot, token.via);
+        self.spend(text.len() + size_of::<Mapped>(), token.spot);
         self.build(kind, made, token)
     }
 }

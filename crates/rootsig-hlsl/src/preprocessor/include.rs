@@ -23,6 +23,7 @@ pub(super) struct Includes<'a> {
     sources: Vec<Arc<Source>>,
     /// Files with `#pragma once`, by their length, which two paths to one file have in common.
     once: FxHashMap<usize, Vec<&'a File>>,
+    once_ids: FxHashSet<u32>,
     /// The directives that found nothing.
     failed: FxHashSet<Spot>,
 }
@@ -101,7 +102,9 @@ impl<'a> Preprocessor<'a> {
     }
 
     pub(super) fn include_once(&mut self, opened: Opened<'a>) {
-        self.includes.once.entry(opened.file.text().len()).or_default().push(opened.file);
+        if self.includes.once_ids.insert(opened.id) {
+            self.includes.once.entry(opened.file.text().len()).or_default().push(opened.file);
+        }
     }
 
     /// Looks beside each file on the include stack, innermost first, and then in the `-I` folders.

@@ -13,6 +13,7 @@ use std::sync::{Arc, LazyLock};
 
 use rootsig::diagnostic::{Code, Diagnostic, Report, Source, Span};
 use rootsig::limits::{MAX_DIAGNOSTICS, MAX_PREPROCESSED_BYTES};
+use rootsig::text::nearest;
 use rustc_hash::FxHashMap;
 use typed_arena::Arena;
 
@@ -24,6 +25,11 @@ use crate::origin::{Run, Spelling, Spot, Trail, Via};
 
 /// What a directive or text costs of [`MAX_PREPROCESSED_BYTES`], at the least.
 const SEGMENT_COST: usize = 16;
+
+/// Bounds on the search for the macro that an undefined name was meant to be.
+const SUGGESTIONS: usize = 8;
+const LONGEST_SUGGESTION: usize = 48;
+const MOST_CANDIDATES: usize = 10_000;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Token<'a> {
@@ -123,6 +129,7 @@ pub(crate) struct Preprocessor<'a> {
     /// Set while the caller is within a signature, where a malformed macro call matters.
     pub is_strict: bool,
     bytes_left: usize,
+    suggestions_left: usize,
     /// Whether a limit was passed, after which there are no more tokens.
     pub has_stopped: bool,
     pub reports: Vec<Report>,
@@ -154,6 +161,7 @@ impl<'a> Preprocessor<'a> {
             wants_all_text: false,
             is_strict: false,
             bytes_left: MAX_PREPROCESSED_BYTES,
+            suggestions_left: SUGGESTIONS,
             has_stopped: false,
             reports: Vec::new(),
         };
@@ -246,6 +254,15 @@ impl<'a> Preprocessor<'a> {
     /// The macro that a name stands for now.
     pub fn macro_named(&self, name: &str) -> Option<Macro<'a>> {
         self.names.get(name).map(|&index| self.macros[index])
+    }
+
+    /// The defined macro that `name` is a misspelling of. Only a shader's first few undefined
+    /// names get an answer, since each is compared with every macro.
+    pub fn macro_like(&mut self, name: &str) -> Option<&'a str> {
+        self.suggestions_left = self.suggestions_left.checked_sub(1)?;
+        let is_short = name.len() <= LONGEST_SUGGESTION;
+        let names = self.names.keys().filter(|_| is_short && self.names.len() <= MOST_CANDIDATES);
+        nearest(name, names.map(|&name| (name, name)))
     }
 
     /// The macros that are defined now, in the order of their definitions.

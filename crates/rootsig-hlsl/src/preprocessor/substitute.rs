@@ -14,6 +14,8 @@ struct Call<'a> {
     /// Each argument with its own macros expanded, once that has been needed.
     expanded: Vec<Option<Vec<Token<'a>>>>,
     variadic: Option<usize>,
+    /// Whether the variadic argument is left out, rather than empty.
+    omits_variadic: bool,
 }
 
 impl<'a> Preprocessor<'a> {
@@ -23,12 +25,21 @@ impl<'a> Preprocessor<'a> {
         name: Token<'a>,
         home: Opened<'a>,
         definition: &Definition,
-        arguments: Vec<Vec<Token<'a>>>,
+        mut arguments: Vec<Vec<Token<'a>>>,
         via: Via,
     ) -> (Vec<Token<'a>>, bool) {
+        let omits_variadic = definition.parameters > Some(arguments.len());
+        arguments.extend(omits_variadic.then(Vec::new));
         let variadic = definition.is_variadic.then(|| arguments.len() - 1);
-        let mut call =
-            Call { name, home, via, expanded: vec![None; arguments.len()], arguments, variadic };
+        let mut call = Call {
+            name,
+            home,
+            via,
+            expanded: vec![None; arguments.len()],
+            arguments,
+            variadic,
+            omits_variadic,
+        };
         let mut tokens = Vec::with_capacity(definition.body.len());
         let ends_spaced = self.push_pieces(&mut call, &definition.body, &mut tokens);
         (tokens, ends_spaced)
@@ -64,7 +75,7 @@ impl<'a> Preprocessor<'a> {
                 && out[start - 1].text == ","
             {
                 // GCC's `, ## __VA_ARGS__` pastes nothing, and drops the comma if there is no argument.
-                out.truncate(out.len() - usize::from(out.len() == start));
+                out.truncate(out.len() - usize::from(call.omits_variadic));
             } else if let Some(first) = out.get_mut(start) {
                 first.is_spaced = std::mem::take(&mut is_spaced);
                 if has_left_operand && let Some(pasted) = self.paste(out[start - 1], out[start]) {

@@ -109,10 +109,11 @@ fn group(marks: Vec<Mark<'_>>) -> Vec<Vec<Mark<'_>>> {
 fn draw(groups: Vec<Vec<Mark<'_>>>, color: bool) -> String {
     let config = Config::new().with_index_type(IndexType::Byte).with_color(color);
     let mut report = ariadne::Report::build(ReportKind::Error, (0, 0..0)).with_config(config);
-    let (mut excerpts, mut order) = (Vec::new(), 0);
+    let (mut excerpts, mut numbers, mut order) = (Vec::new(), Vec::new(), 0);
     for (id, mut marks) in groups.into_iter().enumerate() {
         let heading = marks[0].place.to_string();
         marks.sort_by_key(|mark| mark.span);
+        numbers.extend(marks.chunk_by(|a, b| a.line == b.line).map(|marks| marks[0].line));
         let excerpt = Excerpt::new(heading, &marks);
         for (mark, range) in marks.iter().zip(&excerpt.ranges) {
             let label = ariadne::Label::new((id, range.clone())).with_order(order);
@@ -127,7 +128,11 @@ fn draw(groups: Vec<Vec<Mark<'_>>>, color: bool) -> String {
 
     // The first line is ariadne's title, which ours replaces.
     let mut out = String::new();
+    let width = numbers.iter().max().map_or(0, |most| most.to_string().len());
+    let mut numbers = numbers.into_iter();
     for line in String::from_utf8_lossy(&drawing).lines().skip(1) {
+        let (margin, line) = line.split_at(line.find(['╭', '├', '│', '┆', '╯']).unwrap_or(0));
+        out += &renumber(margin, width, &mut numbers);
         match line.split_once(HEADING_END) {
             Some((heading, rest)) => out.extend([heading, &rest[rest.find(' ').unwrap_or(0)..]]),
             None => out += line.trim_end(),
@@ -135,6 +140,17 @@ fn draw(groups: Vec<Vec<Mark<'_>>>, color: bool) -> String {
         out.push('\n');
     }
     out
+}
+
+/// A margin with the file's own line number, where ariadne has counted from the excerpt's start.
+fn renumber(margin: &str, width: usize, numbers: &mut impl Iterator<Item = usize>) -> String {
+    let (color, shown) = margin.split_at(margin.rfind('m').map_or(0, |last| last + 1));
+    let color = color.trim_start();
+    if shown.contains('─') {
+        return color.to_owned() + &"─".repeat(width + 2);
+    }
+    let number = if shown.trim().is_empty() { None } else { numbers.next() };
+    format!("{color} {:>width$} ", number.map_or(String::new(), |it| it.to_string()))
 }
 
 impl Excerpt {
@@ -148,8 +164,7 @@ impl Excerpt {
             line = marks[0].line;
             push_line(&mut text, &mut ranges, marks);
         }
-        let source = ariadne::Source::from(text).with_display_line_offset(marks[0].line - 1);
-        Self { heading, source, ranges }
+        Self { heading, source: text.into(), ranges }
     }
 }
 

@@ -4,6 +4,7 @@ use super::lexer::{Kind, Token};
 use super::lower::{Lowering, Understood};
 use super::parser::{Argument, Call, Node, span_of};
 use super::spelling;
+use super::value::needless_parenthesis;
 use crate::diagnostic::{Code, Diagnostic, Edit, Span};
 use crate::model::{ResourceKind, RootElement, Version, Visibility};
 use crate::schema::{Field, FieldSet, Shape, Values};
@@ -88,7 +89,12 @@ impl Lowering<'_, '_> {
         let (shape, name) = (filling.shape, self.slice(key));
         let advice = misplaced_argument_advice(shape, name);
         let fields = shape.named_fields().map(|field| (field.name(), field));
-        let meant = if advice.is_some() { None } else { nearest(name, fields.clone()) };
+        let meant = match advice {
+            Some(_) => None,
+            None => spelling::argument_synonym(name)
+                .and_then(|name| shape.field_named(name))
+                .or_else(|| nearest(name, fields.clone())),
+        };
         let diagnostic = match advice {
             Some(advice) => {
                 let message =
@@ -164,7 +170,11 @@ impl Lowering<'_, '_> {
             }
         } else if value[0].kind == Kind::Junk {
             filling.doubts.insert(Field::Register);
-            Diagnostic::new(Code::Syntax, value[0].span, spelling::describe_junk(word))
+            self.junk(value[0].span);
+            return None;
+        } else if value[0].kind == Kind::Open && shape != Shape::Table {
+            filling.doubts = FieldSet::ALL;
+            needless_parenthesis(value[0].span)
         } else if shape.requires(Field::Register)
             && !has_register(filling.call)
             && !filling.given.contains(Field::Register)
@@ -189,8 +199,12 @@ impl Lowering<'_, '_> {
 
     #[cold]
     fn duplicate(&mut self, filling: &mut Filling, field: Field, argument: Argument) {
+        let (span, was_malformed) = (argument.span(), filling.doubts.contains(field));
         filling.doubts.insert(field);
-        let span = argument.span();
+        // This is the end of `t0-t3`, whose start has been reported.
+        if was_malformed && self.text[..span.start()].trim_ascii_end().ends_with('-') {
+            return;
+        }
         if field == Field::RootFlags {
             let diagnostic = self.comma_between_flags(filling.call, span);
             return self.draft.misread(diagnostic);

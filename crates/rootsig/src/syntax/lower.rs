@@ -14,7 +14,21 @@ pub(super) fn lower(text: &str, items: &[Item], draft: &mut Draft) {
         let (place, advice) = (items[0].node.span(), "target 1.1");
         draft.findings.unportable(&[Code::NotInDxc], place, "version 1.2", advice);
     }
-    let mut lowering = Lowering { text, draft, unclosed: Vec::new(), is_lost: false };
+    let is_before_argument =
+        |pair: &&[Item]| matches!(pair[1].node, Node::Argument(Argument { key: Some(_), .. }));
+    let cut_short = items
+        .windows(2)
+        .filter(is_before_argument)
+        .map(|pair| pair[0].node.span().start())
+        .collect();
+    let mut lowering = Lowering {
+        text,
+        draft,
+        unclosed: Vec::new(),
+        cut_short,
+        is_lost: false,
+        junk_closer: None,
+    };
     lowering.list(items, Lowering::top_level);
     lowering.report_unclosed();
 }
@@ -24,8 +38,12 @@ pub(super) struct Lowering<'a, 'o> {
     pub draft: &'a mut Draft<'o>,
     /// Calls that lack a `)`. A stray one later shows that they held something they may not.
     unclosed: Vec<Unclosed>,
+    /// Where each element starts that has a named argument just after its `)`.
+    cut_short: Vec<usize>,
     /// Whether a reported mistake may have left a `)` without its `(`.
     pub is_lost: bool,
+    /// The other half of a quote or bracket that was reported, which is no second mistake.
+    pub junk_closer: Option<&'static str>,
 }
 
 struct Unclosed {
@@ -99,7 +117,14 @@ impl<'a> Lowering<'a, '_> {
 
     fn element(&mut self, shape: Shape, call: &Call, is_misplaced: bool) {
         let (element, doubts) = self.arguments(shape, call, is_misplaced);
-        self.draft.push(element, span_of(call.tokens), doubts);
+        self.push(element, call, doubts);
+    }
+
+    fn push(&mut self, element: RootElement, call: &Call, doubts: FieldSet) {
+        let span = span_of(call.tokens);
+        // An argument after the `)` may have been meant for the element, and change any field.
+        let is_cut_short = self.cut_short.binary_search(&span.start()).is_ok();
+        self.draft.push(element, span, if is_cut_short { FieldSet::ALL } else { doubts });
     }
 
     fn table(&mut self, table: &Call) {
@@ -120,17 +145,20 @@ impl<'a> Lowering<'a, '_> {
             }
         }
         let ranges = self.draft.description.elements.len() - first_range;
-        let (mut element, mut doubts) = self.arguments(Shape::Table, table, false);
+        let (mut element, mut doubts) = self.arguments(Shape::Table, table, self.is_lost);
         if let RootElement::DescriptorTable(table) = &mut element {
             table.num_clauses = ranges as u32;
         }
         if !is_whole {
             doubts = FieldSet::ALL;
+        } else if doubts.contains(Field::Space) {
+            // A space on the table was meant for its ranges, so nothing is known of overlaps.
+            doubts.insert(Field::Visibility);
         } else if ranges == 0 {
             let (form, advice) = ("a table with no range", "add one, or remove the table");
             self.draft.findings.unportable(&[Code::NotInDxc], span_of(table.tokens), form, advice);
         }
-        self.draft.push(element, span_of(table.tokens), doubts);
+        self.push(element, table, doubts);
     }
 
     /// `Sampler(…)` outside a table, which is read as whichever of two things was meant.
@@ -173,25 +201,43 @@ impl<'a> Lowering<'a, '_> {
     fn outside_element(&mut self, argument: Argument) -> Understood {
         let (span, found) = (argument.span(), self.quote(argument.span()));
         let junk = argument.value.iter().find(|token| token.kind == Kind::Junk);
-        let message = if let Some(junk) = junk {
-            spelling::describe_junk(self.slice(junk.span))
+        let name = self.slice(argument.key.map_or(span, |key| key.span));
+        let alone = match argument {
+            Argument { key: None, value: [only] } => Some(only.kind),
+            _ => None,
+        };
+        let message = if Shape::by_keyword(name).is_some() {
+            format!("expected `(` after {}", quote(name))
         } else if argument.key.is_some() {
             format!(
                 "{found} is outside any element; move it inside the parentheses that it belongs to"
             )
-        } else if Shape::by_keyword(self.slice(span)).is_some() {
-            format!("expected `(` after {found}")
+        } else if matches!(name, "|" | "." | "+") {
+            format!("unexpected {found}; elements are separated by `,`")
         } else {
             let keywords = Shape::KEYWORDS[..7].iter().map(|shape| shape.keyword());
             format!("expected an element, found {found}; an element is {}", one_of(keywords))
         };
-        if self.unclosed.is_empty() && (!self.is_lost || junk.is_some()) {
-            let place = junk.map_or(span, |junk| junk.span);
-            self.draft.misread(Diagnostic::new(Code::Syntax, place, message));
+        if !self.unclosed.is_empty() {
+            return false;
         }
-        self.is_lost |= self.unclosed.is_empty()
-            && !matches!(argument.value, [only] if only.kind == Kind::Junk);
+        if let Some(junk) = junk {
+            self.junk(junk.span);
+        } else if !self.is_lost || alone == Some(Kind::Word) && !spelling::is_value(name) {
+            self.draft.misread(Diagnostic::new(Code::Syntax, span, message));
+        }
+        self.is_lost |= alone != Some(Kind::Junk);
         false
+    }
+
+    /// Reports text that the lexer has no token for.
+    #[cold]
+    pub fn junk(&mut self, span: Span) {
+        let junk = self.slice(span);
+        if self.junk_closer.take_if(|closer| *closer == junk).is_none() {
+            self.junk_closer = spelling::closer_of(junk).or(self.junk_closer);
+            self.draft.misread(Diagnostic::new(Code::Syntax, span, spelling::describe_junk(junk)));
+        }
     }
 
     #[cold]
@@ -255,7 +301,9 @@ impl<'a> Lowering<'a, '_> {
         // A range and its table that break off together are one mistake.
         unclosed.dedup_by_key(|call| call.end);
         for Unclosed { shape, keyword, end, .. } in unclosed {
-            if let Some(shape) = shape.filter(|_| !self.draft.is_full()) {
+            // In `CBV b0` the missing `(` has been reported, and its `)` goes with it.
+            let was_opened = self.text[keyword.end()..].trim_ascii_start().starts_with(['(', '/']);
+            if let Some(shape) = shape.filter(|_| was_opened && !self.draft.is_full()) {
                 let message = format!("`{}(` is never closed; add a `)`", shape.keyword());
                 let mut diagnostic =
                     Diagnostic::new(Code::Syntax, keyword, message).with_caption("opened here");

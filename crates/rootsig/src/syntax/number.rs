@@ -148,7 +148,11 @@ fn not_an_integer(field: Field, text: &str, span: Span) -> Diagnostic {
     let meant = match (unsuffixed.strip_prefix("0x"), field.values()) {
         (Some(hex), _) => u32::from_str_radix(hex, 16).ok().map(|value| value.to_string()),
         _ if is_decimal(unsuffixed) => Some(unsuffixed.to_owned()),
-        (_, Values::IntegerOr(name)) if text == "-1" || spelling::resembles(text, name) => {
+        (_, Values::IntegerOr(name))
+            if text == "-1"
+                || name.rsplit('_').next().is_some_and(|last| last.eq_ignore_ascii_case(text))
+                || spelling::resembles(text, name) =>
+        {
             Some(name.to_owned())
         }
         _ => None,

@@ -22,12 +22,51 @@ const API_PREFIXES: [(&str, &str); 6] = [
     ("COMPARISON_FUNC_", "COMPARISON_"),
 ];
 
+/// What other graphics APIs call a value, and its name here, without the prefix. Some are a letter
+/// away from a name that means something else.
+const VALUE_SYNONYMS: [(&str, &str); 9] = [
+    ("FRAGMENT", "PIXEL"),
+    ("TASK", "AMPLIFICATION"),
+    ("REPEAT", "WRAP"),
+    ("LEQUAL", "LESS_EQUAL"),
+    ("GEQUAL", "GREATER_EQUAL"),
+    ("NEQUAL", "NOT_EQUAL"),
+    ("POINT", "MIN_MAG_MIP_POINT"),
+    ("LINEAR", "MIN_MAG_MIP_LINEAR"),
+    ("TRILINEAR", "MIN_MAG_MIP_LINEAR"),
+];
+
+/// What `d3d12.h` or habit calls an argument, and its name here.
+const ARGUMENT_SYNONYMS: [(&str, &str); 6] = [
+    ("ShaderVisibility", "visibility"),
+    ("RegisterSpace", "space"),
+    ("Num32BitValues", "num32BitConstants"),
+    ("numConstants", "num32BitConstants"),
+    ("OffsetInDescriptorsFromTableStart", "offset"),
+    ("count", "numDescriptors"),
+];
+
+/// Quotes and brackets that the language does not use.
+const JUNK_PAIRS: [(&str, &str); 7] =
+    [("\"", "\""), ("'", "'"), ("“", "”"), ("[", "]"), ("{", "}"), ("<", ">"), ("（", "）")];
+
 /// Names that a message lists in full.
 const LISTED_NAMES: usize = 14;
 
 pub(super) fn alias(names: &Names, word: &str) -> Option<&'static Name> {
-    let (_, name) = ALIASES.iter().find(|(alias, _)| alias.eq_ignore_ascii_case(word))?;
-    names.by_spelling(name)
+    names.by_spelling(look_up(&ALIASES, word)?)
+}
+
+pub(super) fn argument_synonym(word: &str) -> Option<&'static str> {
+    look_up(&ARGUMENT_SYNONYMS, word)
+}
+
+pub(super) fn closer_of(junk: &str) -> Option<&'static str> {
+    look_up(&JUNK_PAIRS, junk)
+}
+
+fn look_up(pairs: &[(&str, &'static str)], word: &str) -> Option<&'static str> {
+    pairs.iter().find(|(key, _)| key.eq_ignore_ascii_case(word)).map(|&(_, value)| value)
 }
 
 /// The lints of the compilers that refuse `word` as a spelling of `name`, and what to do about it.
@@ -69,6 +108,11 @@ pub(super) fn takes(field: Field, word: &str) -> bool {
         Values::IntegerOr(name) => name.eq_ignore_ascii_case(word),
         Values::Register | Values::Integer | Values::Float => false,
     }
+}
+
+/// Whether `word` is a named value of any field.
+pub(super) fn is_value(word: &str) -> bool {
+    Field::ALL.iter().any(|&field| takes(field, word))
 }
 
 /// What a field takes, to follow "expected".
@@ -131,10 +175,12 @@ pub(super) fn unknown_value(field: Field, names: &Names, word: &str, span: Span)
         );
         return Diagnostic::new(Code::XboxExtension, span, message);
     }
-    let is_known_elsewhere = Field::ALL.iter().any(|&other| takes(other, word));
+    let is_known_elsewhere = is_value(word);
     let stems = || names.entries.iter().map(|name| (names.stem(name), name));
     let stem = plain.strip_prefix(names.prefix).unwrap_or(&plain);
+    let stem = look_up(&VALUE_SYNONYMS, stem).unwrap_or(stem);
     let meant = match plain.as_str() {
+        _ if word.contains('|') => None,
         "NONE" if is_flags => Some("0"),
         _ if is_known_elsewhere && !stems().any(|(known, _)| known == stem) => None,
         _ => nearest(stem, stems())
@@ -148,6 +194,14 @@ pub(super) fn unknown_value(field: Field, names: &Names, word: &str, span: Span)
     let message = match (field, stem) {
         (Field::Visibility, "COMPUTE") => {
             format!("there is no {found}; compute shaders see `SHADER_VISIBILITY_ALL`")
+        }
+        _ if word.contains('|') => {
+            let advice = if field == Field::Visibility {
+                "for several stages write `SHADER_VISIBILITY_ALL`"
+            } else {
+                "keep one"
+            };
+            format!("`{}` takes one value, not {found}; {advice}", field.name())
         }
         _ if is_known_elsewhere => {
             format!("{found} is not a {what} here; expected {}", expectation(field))
@@ -163,6 +217,13 @@ pub(super) fn describe_junk(text: &str) -> String {
         _ if text.starts_with("/*") => "this `/*` comment is never closed; add `*/`".to_owned(),
         '"' => "unexpected `\"`; the text of a signature has no quotes of its own".to_owned(),
         ';' => "unexpected `;`; remove it, or write `,` to separate".to_owned(),
+        open @ ('[' | '{' | '<') => {
+            format!("unexpected `{open}`; the only brackets are `(` and `)`")
+        }
+        ':' => "unexpected `:`; an argument is written `name = value`".to_owned(),
+        operator @ ('*' | '/' | '%') => {
+            format!("unexpected `{operator}`; the language has no arithmetic, so write the result")
+        }
         '\u{fffd}' => {
             "unexpected bytes that are not UTF-8; outside comments a signature is ASCII".to_owned()
         }

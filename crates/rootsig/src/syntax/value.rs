@@ -47,10 +47,18 @@ impl Lowering<'_, '_> {
         self.is_lost |= argument.value.iter().any(|token| token.kind == Kind::Open);
         match argument.value.iter().find(|token| token.kind == Kind::Junk) {
             Some(junk) => {
-                let message = spelling::describe_junk(self.slice(junk.span));
-                self.refuse(Diagnostic::new(Code::Syntax, junk.span, message))
+                self.junk(junk.span);
+                None
             }
-            None => Some(()),
+            None => match argument.value[0] {
+                Token { kind: Kind::Equals, span } => {
+                    let message = format!("`{}` is followed by `==`; write one `=`", field.name());
+                    let diagnostic = Diagnostic::new(Code::Syntax, span, message);
+                    self.refuse(diagnostic.with_fix("remove this `=`", [Edit::new(span, "")]))
+                }
+                Token { kind: Kind::Open, span } => self.refuse(needless_parenthesis(span)),
+                _ => Some(()),
+            },
         }
     }
 
@@ -143,6 +151,17 @@ impl Lowering<'_, '_> {
                 .map(|it| Edit::new(Span::at(it.span.end()), " |"))
                 .collect();
             Diagnostic::new(Code::Syntax, second.span, message).with_fix("add the `|`", edits)
+        } else if let [first, joiner, second, ..] = term
+            && is_flag(first)
+            && is_flag(second)
+        {
+            let message = format!("flags are joined with `|`, not {}", self.quote(joiner.span));
+            let diagnostic = Diagnostic::new(Code::Syntax, joiner.span, message);
+            if self.slice(joiner.span) == "+" {
+                diagnostic.with_replacement("|")
+            } else {
+                diagnostic
+            }
         } else if self.slice(span) == "0" {
             Diagnostic::new(
                 Code::UnknownValue,
@@ -156,8 +175,19 @@ impl Lowering<'_, '_> {
 }
 
 #[cold]
+pub(super) fn needless_parenthesis(span: Span) -> Diagnostic {
+    Diagnostic::new(Code::Syntax, span, "unexpected `(`; write the value without parentheses")
+}
+
+#[cold]
 fn wrong_register(shape: Shape, kind: ResourceKind, text: &str, span: Span) -> Diagnostic {
     let (keyword, letter, found) = (shape.keyword(), kind.letter(), quote(text));
+    if text.ends_with('-') {
+        let message = format!(
+            "{found} begins a span of registers; write the first alone, and in a table add `numDescriptors`"
+        );
+        return Diagnostic::new(Code::WrongRegister, span, message);
+    }
     let digits = text.strip_prefix(|c: char| c.is_ascii_alphabetic()).unwrap_or(text).trim_start();
     if digits.parse::<u32>().is_err() || digits.starts_with('+') {
         let message = format!(
