@@ -10,13 +10,13 @@ use rootsig::text::{after_keyword, newline_of};
 use crate::file::{File, Role, Segment};
 use crate::lexer::{Kind, Lexeme};
 
-/// The longest line on which a signature of one element stays beside its declaration.
+/// The longest line on which a signature of one element may stay beside its declaration.
 const WIDTH: usize = 100;
 
 /// The edits that lay out a file's signatures, in order.
 ///
 /// A signature is left alone unless it is a run of literals that can be read, with no macro,
-/// comment or unusual escape among them.
+/// comment or unusual escape among them, and no other literal before them on the line.
 ///
 /// ```
 /// let source = rootsig::diagnostic::Source::new("a.hlsl", "#define RS \"CBV( b0 ),SRV(t0)\"\n");
@@ -90,9 +90,15 @@ impl Formatter<'_> {
         let start = self.file.saved_span(before.span).end();
         let span = Span::from(start..self.file.saved_span(Span::at(end)).end());
         let lead = &source.text()[source.line(source.line_of(start)).start()..start];
+        // An edit to an earlier literal would move this one, and so change its layout the next time.
+        if lead.contains('"') {
+            return None;
+        }
+        let is_beside =
+            source.text()[span.range()].trim_start_matches([' ', '\t']).starts_with('"');
         let gap = if self.file.slice(before.span) == "(" { "" } else { " " };
         let laid_out = match &lines[..] {
-            [only] if lead.len() + only.len() + 3 <= WIDTH => format!("{gap}{only}"),
+            [only] if is_beside && lead.len() + only.len() + 3 <= WIDTH => format!("{gap}{only}"),
             _ => {
                 let indent = &lead[..lead.len() - lead.trim_start_matches([' ', '\t']).len()];
                 let splice = if is_in_define { " \\" } else { "" };

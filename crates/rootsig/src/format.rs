@@ -1,7 +1,8 @@
 //! The one layout for source text.
 //!
 //! Only white space changes, so the meaning cannot. Each element gets a line; one that is too long,
-//! holds a comment, or is a table of several ranges gets a line for each argument.
+//! holds a comment, or is a table of several ranges gets a line for each argument. A range is broken
+//! only by a comment, so that a bindless table reads as a list.
 //!
 //! ```
 //! let text = "CBV( b0 ),SRV(t0,space=1) // maps";
@@ -174,7 +175,7 @@ fn arrange(text: &str) -> Vec<(Gap, Token)> {
                 let keyword =
                     tokens[..index].iter().rfind(|it| it.kind != Kind::Comment).unwrap_or(token);
                 let keyword = &text[keyword.span.range()];
-                let room = WIDTH - INDENTS[depth].len() - keyword.len();
+                let room = if depth == 0 { WIDTH - keyword.len() } else { usize::MAX };
                 let is_flags = keyword.eq_ignore_ascii_case(crate::schema::Shape::Flags.keyword());
                 groups.push(Group { is_broken: !fits_on_a_line(&tokens[index..], room), is_flags });
             }
