@@ -12,6 +12,9 @@ use crate::console::Console;
 use crate::session::Session;
 use crate::table::{align, row};
 
+/// The columns that a list of registers may fill, so that the picture fits in a comment.
+const WIDTH: usize = 76;
+
 #[derive(Args)]
 #[command(
     after_help = "Examples:\n  rootsig explain shader.hlsl -E main\n  rootsig explain capture.bin --format json"
@@ -90,9 +93,13 @@ impl Picture<'_> {
         let scope = if self.layout.record.is_some() { "Local" } else { "Global" };
         let mut out = format!("{scope} root signature, version {}\n", self.description.version());
         if !self.description.flags().is_empty() {
-            out += &format!("Flags: {}\n", self.description.flags());
+            let flags = self.description.flags().to_string();
+            out += &format!("Flags: {}\n", flags.replace(" | ", "\n       "));
         }
-        out += &format!("\n{}\n", align("  ", &self.parameter_rows()));
+        out += &match &self.parameter_rows()[..] {
+            [_heading] => "\nNo parameters\n\n".to_owned(),
+            rows => format!("\n{}\n", align("", rows)),
+        };
         out += &match self.layout.record {
             Some(Record { size, stride, .. }) => {
                 format!(
@@ -103,22 +110,31 @@ impl Picture<'_> {
             None => self.budget(),
         };
 
-        // Stages that see the same share a row.
-        let mut rows: Vec<Vec<String>> = Vec::new();
-        for (stage, registers) in self.stages() {
-            let seen = match registers.as_deref() {
-                None => "denied".to_owned(),
-                Some([]) => "none".to_owned(),
-                Some(registers) => {
-                    registers.iter().map(Registers::to_string).collect::<Vec<_>>().join(", ")
-                }
-            };
-            match rows.iter_mut().find(|row| row[1] == seen) {
-                Some(row) => row[0] += &format!(", {stage}"),
-                None => rows.push(vec![stage, seen]),
+        out + &self.stage_lines()
+    }
+
+    /// The stages that see the same, and under them their registers.
+    fn stage_lines(&self) -> String {
+        let stages = self.stages();
+        let has_spaces = stages.iter().flat_map(|(_, seen)| seen).flatten().any(|it| it.space != 0);
+        let mut groups: Vec<(Vec<&str>, &Option<Vec<Registers>>)> = Vec::new();
+        for (stage, seen) in &stages {
+            match groups.iter_mut().find(|(_, known)| *known == seen) {
+                Some((names, _)) => names.push(stage),
+                None => groups.push((vec![stage], seen)),
             }
         }
-        out + "\nRegisters that each stage sees\n" + &align("  ", &rows)
+        let is_shared = groups.len() == 1 && stages.len() > 1;
+        let group = |(names, seen): (Vec<&str>, &Option<Vec<Registers>>)| {
+            let who = if is_shared { "every stage".to_owned() } else { names.join(", ") };
+            let what = match seen.as_deref() {
+                None => "  none (denied)\n".to_owned(),
+                Some([]) => "  none\n".to_owned(),
+                Some(registers) => register_lines(registers, has_spaces),
+            };
+            format!("Registers for {who}:\n{what}")
+        };
+        format!("\n{}", groups.into_iter().map(group).collect::<String>())
     }
 
     fn parameter_rows(&self) -> Vec<Vec<String>> {
@@ -179,7 +195,7 @@ impl Picture<'_> {
         let bar: String = used.chain(std::iter::repeat('.')).take(most as usize).collect();
         let excess =
             if cost > most { format!(", {} too many", cost - most) } else { String::new() };
-        format!("Cost: {cost} of {most} DWORDs{excess}\n  [{bar}]\n")
+        format!("Cost: {cost} of {most} DWORDs{excess}\n[{bar}]\n")
     }
 
     fn json(&self) -> Value {
@@ -219,6 +235,26 @@ impl Picture<'_> {
             "stages": stages.collect::<Value>(),
         })
     }
+}
+
+/// A line for each space, or more where one would be too long.
+fn register_lines(registers: &[Registers], names_spaces: bool) -> String {
+    let mut out = String::new();
+    for same_space in registers.chunk_by(|a, b| a.space == b.space) {
+        let space = same_space[0].space;
+        let mut line = if names_spaces { format!("  space {space}:") } else { " ".to_owned() };
+        let indent = line.len();
+        for it in same_space {
+            let word = Registers::new(it.kind, 0, it.first, it.last).to_string();
+            if line.len() + word.len() >= WIDTH {
+                out += &(line + "\n");
+                line = " ".repeat(indent);
+            }
+            line.extend([" ", &word]);
+        }
+        out += &(line + "\n");
+    }
+    out
 }
 
 fn registers_json(registers: Registers) -> Value {
