@@ -60,15 +60,16 @@ impl Form {
     pub(crate) fn of_magic(bytes: &[u8]) -> Option<Self> {
         match bytes {
             _ if bytes.starts_with(&Container::MAGIC) => Some(Self::Container),
-            // A version word, known or not. No text begins so, in any encoding.
-            [1..=8, 0, 0, 0, ..] => Some(Self::Rts0),
+            // A version word, known or not, whole or cut. No text begins so, in any encoding.
+            [1..=8, 0, 0, 0, ..] | [1..=8, 0, 0] | [1..=8, 0] | [1..=8] => Some(Self::Rts0),
             _ => None,
         }
     }
 
     pub(crate) fn of_text(text: &str) -> Self {
         let text = skip_comments(text);
-        let has_line = |start: &str| text.lines().any(|line| line.trim_start().starts_with(start));
+        let has_line =
+            |start: &str| text.split(['\r', '\n']).any(|line| line.trim_start().starts_with(start));
         if after_keyword(text).is_some_and(|rest| rest.starts_with('(')) {
             Self::Text
         } else if text.starts_with('{') {

@@ -11,6 +11,8 @@ use rootsig::limits::MAX_FILE_BYTES;
 
 use crate::form::Form;
 
+const BITCODE_MAGIC: &[u8] = b"BC\xc0\xde";
+
 /// The contents of a file, or of something that stands in for one.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -70,6 +72,12 @@ impl Input {
             self.form.or_else(|| Form::of_magic(&self.bytes)).or_else(|| Form::of_path(&self.path));
         if let Some(binary @ (Form::Container | Form::Rts0)) = form {
             return Ok((binary, Source::opaque(&self.path)));
+        }
+        if self.bytes.starts_with(BITCODE_MAGIC) {
+            let message =
+                "this is LLVM bitcode, and only IR as text is read; `llvm-dis` prints it so";
+            let place = Source::opaque(&self.path).whole();
+            return Err(Box::new(Diagnostic::new(Code::Encoding, place, message)));
         }
         let source = Source::decode(&self.path, &self.bytes)?;
         Ok((form.unwrap_or_else(|| Form::of_text(source.text())), source))

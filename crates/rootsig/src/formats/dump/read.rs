@@ -1,4 +1,5 @@
-use std::collections::HashMap;
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
 
 use super::{OPENING, keyword, llvm_name, read_float, word_for_max};
 use crate::diagnostic::{Code, Diagnostic, Span};
@@ -18,10 +19,11 @@ const DECLARATION: &str = "__hlsl_rootsig_decl_";
 /// A bare dump has no version, and is read as the target's.
 pub fn dump(text: &str, options: &Options) -> Result<Vec<Named>, Error> {
     check_size(text.len())?;
-    let functions = functions(text);
+    let plain = without_colors(text);
+    let functions = functions(&plain);
     let (mut found, mut cursor, mut elements) = (Vec::new(), Cursor { text, offset: 0 }, 0);
     while let Some(start) = cursor.rest().find(OPENING) {
-        let line = cursor.rest()[..start].rsplit('\n').next().unwrap_or_default();
+        let line = cursor.rest()[..start].rsplit(['\r', '\n']).next().unwrap_or_default();
         let version =
             line.rsplit_once("version: ").and_then(|(_, rest)| rest.get(..3)?.parse().ok());
         cursor.offset += start;
@@ -29,16 +31,15 @@ pub fn dump(text: &str, options: &Options) -> Result<Vec<Named>, Error> {
         let signature = read(&mut cursor, version.or(options.target).unwrap_or_default(), options);
 
         let names = declaration(line).and_then(|declaration| functions.get(declaration));
-        let names: Vec<Option<String>> = match names {
-            Some(names) => names.iter().map(|&name| Some(name.to_owned())).collect(),
-            None => vec![None],
-        };
-        elements += names.len() * (10 + (cursor.offset - span.end()) / 10);
+        let names: Vec<Option<&str>> =
+            names.map_or(vec![None], |names| names.iter().copied().map(Some).collect());
+        let size = |name: &Option<&str>| cursor.offset - span.end() + name.map_or(0, str::len);
+        elements += names.iter().map(|name| 10 + size(name) / 10).sum::<usize>();
         if elements > MAX_ELEMENTS_IN_ALL {
             return Err(too_many_elements(span));
         }
         found.extend(names.into_iter().map(|name| Named {
-            name,
+            name: name.map(str::to_owned),
             span,
             signature: signature.clone(),
         }));
@@ -46,14 +47,24 @@ pub fn dump(text: &str, options: &Options) -> Result<Vec<Named>, Error> {
     Ok(found)
 }
 
+/// The text without the escape sequences of `-fcolor-diagnostics`.
+fn without_colors(text: &str) -> Cow<'_, str> {
+    let Some((first, rest)) = text.split_once("\x1b[") else { return text.into() };
+    let pieces = rest.split("\x1b[").map(|it| it.split_once('m').map_or(it, |(_, after)| after));
+    [first].into_iter().chain(pieces).collect()
+}
+
 /// The functions in an AST dump, by the declaration of the signature that each has.
 fn functions(text: &str) -> HashMap<&str, Vec<&str>> {
     let (mut functions, mut function) = (HashMap::<_, Vec<_>>::new(), None);
-    for line in text.lines() {
-        if line.contains("-FunctionDecl ") {
+    // A prototype and its definition are one function.
+    let mut seen = HashSet::new();
+    for line in text.split(['\r', '\n']) {
+        if line.contains("-FunctionDecl ") || line.contains("-CXXMethodDecl ") {
             function = line.split(" '").next().and_then(|head| head.rsplit(' ').next());
-        } else if let (true, Some(function), Some(declaration)) =
-            (line.contains("-RootSignatureAttr "), function, declaration(line))
+        } else if line.contains("-RootSignatureAttr ")
+            && let (Some(function), Some(declaration)) = (function.take(), declaration(line))
+            && seen.insert((function, declaration))
         {
             functions.entry(declaration).or_default().push(function);
         }
@@ -62,7 +73,7 @@ fn functions(text: &str) -> HashMap<&str, Vec<&str>> {
 }
 
 fn declaration(line: &str) -> Option<&str> {
-    line.split_once(DECLARATION)?.1.split([' ', '\'']).next()
+    line.split_once(DECLARATION)?.1.split(|c: char| !c.is_ascii_alphanumeric()).next()
 }
 
 fn read(cursor: &mut Cursor, version: Version, options: &Options) -> Result<RootSignature, Error> {

@@ -9,6 +9,9 @@ use crate::diagnostic::Span;
 /// Tuples written inside one another. A signature needs five levels at most.
 const MAX_DEPTH: usize = 8;
 
+/// Bytes in a token that means anything. Nodes are shared, so a longer one would multiply the work.
+const MAX_TOKEN_BYTES: usize = 1024;
+
 #[derive(Logos, Clone, Copy, PartialEq)]
 #[logos(skip r"[ \t\r\n]+")]
 #[logos(skip(r";[^\r\n]*", allow_greedy = true))]
@@ -55,19 +58,32 @@ pub(super) struct Tuple<'a> {
     pub span: Span,
 }
 
-/// Each definition `!name = …` by name: a tuple, or the place where it stops being one.
-pub(super) type Definitions<'a> = HashMap<&'a str, Result<Tuple<'a>, Span>>;
+/// Why a definition cannot be used.
+#[derive(Clone, Copy)]
+pub(super) enum Flaw {
+    /// It stops being a tuple here.
+    NotATuple(Span),
+    /// Its name is defined again here.
+    Repeated(Span),
+}
+
+/// Each definition `!name = …` by name.
+pub(super) type Definitions<'a> = HashMap<&'a str, Result<Tuple<'a>, Flaw>>;
 
 pub(super) fn definitions(text: &str) -> Definitions<'_> {
     let mut definitions = HashMap::new();
     let (mut line_start, mut read_up_to) = (0, 0);
-    for line in text.split_inclusive('\n') {
+    for line in text.split_inclusive(['\r', '\n']) {
         if line_start >= read_up_to && line.trim_start().starts_with('!') {
             let mut lexer = Token::lexer(text);
             lexer.bump(line_start);
             if let Some((name, tuple)) = definition(&mut lexer) {
                 read_up_to = tuple.as_ref().map_or(0, |tuple| tuple.span.end());
-                definitions.insert(name, tuple);
+                let start = line_start + line.len() - line.trim_start().len();
+                definitions
+                    .entry(name)
+                    .and_modify(|it| *it = Err(Flaw::Repeated(Span::at(start))))
+                    .or_insert(tuple.map_err(Flaw::NotATuple));
             }
         }
         line_start += line.len();
@@ -113,6 +129,7 @@ fn tuple<'a>(lexer: &mut Lexer<'a, Token>, depth: usize) -> Result<Tuple<'a>, Sp
                 Value::Tuple(inner)
             }
             (None | Some(Ok(Token::Comma | Token::Open | Token::Equals)), _) => return Err(span),
+            _ if text.len() > MAX_TOKEN_BYTES => Value::Other,
             (Some(Ok(Token::Name)), None) => Value::Reference(&text[1..]),
             (Some(Ok(Token::String)), None) => Value::String(&text[2..text.len() - 1]),
             (Some(Ok(Token::Global)), Some(_)) => Value::Function(text[1..].trim_matches('"')),

@@ -1,4 +1,4 @@
-use super::metadata::{self, Definitions, Operand, Tuple, Value};
+use super::metadata::{self, Definitions, Flaw, Operand, Tuple, Value};
 use super::{LIST, operands, tag};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::formats::{MAX_ELEMENTS_IN_ALL, Named, too_many_elements};
@@ -13,7 +13,7 @@ pub fn llvm_ir(text: &str, options: &Options) -> Result<Vec<Named>, Error> {
     check_size(text.len())?;
     let definitions = metadata::definitions(text);
     let list = match definitions.get(LIST) {
-        Some(list) => list.as_ref().map_err(|&span| not_a_tuple(text, LIST, span))?,
+        Some(list) => list.as_ref().map_err(|&flaw| unusable(text, LIST, flaw))?,
         None => return Ok(Vec::new()),
     };
     let mut nodes_read = 0;
@@ -30,14 +30,24 @@ pub fn llvm_ir(text: &str, options: &Options) -> Result<Vec<Named>, Error> {
     list.operands.iter().map(read).collect()
 }
 
-fn not_a_tuple(text: &str, name: &str, span: Span) -> Diagnostic {
-    let found =
-        if span.start() == text.len() { "the end".to_owned() } else { quote(&text[span.range()]) };
-    Diagnostic::new(
-        Code::Malformed,
-        span,
-        format!("`!{name}` must be a tuple, `!{{a, b}}`; found {found}"),
-    )
+fn unusable(text: &str, name: &str, flaw: Flaw) -> Diagnostic {
+    let (span, problem) = match flaw {
+        Flaw::Repeated(span) => (span, "is defined twice; keep one".to_owned()),
+        Flaw::NotATuple(span) => {
+            (span, format!("must be a tuple, `!{{a, b}}`; found {}", excerpt(text, span)))
+        }
+    };
+    Diagnostic::new(Code::Malformed, span, format!("`!{name}` {problem}"))
+}
+
+/// The text at `span`, for a message. Only its start is looked at, however often it is shared.
+fn excerpt(text: &str, span: Span) -> String {
+    let found = &text[span.range()];
+    if found.is_empty() {
+        "the end".to_owned()
+    } else {
+        quote(&found[..found.floor_char_boundary(400)])
+    }
 }
 
 struct Reader<'a, 'o> {
@@ -141,7 +151,7 @@ impl<'a> Reader<'a, '_> {
         };
         self.draft.misread(match self.definitions.get(name) {
             Some(Ok(tuple)) => return Some(tuple),
-            Some(Err(span)) => not_a_tuple(self.text, name, *span),
+            Some(Err(flaw)) => unusable(self.text, name, *flaw),
             None => Diagnostic::new(
                 Code::Malformed,
                 operand.span,
@@ -171,8 +181,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn expected<T>(&mut self, what: &str, span: Span) -> Option<T> {
-        let message =
-            format!("expected {what} in LLVM IR, found {}", quote(&self.text[span.range()]));
+        let message = format!("expected {what} in LLVM IR, found {}", excerpt(self.text, span));
         self.draft.misread(Diagnostic::new(Code::Malformed, span, message));
         None
     }
@@ -183,7 +192,9 @@ fn float(text: &str) -> Option<f32> {
     if let Some(bits) = text.strip_prefix("f0x") {
         return u32::from_str_radix(bits, 16).ok().map(f32::from_bits);
     }
-    let Some(bits) = text.strip_prefix("0x") else { return text.parse().ok() };
+    let Some(bits) = text.strip_prefix("0x") else {
+        return text.parse().ok().filter(|value: &f32| value.is_finite());
+    };
     let wide = f64::from_bits(u64::from_str_radix(bits, 16).ok()?);
     (f64::from(wide as f32) == wide || wide.is_nan()).then_some(wide as f32)
 }
