@@ -1,0 +1,56 @@
+//! The preprocessor, its source map and the formatter, on HLSL.
+//!
+//! What follows a form feed in the input is the file `a.hlsli`.
+#![no_main]
+
+use std::ffi::OsString;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rootsig::diagnostic::Source;
+use rootsig::format::apply;
+use rootsig_fuzz::{options_for, render};
+use rootsig_hlsl::{FileSystem, Finder, Wanted};
+
+const HEADER: &str = "a.hlsli";
+
+struct OneHeader(Vec<u8>);
+
+impl FileSystem for OneHeader {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.identity(path).map(|_| self.0.clone()).ok_or(io::ErrorKind::NotFound.into())
+    }
+
+    fn names_in(&self, _: &Path) -> Vec<OsString> {
+        vec![HEADER.into()]
+    }
+
+    fn identity(&self, path: &Path) -> Option<PathBuf> {
+        path.ends_with(HEADER).then(|| HEADER.into())
+    }
+}
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let mut files = bytes.splitn(2, |&byte| byte == 0x0c);
+    let Ok(source) = Source::decode("input.hlsl", files.next().unwrap_or_default()) else { return };
+    let finder = Finder::new(OneHeader(files.next().unwrap_or_default().to_vec()));
+    let blobs = |source: &Arc<Source>| {
+        let scan = finder.scan(source, &Default::default(), Wanted::All);
+        render(scan.reports);
+        let compiled = scan.signatures.iter().take(8).map(|found| {
+            let (signature, reports) = found.compile(&options_for(bytes));
+            render(reports);
+            signature.map(|it| it.rts0())
+        });
+        compiled.collect::<Vec<_>>()
+    };
+    let before = blobs(&source);
+
+    let edits = rootsig_hlsl::format(&source);
+    if !edits.is_empty() {
+        let formatted = Source::new("input.hlsl", apply(source.text(), &edits));
+        assert_eq!(apply(formatted.text(), &rootsig_hlsl::format(&formatted)), formatted.text());
+        assert_eq!(blobs(&formatted), before, "{}", formatted.text());
+    }
+});

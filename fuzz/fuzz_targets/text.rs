@@ -1,0 +1,20 @@
+//! The parser, the validator and the formatter, on signature text.
+#![no_main]
+
+use rootsig::diagnostic::Source;
+use rootsig::format::{apply, edits};
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    let options = rootsig_fuzz::options_for(text.as_bytes());
+    let compiled = rootsig::compile(text, &options);
+    rootsig_fuzz::check(&compiled, &Source::new("input.rootsig", text), &options);
+
+    let Ok(first_edits) = edits(text) else { return };
+    let formatted = apply(text, &first_edits);
+    let second_edits = edits(&formatted).expect("formatted text can be read");
+    assert_eq!(apply(&formatted, &second_edits), formatted);
+    assert_eq!(
+        rootsig::compile(&formatted, &options).ok().map(|it| it.rts0()),
+        compiled.ok().map(|it| it.rts0())
+    );
+});
