@@ -14,6 +14,8 @@ pub enum Origin {
     File(PathBuf),
     Stdin,
     Text(String),
+    /// One that has been read already.
+    Loaded(Input),
 }
 
 impl Origin {
@@ -24,6 +26,7 @@ impl Origin {
     pub fn path(&self) -> Option<&Path> {
         match self {
             Self::File(path) => Some(path),
+            Self::Loaded(input) => Some(&input.path),
             Self::Stdin | Self::Text(_) => None,
         }
     }
@@ -31,6 +34,7 @@ impl Origin {
     pub fn read(&self) -> Result<Input, Box<Report>> {
         match self {
             Self::File(path) => Input::read(path),
+            Self::Loaded(input) => Ok(input.clone()),
             Self::Stdin => Input::from_stream(Path::new("<stdin>"), std::io::stdin().lock()),
             Self::Text(text) => {
                 let mut input = Input::new("<source>", text.as_str());
@@ -75,6 +79,23 @@ impl ManyInputs {
     pub fn origins(&self) -> Vec<Origin> {
         let texts = self.source.iter().cloned().map(Origin::Text);
         self.paths.iter().map(|path| Origin::of_path(path)).chain(texts).collect()
+    }
+}
+
+#[derive(Args)]
+pub struct SignatureInput {
+    /// A signature in any form; `-` for standard input
+    #[arg(long, value_name = "INPUT", conflicts_with = "source")]
+    signature: Option<PathBuf>,
+
+    /// The signature itself, in place of a path
+    #[arg(short, long, value_name = "TEXT", allow_hyphen_values = true)]
+    source: Option<String>,
+}
+
+impl SignatureInput {
+    pub fn origin(&self) -> Option<Origin> {
+        self.signature.as_deref().map(Origin::of_path).or(self.source.clone().map(Origin::Text))
     }
 }
 

@@ -1,6 +1,7 @@
 //! The `rootsig` command: arguments, files and terminals. The work is done by the libraries.
 
 mod arguments;
+mod binary;
 mod commands;
 mod console;
 mod output;

@@ -30,6 +30,12 @@ impl Job {
     }
 }
 
+/// A signature that keeps every rule, and the way back to its source.
+pub struct Valid {
+    pub signature: RootSignature,
+    pub entry: Entry,
+}
+
 /// A signature to look at, which a blob may give though it breaks a rule.
 pub struct Viewed {
     pub description: Description,
@@ -92,6 +98,15 @@ impl<'a> Session<'a> {
             .then(|| load(None))
             .filter(|it| it.entry.as_ref().is_some_and(|entry| entry.name().is_none()));
         Ok(nameless.unwrap_or(named))
+    }
+
+    /// Reads one signature to use it.
+    pub fn valid(&self, console: &mut Console, origin: Origin) -> Outcome<Valid> {
+        let job = self.jobs(console, vec![origin])?.remove(0);
+        let loaded = self.load(&job).map_err(|report| console.fail(&report))?;
+        console.report_all(&loaded.reports);
+        let (signature, entry) = loaded.signature.zip(loaded.entry).ok_or(Failure::Reported)?;
+        Ok(Valid { signature, entry })
     }
 
     /// Reads one signature to show it. What is wrong with a blob that can be read only warns.

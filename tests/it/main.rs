@@ -4,5 +4,6 @@
 
 mod compiler;
 mod round_trips;
+mod shaders;
 mod support;
 mod workflow;

@@ -5,11 +5,16 @@ mod compile;
 mod decompile;
 mod diff;
 mod dump;
+mod edit;
 mod explain;
 mod fix;
 mod fmt;
+mod infer;
+mod inspect;
 mod list;
 mod lsp;
+mod pack;
+mod verify;
 
 use clap::{ColorChoice, Parser, Subcommand};
 
@@ -74,6 +79,22 @@ enum Command {
     Diff(diff::Diff),
     /// Lay out the signatures in files and folders
     Fmt(fmt::Fmt),
+    /// Check that a signature binds all that compiled shaders use
+    Verify(verify::Verify),
+    /// Print a signature that fits compiled shaders
+    Infer(infer::Infer),
+    /// Copy a compiled shader's signature into a blob of its own
+    Extract(edit::Extract),
+    /// Remove a compiled shader's signature
+    Strip(edit::Strip),
+    /// Verify a signature against a compiled shader, and embed it
+    Attach(edit::Attach),
+    /// Show a container's parts
+    Inspect(inspect::Inspect),
+    /// Build a container from the JSON that `inspect` prints
+    Assemble(inspect::Assemble),
+    /// Lay out a shader's inputs and outputs in registers
+    Pack(pack::Pack),
     /// Run the language server, on standard input and output
     Lsp(lsp::Lsp),
 }
@@ -90,6 +111,14 @@ impl Cli {
             Command::Explain(command) => command.run(&mut console),
             Command::Diff(command) => command.run(&mut console),
             Command::Fmt(command) => command.run(&mut console),
+            Command::Verify(command) => command.run(&mut console),
+            Command::Infer(command) => command.run(&mut console),
+            Command::Extract(command) => command.run(&mut console),
+            Command::Strip(command) => command.run(&mut console),
+            Command::Attach(command) => command.run(&mut console),
+            Command::Inspect(command) => command.run(&mut console),
+            Command::Assemble(command) => command.run(&mut console),
+            Command::Pack(command) => command.run(&mut console),
             Command::Lsp(command) => command.run(&console),
         };
         console.finish(outcome)

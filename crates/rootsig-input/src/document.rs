@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use rootsig::diagnostic::{Code, Diagnostic, Location, Report, Source};
+use rootsig::container::{Container, Part};
+use rootsig::diagnostic::{Code, Diagnostic, Location, Report, Source, Span};
 use rootsig::read::{self, Named};
-use rootsig::{Description, Error, Options, RootSignature};
-use rootsig_hlsl::{Finder, Signature, Wanted};
+use rootsig::{Description, Error, Options, RootFlags, RootSignature};
+use rootsig_hlsl::{Finder, Kind, Signature, Wanted};
 
 use crate::form::{Form, skip_comments};
 use crate::input::Input;
@@ -100,7 +101,19 @@ impl Input {
             }
             Form::Text | Form::Hlsl => Vec::new(),
             _ if document.is_empty => Vec::new(),
-            Form::Container => only(read::container(&self.bytes, options)),
+            Form::Container => {
+                let container = Container::parse(&self.bytes)?;
+                let mut entries = match container.part(Part::RTS0) {
+                    Some(_) => only(read::container(&self.bytes, options)),
+                    None => Vec::new(),
+                };
+                entries.extend(rootsig_dxil::subobjects(&container)?.into_iter().map(|it| Entry {
+                    location: source.at(Span::at(it.rts0.offset)),
+                    body: Body::Read(form, read::part(it.rts0, options)),
+                    name: Some(it.name),
+                }));
+                entries
+            }
             Form::Rts0 => only(read::rts0(&self.bytes, options)),
             Form::Json => only(read::json(source.text(), options)),
             Form::Dump => each(read::dump(source.text(), options)?),
@@ -166,10 +179,14 @@ impl Entry {
         self.name.as_deref()
     }
 
-    /// How it is declared in HLSL, or else the name of the input's form.
+    /// How it was declared in HLSL, if that is known, or else the name of the input's form.
     pub fn kind(&self) -> String {
         match &self.body {
             Body::Hlsl(signature) => signature.kind().to_string(),
+            Body::Read(Form::Container, Ok(signature)) if self.name.is_some() => {
+                let is_local = signature.flags().contains(RootFlags::LOCAL_ROOT_SIGNATURE);
+                if is_local { Kind::Local } else { Kind::Global }.to_string()
+            }
             Body::Read(form, _) => form.name().to_owned(),
         }
     }
@@ -220,7 +237,7 @@ impl Entry {
                 let marks = |it: &'_ Signature| {
                     it.text().replace(|c: char| c.is_ascii_whitespace(), "").to_ascii_lowercase()
                 };
-                let is_local = |it: &Signature| it.kind() == rootsig_hlsl::Kind::Local;
+                let is_local = |it: &Signature| it.kind() == Kind::Local;
                 is_local(a) == is_local(b) && (a.text() == b.text() || marks(a) == marks(b))
             }
             (Body::Read(_, Ok(a)), Body::Read(_, Ok(b))) => a == b,

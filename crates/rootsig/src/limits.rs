@@ -24,3 +24,9 @@ pub const MAX_EXPANDED_TOKENS: usize = 2_000_000;
 
 /// Nesting in an `#if` expression, and of macro calls in macro arguments.
 pub const MAX_NESTING: usize = 128;
+
+/// Inputs or outputs in one of a shader's signatures.
+pub const MAX_IO_ELEMENTS: usize = 1024;
+
+/// Bytes in the name of a semantic, an entry function or a subobject in a compiled shader.
+pub const MAX_NAME_BYTES: usize = 4096;

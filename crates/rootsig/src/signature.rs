@@ -65,6 +65,14 @@ impl Error {
         self.description.as_ref()
     }
 
+    /// The same error, for an input that is part of a larger one.
+    #[doc(hidden)]
+    pub fn map_spans(mut self, place: impl Fn(Span) -> Span) -> Self {
+        let moved = |it: Diagnostic| it.map(&place, |span| Some(place(span)));
+        self.diagnostics = self.diagnostics.into_iter().map(moved).collect();
+        self
+    }
+
     pub(crate) fn new(diagnostics: Vec<Diagnostic>) -> Self {
         Self { diagnostics, description: None }
     }

@@ -112,9 +112,29 @@ codes! {
     Config: "config", Error;
     /// A file on disk is not what would be written to it.
     Stale: "stale", Error;
+    /// A shader uses a register that no one range binds for its stage.
+    Unbound: "unbound", Error;
+    /// A shader uses a root descriptor as a texture, a typed buffer or a buffer with a counter.
+    NeedsTable: "needs-table", Error;
+    /// A shader binds something, and a `DENY_` flag shuts its stage out.
+    DeniedStage: "denied-stage", Error;
+    /// A shader indexes a descriptor heap, and the signature lacks the flag for that.
+    NeedsHeapFlag: "needs-heap-flag", Error;
+    /// The shaders of one pipeline have different signatures embedded.
+    SignatureMismatch: "signature-mismatch", Error;
+    /// A container does not record its bindings in a form that can be read.
+    CannotVerify: "cannot-verify", Error;
+    /// A shader's input or output cannot be given a place.
+    Unpackable: "unpackable", Error;
+    /// A pipeline could not be made from a shader with these root flags.
+    PipelineFlags: "pipeline-flags", Warning;
+    /// None of the shaders uses a parameter.
+    UnusedParameter: "unused-parameter", Note;
+    /// A parameter is visible to all stages, and only one uses it.
+    WideVisibility: "wide-visibility", Note;
     /// A container's digest does not match its contents.
     WrongDigest: "wrong-digest", Warning;
-    /// LLVM's dump cannot hold a float exactly.
+    /// LLVM's dump, or a container's JSON, cannot hold the input exactly.
     LossyDump: "lossy-dump", Warning;
     /// Converting to an earlier version dropped flags.
     DroppedFlags: "dropped-flags", Note;

@@ -1,0 +1,58 @@
+//! A file that is no signature: a compiled shader, or JSON about one.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use rootsig::Error;
+use rootsig::diagnostic::{Source, Span};
+use rootsig_input::Input;
+
+use crate::arguments::Origin;
+use crate::console::Console;
+use crate::{Failure, Outcome};
+
+pub struct Binary {
+    pub input: Input,
+    pub source: Arc<Source>,
+}
+
+impl Binary {
+    pub fn read(console: &mut Console, path: &Path) -> Outcome<Self> {
+        let input = Origin::of_path(path).read().map_err(|report| console.fail(&report))?;
+        Ok(Self { source: Source::opaque(&input.path), input })
+    }
+
+    /// Runs a reader of the bytes, and reports its errors in this file.
+    pub fn parse<'a, T>(
+        &'a self,
+        console: &mut Console,
+        read: impl FnOnce(&'a [u8]) -> Result<T, Error>,
+    ) -> Outcome<T> {
+        read(&self.input.bytes).map_err(|error| report(console, &self.source, &error))
+    }
+
+    /// The same for a reader of text.
+    pub fn parse_text<T>(
+        &self,
+        console: &mut Console,
+        read: impl FnOnce(&str) -> Result<T, Error>,
+    ) -> Outcome<T> {
+        let source = Source::decode(&self.input.path, &self.input.bytes)
+            .map_err(|report| console.fail(&report))?;
+        read(source.text()).map_err(|error| report(console, &source, &error))
+    }
+}
+
+fn report(console: &mut Console, source: &Arc<Source>, error: &Error) -> Failure {
+    let place = |span: Span| {
+        if span == Span::at(0) && source.text().is_empty() {
+            source.whole()
+        } else {
+            source.at(span)
+        }
+    };
+    for diagnostic in error.diagnostics() {
+        console.report(&diagnostic.clone().map(place, |_| None));
+    }
+    Failure::Reported
+}

@@ -1,0 +1,103 @@
+//! `rootsig extract`, `strip` and `attach`
+
+use std::path::PathBuf;
+
+use clap::Args;
+use rootsig::container::{Container, Digest, Part};
+
+use super::verify::require_fit;
+use crate::arguments::{Origin, Reading, SignatureInput};
+use crate::binary::Binary;
+use crate::console::Console;
+use crate::session::Session;
+use crate::{Failure, Outcome, output};
+
+#[derive(Args)]
+struct Files {
+    /// A compiled shader or library
+    shader: PathBuf,
+
+    /// Write to FILE, which may be the shader itself, not to standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  rootsig extract blur.dxil -o blur.rs.bin\n  rootsig extract rays.dxil -E material -o material.rs.bin"
+)]
+pub struct Extract {
+    #[command(flatten)]
+    files: Files,
+
+    #[command(flatten)]
+    reading: Reading,
+}
+
+#[derive(Args)]
+#[command(after_help = "Example:\n  rootsig strip blur.dxil -o blur.dxil")]
+pub struct Strip {
+    #[command(flatten)]
+    files: Files,
+}
+
+#[derive(Args)]
+#[command(
+    after_help = "Example:\n  rootsig attach blur.dxil --signature common.hlsli -E BLUR_RS -o blur.dxil"
+)]
+pub struct Attach {
+    #[command(flatten)]
+    files: Files,
+
+    #[command(flatten)]
+    signature: SignatureInput,
+
+    #[command(flatten)]
+    reading: Reading,
+}
+
+impl Extract {
+    pub fn run(self, console: &mut Console) -> Outcome {
+        let binary = Binary::read(console, &self.files.shader)?;
+        let is_as_embedded = self.reading.entry.is_none() && self.reading.target.is_none();
+        let embedded =
+            rootsig_dxil::extract(&binary.parse(console, Container::parse)?, Digest::Valid)
+                .filter(|_| is_as_embedded);
+        let (session, origin) = (Session::new(&self.reading), Origin::Loaded(binary.input));
+        let blob = match embedded {
+            // It is copied though it may break a rule, but not if it cannot be read.
+            Some(blob) => session.view(console, origin).map(|_| blob)?,
+            None => session.valid(console, origin)?.signature.container(),
+        };
+        output::deliver(console, self.files.output.as_deref(), &blob)
+    }
+}
+
+impl Strip {
+    pub fn run(self, console: &mut Console) -> Outcome {
+        let binary = Binary::read(console, &self.files.shader)?;
+        let container = binary.parse(console, Container::parse)?;
+        let stripped = match container.part(Part::RTS0) {
+            Some(_) => rootsig_dxil::strip(&container),
+            None => {
+                console.remark("the shader has no root signature, and stays as it is");
+                binary.input.bytes.clone()
+            }
+        };
+        output::deliver(console, self.files.output.as_deref(), &stripped)
+    }
+}
+
+impl Attach {
+    pub fn run(self, console: &mut Console) -> Outcome {
+        let origin = self.signature.origin().ok_or_else(|| {
+            Failure::Usage("`attach` needs `--signature` or `--source`".to_owned())
+        })?;
+        let binary = Binary::read(console, &self.files.shader)?;
+        let valid = Session::new(&self.reading).valid(console, origin)?;
+        require_fit(console, &binary, &valid)?;
+        let attached =
+            rootsig_dxil::attach(&binary.parse(console, Container::parse)?, &valid.signature);
+        output::deliver(console, self.files.output.as_deref(), &attached)
+    }
+}

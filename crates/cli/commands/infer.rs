@@ -1,0 +1,50 @@
+//! `rootsig infer`
+
+use std::path::PathBuf;
+
+use clap::Args;
+use rootsig::diagnostic::Source;
+use rootsig::{Compat, Options};
+use rootsig_dxil::Shader;
+
+use super::decompile::source_text;
+use crate::arguments::identifier;
+use crate::binary::Binary;
+use crate::console::Console;
+use crate::{Failure, Outcome};
+
+#[derive(Args)]
+#[command(after_help = "\
+The text leaves flags at their defaults, so it suits any version and either --compat.
+
+Examples:
+  rootsig infer vs.dxil ps.dxil
+  rootsig infer blur.dxil --define BLUR_RS")]
+pub struct Infer {
+    /// Compiled shaders
+    #[arg(value_name = "SHADER", required = true)]
+    shaders: Vec<PathBuf>,
+
+    /// Print an HLSL macro of this name
+    #[arg(long, value_name = "NAME", value_parser = identifier)]
+    define: Option<String>,
+}
+
+impl Infer {
+    pub fn run(self, console: &mut Console) -> Outcome {
+        let mut read = |path: &PathBuf| Binary::read(console, path)?.parse(console, Shader::parse);
+        let shaders: Vec<Outcome<Shader>> = self.shaders.iter().map(&mut read).collect();
+        let shaders: Vec<Shader> = shaders.into_iter().collect::<Outcome<_>>()?;
+        let place = Source::opaque("<inferred>").whole();
+        let signature = rootsig_dxil::infer(&shaders, &Options::default()).map_err(|error| {
+            error
+                .diagnostics()
+                .iter()
+                .for_each(|it| console.report(&it.clone().map(|_| place.clone(), |_| None)));
+            Failure::Reported
+        })?;
+        let text =
+            source_text(console, &signature, self.define.as_deref(), Compat::default(), &place)?;
+        console.print(text)
+    }
+}

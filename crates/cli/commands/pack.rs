@@ -1,0 +1,178 @@
+//! `rootsig pack`
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use rootsig::container::Container;
+use rootsig::diagnostic::{Code, Diagnostic};
+use rootsig::text::{count, printable, quote};
+use rootsig_dxil::pack::{Element, Interface, Packed, Place, Side, Strategy};
+use serde_json::{Value, json};
+
+use crate::arguments::Format;
+use crate::binary::Binary;
+use crate::console::Console;
+use crate::table::{align, row};
+use crate::{Failure, Outcome};
+
+#[derive(Args)]
+#[command(after_help = r#"Examples:
+  rootsig pack vs.dxil --strategy optimized
+  echo '{"stage": "vertex", "output": [{"semantic": "UV", "cols": 2}]}' | rootsig pack -"#)]
+pub struct Pack {
+    /// A compiled shader, or a JSON list of elements
+    input: PathBuf,
+
+    /// How to choose places
+    #[arg(long, default_value = "prefix-stable")]
+    strategy: StrategyName,
+
+    /// How to print the result
+    #[arg(long, default_value = "text")]
+    format: Format,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum StrategyName {
+    /// In declared order, so that appending an element moves no other
+    PrefixStable,
+    /// Largest first, for fewer rows
+    Optimized,
+}
+
+impl Pack {
+    pub fn run(self, console: &mut Console) -> Outcome {
+        let binary = Binary::read(console, &self.input)?;
+        let interface = match binary.input.bytes.starts_with(&Container::MAGIC) {
+            true => binary.parse(console, |bytes| Interface::of(&Container::parse(bytes)?))?,
+            false => binary.parse_text(console, Interface::from_json)?,
+        };
+        let mut strategies =
+            [(Strategy::PrefixStable, "prefix-stable"), (Strategy::Optimized, "optimized")];
+        strategies.rotate_left(usize::from(self.strategy == StrategyName::Optimized));
+        let [(strategy, name), (other, other_name)] = strategies;
+
+        let (mut sections, mut document, mut misfits) = (Vec::new(), json!({}), Vec::new());
+        for side in Side::ALL {
+            let elements = interface.side(side);
+            let packed = binary.parse(console, |_| interface.pack(side, strategy))?;
+            let alternative = binary.parse(console, |_| interface.pack(side, other))?;
+            let objects = elements
+                .iter()
+                .zip(&packed.places)
+                .map(|(element, place)| element_json(element, *place));
+            document[side.name()] =
+                json!({"rows_used": packed.rows_used, "elements": objects.collect::<Value>()});
+            let helps = !alternative.places.contains(&Place::NoRoom);
+            if !elements.is_empty() {
+                let rows = count(packed.rows_used, "row");
+                let comparison = if helps {
+                    format!("would use {}", alternative.rows_used)
+                } else {
+                    "has no room for all".to_owned()
+                };
+                sections.push(format!(
+                    "{} {}: {rows} with {name}; {other_name} {comparison}\n{}",
+                    interface.stage,
+                    side.name(),
+                    grid(elements, &packed)
+                ));
+            }
+            for element in placed(elements, &packed, Place::NoRoom) {
+                let advice = if helps {
+                    format!("; `--strategy {other_name}` has room for all")
+                } else {
+                    String::new()
+                };
+                let message = format!(
+                    "{} does not fit in the `{}` signature{advice}",
+                    quote(&element.label()),
+                    side.name()
+                );
+                let note = "a signature has 32 rows; clip and cull distances get two of them; each of the 8 render targets takes one element";
+                misfits.push(
+                    Diagnostic::new(Code::Unpackable, binary.source.whole(), message)
+                        .with_note(note),
+                );
+            }
+        }
+        console.print(match self.format {
+            Format::Json => format!("{document:#}\n"),
+            Format::Text if sections.is_empty() => {
+                format!("the {} shader has no inputs or outputs to pack\n", interface.stage)
+            }
+            Format::Text => sections.join("\n"),
+        })?;
+        console.report_all(&misfits);
+        if misfits.is_empty() { Ok(()) } else { Err(Failure::Reported) }
+    }
+}
+
+fn placed<'a>(
+    elements: &'a [Element],
+    packed: &'a Packed,
+    wanted: Place,
+) -> impl Iterator<Item = &'a Element> {
+    elements
+        .iter()
+        .zip(&packed.places)
+        .filter(move |&(_, &place)| place == wanted)
+        .map(|(element, _)| element)
+}
+
+fn element_json(element: &Element, place: Place) -> Value {
+    let (row, col) = place.start().unzip();
+    json!({
+        "semantic": element.semantic,
+        "index": element.index,
+        "rows": element.rows,
+        "cols": element.cols,
+        "type": element.type_name(),
+        "interpolation": element.interpolation,
+        "stream": element.stream,
+        "start_row": row,
+        "start_col": col,
+    })
+}
+
+/// Each stream's rows, with each component named by its element.
+fn grid(elements: &[Element], packed: &Packed) -> String {
+    let mut rows: Vec<Vec<String>> = Vec::new();
+    let has_streams = elements.iter().any(|element| element.stream > 0);
+    for stream in 0..=elements.iter().map(|element| element.stream).max().unwrap_or(0) {
+        let mut cells: Vec<Vec<String>> = Vec::new();
+        for (element, place) in
+            elements.iter().zip(&packed.places).filter(|(element, _)| element.stream == stream)
+        {
+            let Some((first_row, col)) = place.start() else { continue };
+            for offset in 0..element.rows {
+                let row = usize::from(first_row) + offset as usize;
+                cells.extend((cells.len()..=row).map(|number| row![number, ".", ".", ".", "."]));
+                let label = if element.rows > 1 {
+                    format!("{}{}", element.semantic, element.index.saturating_add(offset))
+                } else {
+                    element.label()
+                };
+                cells[row][1 + usize::from(col)..][..element.cols.into()].fill(label);
+            }
+        }
+        if !cells.is_empty() {
+            rows.push(row![
+                if has_streams { format!("stream {stream}") } else { "row".to_owned() },
+                "x",
+                "y",
+                "z",
+                "w"
+            ]);
+            rows.extend(cells);
+        }
+    }
+    let mut out = align("  ", &rows);
+    for (place, title) in [(Place::NoRegister, "no register"), (Place::NoRoom, "no room")] {
+        let labels: Vec<String> = placed(elements, packed, place).map(Element::label).collect();
+        if !labels.is_empty() {
+            out += &format!("  {title}: {}\n", printable(&labels.join(", ")));
+        }
+    }
+    out
+}

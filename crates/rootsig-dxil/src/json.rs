@@ -1,0 +1,137 @@
+//! A container as JSON, and back. `docs/shaders.md` describes the document.
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD as BASE64;
+use rootsig::container::{Container, Digest, Part};
+use rootsig::diagnostic::{Code, Diagnostic, Span};
+use rootsig::{Error, Options};
+use serde::Deserialize;
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+
+use crate::io::IoSignature;
+use crate::psv::Psv;
+
+/// The version of the document itself. Raise it only with a reader for every earlier one.
+const FORMAT_VERSION: u64 = 1;
+
+/// The container's parts as JSON, without a line end.
+///
+/// A part is decoded if writing it again gives the same bytes, and is otherwise carried in Base64.
+/// It fails if a part that it should be able to decode is cut short or inconsistent.
+pub fn inspect(container: &Container<'_>) -> Result<String, Error> {
+    let part = |&part: &Part| {
+        let decoded = match part.name {
+            Psv::NAME if Some(part) == container.part(Psv::NAME) => {
+                Psv::of(container)?.map(|psv| ("psv", psv.write().ok(), json!(psv)))
+            }
+            name if IoSignature::NAMES.contains(&name) => {
+                Some(IoSignature::read(part)?).map(|it| ("signature", it.write().ok(), json!(it)))
+            }
+            Part::RTS0 => match rootsig::read::part(part, &Options::default()) {
+                Ok(it) => {
+                    Some(("root_signature", Some(it.rts0()), it.json().parse().unwrap_or_default()))
+                }
+                Err(error) if error.description().is_some() => None,
+                Err(error) => return Err(error),
+            },
+            _ => None,
+        };
+        let exact = decoded.filter(|(_, written, _)| written.as_deref() == Some(part.data));
+        let (key, value) = exact.map_or_else(
+            || ("bytes", json!(BASE64.encode(part.data))),
+            |(key, _, value)| (key, value),
+        );
+        Ok(json!({"name": part.name.map(char::from).iter().collect::<String>(), key: value}))
+    };
+    let parts: Vec<Value> = container.parts.iter().map(part).collect::<Result<_, _>>()?;
+    Ok(format!(
+        "{:#}",
+        json!({"format_version": FORMAT_VERSION, "digest": container.digest().to_string(), "parts": parts})
+    ))
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Document<'a> {
+    format_version: Option<u64>,
+    /// Only for people to read.
+    #[serde(rename = "digest")]
+    _digest: Option<IgnoredAny>,
+    #[serde(borrow)]
+    parts: Vec<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct PartDocument<'a> {
+    name: String,
+    bytes: Option<String>,
+    psv: Option<Psv>,
+    signature: Option<IoSignature>,
+    #[serde(borrow)]
+    root_signature: Option<&'a RawValue>,
+}
+
+/// Builds a container from the JSON that [`inspect`] gives. Spans in an error are of `text`.
+pub fn assemble(text: &str, digest: Digest) -> Result<Vec<u8>, Error> {
+    let document: Document =
+        serde_json::from_str(text).map_err(|error| Diagnostic::from_json_error(text, &error))?;
+    if let Some(version) = document.format_version.filter(|&version| version != FORMAT_VERSION) {
+        return Err(crate::error(
+            Code::Malformed,
+            format!("the format version is {version}, and this rootsig reads {FORMAT_VERSION}"),
+        ));
+    }
+    let parts =
+        document.parts.iter().map(|raw| within(text, raw, part)).collect::<Result<Vec<_>, _>>()?;
+    Ok(Container::new(parts.iter().map(|(name, data)| Part::new(*name, data)).collect())
+        .to_bytes(digest))
+}
+
+/// Parses a document, with an error at its place.
+pub(crate) fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Error> {
+    serde_json::from_str(text).map_err(|error| Diagnostic::from_json_error(text, &error).into())
+}
+
+/// Reads a value that is inside `text`, and moves its errors to their places in `text`.
+pub(crate) fn within<T>(
+    text: &str,
+    raw: &RawValue,
+    read: impl FnOnce(&str) -> Result<T, Error>,
+) -> Result<T, Error> {
+    let start = raw.get().as_ptr().addr() - text.as_ptr().addr();
+    let shift = |span: Span| Span::from(start + span.start()..start + span.end());
+    read(raw.get()).map_err(|error| error.map_spans(shift))
+}
+
+fn part(text: &str) -> Result<([u8; 4], Vec<u8>), Error> {
+    let malformed = |message: &str| crate::error(Code::Malformed, message);
+    let part: PartDocument =
+        serde_json::from_str(text).map_err(|error| Diagnostic::from_json_error(text, &error))?;
+    let name = part
+        .name
+        .chars()
+        .map(|c| u8::try_from(c).ok())
+        .collect::<Option<Vec<u8>>>()
+        .and_then(|name| name.try_into().ok());
+    let name =
+        name.ok_or_else(|| malformed("a part's `name` must be four characters, such as `PSV0`"))?;
+    let data = match (part.bytes, part.psv, part.signature, part.root_signature) {
+        (Some(bytes), None, None, None) => BASE64
+            .decode(bytes)
+            .map_err(|error| malformed(&format!("`bytes` is not Base64: {error}")))?,
+        (None, Some(psv), None, None) => psv.write()?,
+        (None, None, Some(signature), None) => signature.write()?,
+        (None, None, None, Some(raw)) => {
+            within(text, raw, |text| rootsig::read::json(text, &Options::default()))?.rts0()
+        }
+        _ => {
+            return Err(malformed(
+                "a part must have just one of `bytes`, `psv`, `signature` and `root_signature`",
+            ));
+        }
+    };
+    Ok((name, data))
+}

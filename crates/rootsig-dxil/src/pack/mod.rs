@@ -1,0 +1,176 @@
+//! Packing: gives a shader's inputs and outputs their places in 32 rows of four components.
+//!
+//! ```
+//! use rootsig_dxil::Stage;
+//! use rootsig_dxil::pack::{Element, Interface, Side, Strategy};
+//!
+//! let mut interface = Interface::new(Stage::VERTEX);
+//! interface.output = vec![Element::new("UV", 2), Element::new("COLOR", 4), Element::new("FOG", 1)];
+//! let packed = interface.pack(Side::Output, Strategy::PrefixStable)?;
+//! assert_eq!(packed.rows_used, 2);
+//! assert_eq!(packed.places[2].start(), Some((0, 2)));
+//! # Ok::<(), rootsig::Error>(())
+//! ```
+
+mod grid;
+mod interface;
+mod role;
+mod strategy;
+
+use rootsig::Error;
+use rootsig::diagnostic::Code;
+use rootsig::text::quote;
+
+pub use interface::{Element, Interface};
+
+use grid::{Block, ROWS};
+use role::{Point, Role};
+
+const STREAMS: u8 = 4;
+const RENDER_TARGETS: u32 = 8;
+
+/// How to choose places.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Strategy {
+    /// In declared order, so that appending an element moves no other. DXC's default.
+    #[default]
+    PrefixStable,
+    /// Largest first, for fewer rows. Both stages must then declare the very same elements.
+    Optimized,
+}
+
+/// One of a shader's three signatures.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    /// What it reads.
+    Input,
+    /// What it writes.
+    Output,
+    /// Patch constants, or a mesh shader's primitive outputs.
+    PatchOrPrimitive,
+}
+
+impl Side {
+    /// All three.
+    pub const ALL: [Self; 3] = [Self::Input, Self::Output, Self::PatchOrPrimitive];
+
+    /// Its key in JSON.
+    pub fn name(self) -> &'static str {
+        ["input", "output", "patch_or_primitive"][self as usize]
+    }
+}
+
+/// Where an element went.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    /// It begins at this row and component of its stream.
+    At {
+        /// From 0 to 31.
+        row: u8,
+        /// From 0 to 3.
+        col: u8,
+    },
+    /// It is a system value that needs no register.
+    NoRegister,
+    /// It needs a register, and there is no room.
+    NoRoom,
+}
+
+impl Place {
+    /// The first row and component, if there is one.
+    pub fn start(self) -> Option<(u8, u8)> {
+        match self {
+            Self::At { row, col } => Some((row, col)),
+            Self::NoRegister | Self::NoRoom => None,
+        }
+    }
+}
+
+/// One signature, packed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Packed {
+    /// Each element's place, in declared order.
+    pub places: Vec<Place>,
+    /// The rows up to the last that is used, in the stream that uses most.
+    pub rows_used: u32,
+}
+
+impl Interface {
+    /// Packs one of the signatures. It fails on an element that cannot be there at all.
+    pub fn pack(&self, side: Side, strategy: Strategy) -> Result<Packed, Error> {
+        let (elements, point) = (self.side(side), Point::of(self.stage, side));
+        let blocks = elements
+            .iter()
+            .map(|element| self.block(element, side, point))
+            .collect::<Result<Vec<_>, _>>()?;
+        let mut places = vec![Place::NoRegister; elements.len()];
+        for stream in 0..STREAMS {
+            let in_stream =
+                blocks.iter().enumerate().filter(|&(index, _)| elements[index].stream == stream);
+            let (indices, blocks): (Vec<usize>, Vec<Block>) =
+                in_stream.filter_map(|(index, block)| Some((index, (*block)?))).unzip();
+            let starts = match (point, strategy) {
+                (Point::VertexInput, _) => {
+                    strategy::in_rows(&blocks, |_, next_free| Some(next_free), ROWS)
+                }
+                (Point::Target, _) => strategy::in_rows(
+                    &blocks,
+                    |index, _| elements[indices[index]].index.try_into().ok(),
+                    RENDER_TARGETS as usize,
+                ),
+                (_, Strategy::PrefixStable) => strategy::prefix_stable(&blocks),
+                (_, Strategy::Optimized) => strategy::optimized(&blocks),
+            };
+            for (index, start) in indices.into_iter().zip(starts) {
+                places[index] = start.map_or(Place::NoRoom, |(row, col)| Place::At {
+                    row: row as u8,
+                    col: col as u8,
+                });
+            }
+        }
+        let ends = places
+            .iter()
+            .zip(elements)
+            .filter_map(|(place, element)| Some(u32::from(place.start()?.0) + element.rows));
+        Ok(Packed { rows_used: ends.max().unwrap_or(0), places })
+    }
+
+    /// What the packer needs to know of an element; `None` if it gets no register.
+    fn block(&self, element: &Element, side: Side, point: Point) -> Result<Option<Block>, Error> {
+        let refuse = |problem: String| {
+            crate::error(Code::Unpackable, format!("{} {problem}", quote(&element.label())))
+        };
+        let streams = if point == Point::GeometryOutput { STREAMS } else { 1 };
+        if element.rows == 0 || !(1..=4).contains(&element.cols) || element.stream >= streams {
+            return Err(refuse(format!(
+                "must have at least 1 row, 1 to 4 columns, and a stream below {streams}"
+            )));
+        }
+        let kind =
+            element.kind().map_err(|error| refuse(format!("is no system value: {error}")))?;
+        let role = match point.role(kind) {
+            Some(Role::NoRegister) => return Ok(None),
+            Some(role) => role,
+            None => {
+                return Err(refuse(format!(
+                    "cannot be in a {} shader's `{}`",
+                    self.stage,
+                    side.name()
+                )));
+            }
+        };
+        let interpolation = element
+            .interpolation
+            .unwrap_or_else(|| point.default_interpolation(kind, element.component_type));
+        let bits = if element.has_min_precision { 32 } else { element.component_type.bits() };
+        Ok(Some(Block {
+            rows: element.rows as usize,
+            cols: element.cols.into(),
+            role,
+            interpolation,
+            bits,
+        }))
+    }
+}

@@ -1,0 +1,148 @@
+//! What a semantic means at each point of the pipeline.
+
+use super::Side;
+use crate::codes::{ComponentType, Interpolation, SemanticKind, Stage};
+
+/// A signature's position in the pipeline. DXIL's points that pack alike are one here.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Point {
+    VertexInput,
+    /// Vertices and control points, between the vertex and the geometry shader.
+    Vertex,
+    Patch,
+    GeometryOutput,
+    MeshVertex,
+    MeshPrimitive,
+    PixelInput,
+    Target,
+    /// A signature that the stage does not have.
+    Absent,
+}
+
+/// How an element is packed.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Role {
+    Arbitrary,
+    SystemValue,
+    TessFactor,
+    ClipOrCull,
+    /// A value that the system may generate.
+    Generated,
+    NoRegister,
+}
+
+impl Role {
+    /// Ranks never fall from left to right in a row.
+    pub fn rank(self) -> u8 {
+        match self {
+            Self::Arbitrary | Self::NoRegister => 0,
+            Self::SystemValue | Self::TessFactor | Self::ClipOrCull => 1,
+            Self::Generated => 2,
+        }
+    }
+}
+
+impl Point {
+    pub fn of(stage: Stage, side: Side) -> Self {
+        match (stage, side) {
+            (Stage::VERTEX, Side::Input) => Self::VertexInput,
+            (Stage::VERTEX, Side::Output) | (Stage::GEOMETRY, Side::Input) => Self::Vertex,
+            (Stage::HULL | Stage::DOMAIN, Side::PatchOrPrimitive) => Self::Patch,
+            (Stage::HULL | Stage::DOMAIN, _) => Self::Vertex,
+            (Stage::GEOMETRY, Side::Output) => Self::GeometryOutput,
+            (Stage::MESH, Side::Output) => Self::MeshVertex,
+            (Stage::MESH, Side::PatchOrPrimitive) => Self::MeshPrimitive,
+            (Stage::PIXEL, Side::Input) => Self::PixelInput,
+            (Stage::PIXEL, Side::Output) => Self::Target,
+            _ => Self::Absent,
+        }
+    }
+
+    /// `None` if the semantic cannot be here.
+    pub fn role(self, kind: SemanticKind) -> Option<Role> {
+        use SemanticKind as K;
+        let is_rasterized = matches!(self, Self::Vertex | Self::GeometryOutput | Self::PixelInput);
+        let is_plain_data = matches!(self, Self::VertexInput | Self::Patch);
+        Some(match (kind, self) {
+            (K::ARBITRARY, Self::Target | Self::Absent) => return None,
+            (K::ARBITRARY, _) | (K::TARGET, Self::Target) => Role::Arbitrary,
+            (K::VERTEX_ID | K::INSTANCE_ID, Self::VertexInput) => Role::SystemValue,
+            (K::INSTANCE_ID, _) if is_rasterized => Role::Arbitrary,
+            (
+                K::POSITION
+                | K::RENDER_TARGET_ARRAY_INDEX
+                | K::VIEWPORT_ARRAY_INDEX
+                | K::CLIP_DISTANCE
+                | K::CULL_DISTANCE,
+                _,
+            ) if is_plain_data => Role::Arbitrary,
+            (K::CLIP_DISTANCE | K::CULL_DISTANCE, _)
+                if is_rasterized || self == Self::MeshVertex =>
+            {
+                Role::ClipOrCull
+            }
+            (K::POSITION, _) if is_rasterized || self == Self::MeshVertex => Role::SystemValue,
+            (K::RENDER_TARGET_ARRAY_INDEX | K::VIEWPORT_ARRAY_INDEX | K::SHADING_RATE, _)
+                if is_rasterized || self == Self::MeshPrimitive =>
+            {
+                Role::SystemValue
+            }
+            (K::PRIMITIVE_ID, Self::MeshPrimitive) => Role::SystemValue,
+            (K::PRIMITIVE_ID | K::IS_FRONT_FACE, Self::GeometryOutput | Self::PixelInput) => {
+                Role::Generated
+            }
+            (K::TESS_FACTOR | K::INSIDE_TESS_FACTOR, Self::Patch) => Role::TessFactor,
+
+            (K::VIEW_ID, _)
+            | (K::START_VERTEX_LOCATION | K::START_INSTANCE_LOCATION, Self::VertexInput)
+            | (
+                K::PRIMITIVE_ID
+                | K::OUTPUT_CONTROL_POINT_ID
+                | K::GS_INSTANCE_ID
+                | K::DOMAIN_LOCATION,
+                Self::Vertex | Self::Patch,
+            )
+            | (
+                K::SAMPLE_INDEX
+                | K::COVERAGE
+                | K::INNER_COVERAGE
+                | K::BARYCENTRICS
+                | K::CULL_PRIMITIVE,
+                Self::PixelInput,
+            )
+            | (
+                K::COVERAGE
+                | K::DEPTH
+                | K::DEPTH_LESS_EQUAL
+                | K::DEPTH_GREATER_EQUAL
+                | K::STENCIL_REF,
+                Self::Target,
+            )
+            | (K::CULL_PRIMITIVE, Self::MeshPrimitive)
+            | (
+                K::DISPATCH_THREAD_ID | K::GROUP_ID | K::GROUP_INDEX | K::GROUP_THREAD_ID,
+                Self::Absent,
+            ) => Role::NoRegister,
+            _ => return None,
+        })
+    }
+
+    /// The mode that DXC gives an element declared without one.
+    pub fn default_interpolation(
+        self,
+        kind: SemanticKind,
+        component_type: ComponentType,
+    ) -> Interpolation {
+        match self {
+            Self::VertexInput | Self::Patch | Self::Target | Self::Absent => {
+                Interpolation::UNDEFINED
+            }
+            Self::MeshPrimitive => Interpolation::CONSTANT,
+            _ if !matches!(component_type, ComponentType::FLOAT32 | ComponentType::FLOAT16) => {
+                Interpolation::CONSTANT
+            }
+            _ if kind == SemanticKind::POSITION => Interpolation::LINEAR_NOPERSPECTIVE,
+            _ => Interpolation::LINEAR,
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! Compiled shaders: their parts, verifying, inferring, editing and packing.
