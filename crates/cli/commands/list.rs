@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use clap::Args;
-use rootsig::diagnostic::{Report, Severity};
+use rootsig::diagnostic::{Location, Report, Severity};
 use rootsig_hlsl::Wanted;
 use serde_json::{Value, json};
 
@@ -46,6 +46,14 @@ impl List {
         };
 
         let (mut rows, mut objects, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+        // A header is met through many shaders, and by more than one path.
+        let mut is_new = |place: &Location, words: &str| {
+            seen.insert((
+                session.finder.identity(place.source().path()),
+                place.span(),
+                words.to_owned(),
+            ))
+        };
         let (mut reports, mut without): (Vec<Report>, Vec<Report>) = Default::default();
         walk::in_parallel(&jobs, open, |job, document: Result<_, Box<Report>>| {
             let is_named = named.contains(&job.origin.path());
@@ -58,17 +66,15 @@ impl List {
                 without.push(document.no_signature());
             }
             document.tolerate_missing_includes(&job.settings.options);
-            reports.extend(
-                document.reports.into_iter().filter(|report| seen.insert(report.to_short())),
-            );
+            reports
+                .extend(document.reports.into_iter().filter(|it| is_new(&it.place, &it.message)));
             for entry in
                 document.entries.iter().filter(|entry| name.is_none() || entry.name() == name)
             {
-                let (place, start) =
-                    (entry.location(), entry.location().positions().map(|(start, _)| start));
-                let row = row![entry.name().unwrap_or("-"), entry.kind(), place];
-                if seen.insert(row.join(" ")) {
-                    rows.push(row);
+                let (place, shown_name) = (entry.location(), entry.name().unwrap_or("-"));
+                if is_new(place, shown_name) {
+                    let start = place.positions().map(|(start, _)| start);
+                    rows.push(row![shown_name, entry.kind(), place]);
                     objects.push(json!({
                         "name": entry.name(),
                         "kind": entry.kind(),

@@ -8,7 +8,9 @@ use std::sync::{Arc, OnceLock};
 
 use memchr::memmem;
 use rootsig::diagnostic::{Location, Source, Span};
+use rootsig::limits::{MAX_DIAGNOSTICS, MAX_PREPROCESSED_BYTES};
 
+use crate::cost;
 use crate::definition::{Definition, Problem};
 use crate::lexer::{Kind, Lexeme, comment_length, lex, line_length, string_length};
 
@@ -203,6 +205,10 @@ impl Outliner<'_> {
                 at = self.directive_end(found);
                 self.push_directive(found..at);
                 text_start = at;
+                // Opening this file will pass the limit, so the rest need not be cut.
+                if self.segments.len() * cost::OUTLINED_SEGMENT > MAX_PREPROCESSED_BYTES {
+                    break;
+                }
             } else {
                 let is_indent = bytes[found..].starts_with(b"/*") && begins_line();
                 at = self.skip(found);
@@ -334,7 +340,7 @@ impl Outliner<'_> {
     }
 
     fn report(&mut self, head: Span, problem: &str) {
-        if self.problems.len() <= rootsig::limits::MAX_DIAGNOSTICS {
+        if self.problems.len() <= MAX_DIAGNOSTICS {
             self.problems.push(Problem::new(
                 head,
                 format!("{} {problem}", rootsig::text::quote(&self.text[head.range()])),

@@ -90,10 +90,14 @@ impl Finder {
         self.headers.get(path.as_os_str().to_owned(), || {
             let shortest = self.shorten(&path);
             if shortest.as_os_str() != path.as_os_str() {
-                return self.headers.get(shortest.as_os_str().to_owned(), || self.load(&shortest));
+                return self.load_once(&shortest);
             }
             self.load(&path)
         })
+    }
+
+    fn load_once(&self, path: &Path) -> Lookup {
+        self.headers.get(path.as_os_str().to_owned(), || self.load(path))
     }
 
     fn load(&self, path: &Path) -> Lookup {
@@ -109,7 +113,7 @@ impl Finder {
                 ) =>
             {
                 match self.correct_case(path).filter(|corrected| corrected != path) {
-                    Some(corrected) => self.load(&self.shorten(&corrected)),
+                    Some(corrected) => self.load_once(&self.shorten(&corrected)),
                     None => Ok(None),
                 }
             }

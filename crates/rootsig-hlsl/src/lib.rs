@@ -29,6 +29,7 @@
 //! | read includes from somewhere but the disk | [`FileSystem`] |
 //! | lay out the signatures in a file | [`format()`] |
 
+mod cost;
 mod definition;
 mod file;
 mod files;

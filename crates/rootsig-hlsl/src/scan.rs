@@ -7,9 +7,10 @@ use rootsig::limits::MAX_DIAGNOSTICS;
 use rootsig::text::{after_keyword, quote};
 use rustc_hash::FxHashSet;
 
-use crate::definition::Content;
+use crate::cost;
 use crate::files::Finder;
 use crate::lexer::Kind::{Name, String as Literal};
+use crate::lexer::lex;
 use crate::literal::Joiner;
 use crate::options::Options;
 use crate::origin::Spot;
@@ -54,7 +55,9 @@ impl Finder {
         scanner.declarations();
         scanner.macros(wanted);
 
-        let Scanner { mut preprocessor, found } = scanner;
+        let Scanner { mut preprocessor, mut found } = scanner;
+        // Past a limit, nothing more is worked on.
+        found.iter_mut().for_each(|declaration| declaration.is_whole &= !preprocessor.has_stopped);
         let headers = preprocessor.take_headers();
         let trail = Arc::new(preprocessor.trail);
         let signatures = found
@@ -256,16 +259,16 @@ impl<'a> Scanner<'a> {
 
     /// Whether a macro expands to literals that begin with a keyword and `(`.
     fn looks_like_signature(&mut self, candidate: Macro<'a>) -> bool {
-        let Ok(definition) = candidate.home.file.definition(candidate.segment) else {
-            return false;
-        };
-        let could_be_literal = definition.body.first().is_some_and(|piece| {
-            let first = candidate.home.token(piece.lexeme, None);
-            matches!(piece.content, Content::Token)
-                && (first.kind == Literal || self.preprocessor.macro_named(first.text).is_some())
-        });
-        definition.parameters.is_none()
-            && could_be_literal
+        // The token after a function-like macro's name is `(`.
+        let could_be_literal =
+            lex(candidate.home.file.text(), candidate.segment.body).nth(1).is_some_and(|first| {
+                first.kind == Literal
+                    || self
+                        .preprocessor
+                        .macro_named(candidate.home.file.slice(first.span))
+                        .is_some()
+            });
+        could_be_literal
             && self.preprocessor.isolated(vec![name_of(candidate)], |preprocessor| {
                 let mut start = Joiner::default();
                 while let Some(literal) = preprocessor.next().filter(|token| token.kind == Literal)
@@ -351,23 +354,16 @@ impl<'a> Scanner<'a> {
     }
 
     fn keep(&mut self, declaration: Declaration) {
-        let cost = SIGNATURE_COST * (1 + declaration.reports.len());
+        let cost = cost::SIGNATURE * (1 + declaration.reports.len());
         self.preprocessor.spend(cost, declaration.spot);
         self.found.push(declaration);
     }
 }
-
-/// What a signature, and each report on it, costs of the limit on preprocessed bytes, beside its text.
-const SIGNATURE_COST: usize = 512;
 
 fn name_of<'a>(defined: Macro<'a>) -> Token<'a> {
     defined.home.token(defined.name, None)
 }
 
 fn is_function_like(defined: Macro<'_>) -> bool {
-    defined
-        .home
-        .file
-        .definition(defined.segment)
-        .is_ok_and(|definition| definition.parameters.is_some())
+    defined.home.file.text()[defined.name.span.end()..].starts_with('(')
 }

@@ -48,7 +48,8 @@ impl<'a> Preprocessor<'a> {
     /// Whether an `#if` or `#elif` holds. One that is malformed does not.
     pub(super) fn condition(&mut self, opened: Opened<'a>, segment: &'a Segment) -> bool {
         let (was_strict, reports) = (mem::replace(&mut self.is_strict, true), self.reports.len());
-        let outcome = self.isolated(Self::operands(opened, segment), |preprocessor| {
+        let operands = self.operands(opened, segment);
+        let outcome = self.isolated(operands, |preprocessor| {
             let mut evaluator = Evaluator { next: preprocessor.next(), preprocessor, depth: 0 };
             let value = evaluator.conditional(true)?;
             match evaluator.next {

@@ -3,6 +3,7 @@
 use rootsig::text::{nearest, quote};
 
 use super::{Conditional, Macro, Opened, Preprocessor, Token};
+use crate::cost;
 use crate::file::{Role, Segment, Test};
 use crate::lexer::Kind;
 use crate::origin::Spot;
@@ -52,12 +53,32 @@ impl<'a> Preprocessor<'a> {
         };
         self.is_armed |= segment.has_trigger;
         self.names.insert(home.file.slice(name.span), self.macros.len());
-        self.macros.push(Macro { name, home, segment, guess, is_expanding: false });
+        self.macros.push(Macro {
+            name,
+            home,
+            segment,
+            guess,
+            was_used: false,
+            is_expanding: false,
+        });
     }
 
     /// A directive's tokens, after its name.
-    pub(super) fn operands(opened: Opened<'a>, segment: &'a Segment) -> Vec<Token<'a>> {
+    pub(super) fn operands(&mut self, opened: Opened<'a>, segment: &'a Segment) -> Vec<Token<'a>> {
+        self.spend(segment.body.range().len() * cost::OPERAND_BYTE, opened.spot(segment.head));
+        if self.has_stopped {
+            return Vec::new();
+        }
         opened.file.lexemes(segment).iter().map(|&lexeme| opened.token(lexeme, None)).collect()
+    }
+
+    pub(super) fn expanded_operands(
+        &mut self,
+        opened: Opened<'a>,
+        segment: &'a Segment,
+    ) -> Vec<Token<'a>> {
+        let operands = self.operands(opened, segment);
+        self.expand_all(operands)
     }
 
     fn macro_name(&mut self, opened: Opened<'a>, segment: &'a Segment) -> Option<&'a str> {
@@ -100,7 +121,7 @@ impl<'a> Preprocessor<'a> {
 
     /// `#line` changes `__LINE__` and `__FILE__`. Diagnostics still point at the real text.
     fn line(&mut self, opened: Opened<'a>, segment: &'a Segment) {
-        let operands = self.expand_all(Self::operands(opened, segment));
+        let operands = self.expanded_operands(opened, segment);
         let Some(number) = operands.first().and_then(|first| first.text.parse::<u32>().ok()) else {
             return self.error(opened.spot(segment.head), None, "`#line` needs a line number");
         };

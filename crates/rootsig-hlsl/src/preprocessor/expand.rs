@@ -6,6 +6,7 @@ use rootsig::limits::{MAX_EXPANDED_TOKENS, MAX_NESTING};
 use rootsig::text::{count, quote};
 
 use super::{Preprocessor, Token};
+use crate::cost;
 use crate::definition::Definition;
 use crate::lexer::Kind;
 use crate::origin::{Expansion, Mapped};
@@ -130,6 +131,13 @@ impl<'a> Preprocessor<'a> {
     /// Replaces a use of a macro with its expansion. False if `name` is to stay as it is.
     fn expand(&mut self, name: Token<'a>, index: usize) -> bool {
         let called = self.macros[index];
+        if !mem::replace(&mut self.macros[index].was_used, true) {
+            let bytes = called.segment.body.range().len();
+            self.spend(bytes * cost::DEFINITION_BYTE, called.home.spot(called.name.span));
+        }
+        if self.has_stopped {
+            return true;
+        }
         let matters = self.is_strict || called.segment.has_trigger;
         let definition = match called.home.file.definition(called.segment) {
             Ok(definition) => definition,

@@ -9,13 +9,11 @@ use rootsig::text::quote;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Opened, Preprocessor, Token};
+use crate::cost;
 use crate::file::{File, Segment};
 use crate::files::Lookup;
-use crate::lexer::Kind;
+use crate::lexer::{Kind, lex};
 use crate::origin::Spot;
-
-/// What looking in one folder costs of the limit on preprocessed bytes.
-const LOOKUP_COST: usize = 256;
 
 #[derive(Default)]
 pub(super) struct Includes<'a> {
@@ -43,7 +41,7 @@ impl<'a> Preprocessor<'a> {
         let head = opened.spot(segment.head);
         let (name, spot) = match plain_header_name(opened, segment) {
             Some((name, spot)) => (name.to_owned(), spot),
-            None => match header_name(&self.expand_all(Self::operands(opened, segment))) {
+            None => match header_name(&self.expanded_operands(opened, segment)) {
                 Some(name) => (name, opened.spot(segment.head.to(segment.body))),
                 None if self.lacks_include() => return,
                 None => {
@@ -116,10 +114,11 @@ impl<'a> Preprocessor<'a> {
                 Some(frame) => frame.opened.file.source.path().parent().unwrap_or(Path::new("")),
                 None => &self.options.include_dirs[index - self.frames.len()],
             };
-            self.spend(LOOKUP_COST, spot);
             if previous.replace(folder.as_os_str()) == Some(folder.as_os_str()) {
+                self.spend(cost::VISITED_SEGMENT, spot);
                 continue;
             }
+            self.spend(cost::LOOKUP, spot);
             match self.finder.header(folder, name) {
                 Ok(None) => {}
                 Ok(found) => return Ok(found),
@@ -132,7 +131,7 @@ impl<'a> Preprocessor<'a> {
 
 /// The name in `#include "name"` or `#include <name>`, in which nothing is an escape or a comment.
 fn plain_header_name<'a>(opened: Opened<'a>, segment: &'a Segment) -> Option<(&'a str, Spot)> {
-    let start = opened.file.lexemes(segment).first()?.span.start();
+    let start = lex(opened.file.text(), segment.body).next()?.span.start();
     let text = &opened.file.text()[start..segment.body.end()];
     let (name, _) = match text.split_at_checked(1)? {
         ("\"", rest) => rest.split_once('"')?,

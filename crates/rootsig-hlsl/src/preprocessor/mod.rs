@@ -17,14 +17,12 @@ use rootsig::text::nearest;
 use rustc_hash::FxHashMap;
 use typed_arena::Arena;
 
+use crate::cost;
 use crate::file::{File, Role, Segment};
 use crate::files::Finder;
 use crate::lexer::{Kind, Lexeme};
 use crate::options::{Options, PREDEFINED, Profile};
 use crate::origin::{Run, Spelling, Spot, Trail, Via};
-
-/// What a directive or text costs of [`MAX_PREPROCESSED_BYTES`], at the least.
-const SEGMENT_COST: usize = 16;
 
 /// Bounds on the search for the macro that an undefined name was meant to be.
 const SUGGESTIONS: usize = 8;
@@ -84,6 +82,7 @@ pub(crate) struct Macro<'a> {
     pub home: Opened<'a>,
     pub segment: &'a Segment,
     guess: Option<Spot>,
+    was_used: bool,
     is_expanding: bool,
 }
 
@@ -200,6 +199,7 @@ impl<'a> Preprocessor<'a> {
         self.trail.files.push(Arc::clone(&file));
         let opened =
             Opened { file: self.storage.files.alloc(file), id: self.trail.files.len() as u32 - 1 };
+        self.spend(opened.file.segments.len() * cost::OUTLINED_SEGMENT, opened.spot(Span::at(0)));
         for problem in &opened.file.problems {
             self.error(opened.spot(problem.span), None, &problem.message);
         }
@@ -240,11 +240,10 @@ impl<'a> Preprocessor<'a> {
             if is_read && segment.role == Role::Text {
                 frame.text = opened.file.lexemes(segment);
             }
-            self.spend(
-                SEGMENT_COST + if is_read { segment.body.range().len() } else { 0 },
-                opened.spot(segment.head),
-            );
-            if segment.role != Role::Text {
+            let bytes = if is_read { segment.body.range().len() } else { 0 };
+            let cost = cost::VISITED_SEGMENT + bytes + frame.text.len() * cost::TEXT_TOKEN;
+            self.spend(cost, opened.spot(segment.head));
+            if segment.role != Role::Text && !self.has_stopped {
                 self.obey(opened, segment);
             }
         }
@@ -295,6 +294,7 @@ impl<'a> Preprocessor<'a> {
     pub fn spend(&mut self, bytes: usize, spot: Spot) {
         match self.bytes_left.checked_sub(bytes) {
             Some(left) => self.bytes_left = left,
+            None if self.has_stopped => {}
             None => {
                 let limit = MAX_PREPROCESSED_BYTES >> 20;
                 self.stop(

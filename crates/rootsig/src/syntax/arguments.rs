@@ -176,8 +176,8 @@ impl Lowering<'_, '_> {
             filling.doubts = FieldSet::ALL;
             needless_parenthesis(value[0].span)
         } else if shape.requires(Field::Register)
-            && !has_register(filling.call)
             && !filling.given.contains(Field::Register)
+            && !has_register(filling.call)
         {
             return Some(Field::Register);
         } else if shape == Shape::Table {

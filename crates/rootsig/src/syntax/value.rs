@@ -99,6 +99,9 @@ impl Lowering<'_, '_> {
             if let Some(flag) = flag {
                 self.draft.places.mark(field, flag, span_of(term));
             }
+            if self.draft.is_full() {
+                return None;
+            }
             flags = flags.zip(flag).map(|(flags, flag)| flags | flag);
         }
         flags
