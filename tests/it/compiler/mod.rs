@@ -1,1 +1,50 @@
-//! Compiling text and HLSL, and the diagnostics for both.
+//! From text or HLSL to bytes, or to errors.
+
+mod build;
+mod clang;
+mod files;
+mod hlsl;
+mod limits;
+mod lints;
+mod list;
+mod mistakes;
+mod preprocessor;
+mod recorded;
+mod snapshots;
+mod vkd3d;
+
+use rootsig::diagnostic::{Diagnostic, Source};
+use rootsig::{Level, Options};
+use rootsig_hlsl::{Disk, Finder, Scan, Wanted};
+
+/// Options for a version, with these lints turned on.
+fn options(version: &str, lints: &[&str]) -> Options {
+    let mut options = Options::default();
+    options.target = Some(version.parse().unwrap());
+    for lint in lints {
+        options.lints.set(lint.parse().unwrap(), Level::Warn);
+    }
+    options
+}
+
+fn diagnostics(text: &str, options: &Options) -> Vec<Diagnostic> {
+    match rootsig::compile(text, options) {
+        Ok(signature) => signature.diagnostics().to_vec(),
+        Err(error) => error.diagnostics().to_vec(),
+    }
+}
+
+fn codes(text: &str, options: &Options) -> Vec<&'static str> {
+    diagnostics(text, options).iter().map(|it| it.code.name()).collect()
+}
+
+fn scan(hlsl: &str) -> Scan {
+    Finder::new(Disk).scan(&Source::new("a.hlsl", hlsl), &Default::default(), Wanted::Main)
+}
+
+/// The tokens after preprocessing, and the errors' messages.
+fn preprocess(hlsl: &str) -> (Vec<String>, Vec<String>) {
+    let (tokens, reports) =
+        Finder::new(Disk).preprocess(&Source::new("a.hlsl", hlsl), &Default::default());
+    (tokens, reports.into_iter().map(|report| report.message).collect())
+}

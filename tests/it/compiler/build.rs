@@ -1,0 +1,61 @@
+//! `rootsig::build`: signatures from elements.
+
+use rootsig::ResourceKind::{Cbv, Sampler, Srv};
+use rootsig::{
+    DescriptorTable, DescriptorTableClause, RootConstants, RootDescriptor, RootElement, RootFlags,
+    StaticSampler, Visibility, build,
+};
+
+use super::options;
+
+/// Each error's code, and the index of its element.
+fn errors(elements: &[RootElement]) -> Vec<(&'static str, usize)> {
+    let error = build(elements.iter().copied(), &Default::default()).unwrap_err();
+    error.diagnostics().iter().map(|it| (it.code.name(), it.place.start())).collect()
+}
+
+#[test]
+fn elements_give_the_bytes_of_their_text_at_each_version() {
+    let text = "RootFlags(ALLOW_STREAM_OUTPUT), RootConstants(b0, num32BitConstants = 4), CBV(b1), \
+        DescriptorTable(SRV(t2, numDescriptors = 3), visibility = SHADER_VISIBILITY_PIXEL), StaticSampler(s0)";
+    let mut table = DescriptorTable::new(1);
+    table.visibility = Visibility::PIXEL;
+    let elements = [
+        RootFlags::ALLOW_STREAM_OUTPUT.into(),
+        RootConstants::new(0, 4).into(),
+        RootDescriptor::new(Cbv, 1).into(),
+        DescriptorTableClause::new(Srv, 2, 3).into(),
+        table.into(),
+        StaticSampler::new(0).into(),
+    ];
+    for version in ["1.0", "1.1", "1.2"] {
+        let options = options(version, &[]);
+        let (built, compiled) = (build(elements, &options), rootsig::compile(text, &options));
+        assert_eq!(built.unwrap().rts0(), compiled.unwrap().rts0(), "{version}");
+    }
+}
+
+#[test]
+fn errors_point_at_elements() {
+    let (buffer, constants) = (RootDescriptor::new(Cbv, 0).into(), RootConstants::new(0, 1).into());
+    assert_eq!(errors(&[buffer, StaticSampler::new(0).into(), constants]), [("overlap", 2)]);
+}
+
+#[test]
+fn what_text_cannot_say_is_refused() {
+    let range = DescriptorTableClause::new(Srv, 0, 1).into();
+    assert_eq!(errors(&[range]), [("misplaced-element", 0)]);
+    assert_eq!(errors(&[range, DescriptorTable::new(2).into()]), [("misplaced-element", 1)]);
+    assert_eq!(errors(&[RootDescriptor::new(Sampler, 0).into()]), [("misplaced-element", 0)]);
+    assert_eq!(errors(&[RootFlags::from_bits_retain(1 << 31).into()]), [("unknown-value", 0)]);
+    let mut sampler = StaticSampler::new(0);
+    sampler.max_lod = f32::NAN;
+    assert_eq!(errors(&[sampler.into()]), [("out-of-range", 0)]);
+}
+
+#[test]
+fn an_endless_iterator_meets_the_limit() {
+    let endless = (0..).map(|register| RootDescriptor::new(Cbv, register).into());
+    let error = build(endless, &Default::default()).unwrap_err();
+    assert_eq!(error.diagnostics()[0].code.name(), "limit");
+}

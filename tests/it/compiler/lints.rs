@@ -1,0 +1,217 @@
+//! Each lint, just short of its condition and just past it.
+
+use super::{codes, options};
+use crate::support::{Folder, compile};
+
+#[track_caller]
+fn fires(lint: &str, version: &str, quiet: &str, loud: &str) {
+    let options = options(version, &[]);
+    assert_eq!(codes(quiet, &options), [""; 0], "{quiet}");
+    assert_eq!(codes(loud, &options), [lint], "{loud}");
+    assert!(rootsig::compile(loud, &options).is_ok(), "{loud}");
+}
+
+const LOCAL: &str = "RootFlags(LOCAL_ROOT_SIGNATURE)";
+
+#[test]
+fn root_cost() {
+    let with = |count| {
+        format!(
+            "RootConstants(b0, num32BitConstants = {count}), CBV(b1), DescriptorTable(SRV(t0)), StaticSampler(s0)"
+        )
+    };
+    fires("root-cost", "1.1", &with(61), &with(62));
+}
+
+#[test]
+fn local_size_counts_alignment() {
+    let with = |count| {
+        format!(
+            "{LOCAL}, RootConstants(b0, num32BitConstants = 1), CBV(b1), RootConstants(b2, num32BitConstants = {count})"
+        )
+    };
+    fires("local-size", "1.1", &with(1012), &with(1013));
+}
+
+#[test]
+fn local_scope() {
+    let seen_by = |stage| format!("{LOCAL}, CBV(b0, visibility = SHADER_VISIBILITY_{stage})");
+    fires("local-scope", "1.1", &seen_by("ALL"), &seen_by("PIXEL"));
+    fires("local-scope", "1.1", LOCAL, "RootFlags(LOCAL_ROOT_SIGNATURE | ALLOW_STREAM_OUTPUT)");
+}
+
+#[test]
+fn denied_parameter() {
+    let seen_by = |stage| {
+        format!(
+            "RootFlags(DENY_HULL_SHADER_ROOT_ACCESS), CBV(b0, visibility = SHADER_VISIBILITY_{stage})"
+        )
+    };
+    fires("denied-parameter", "1.1", &seen_by("ALL"), &seen_by("HULL"));
+}
+
+#[test]
+fn empty_parameter() {
+    let constants = |count| format!("RootConstants(b0, num32BitConstants = {count})");
+    fires("empty-parameter", "1.1", &constants(1), &constants(0));
+    fires("empty-parameter", "1.1", "DescriptorTable(SRV(t0))", "DescriptorTable()");
+}
+
+#[test]
+fn unused_comparison() {
+    let sampler = |filter, function| {
+        format!(
+            "StaticSampler(s0, filter = FILTER_{filter}, comparisonFunc = COMPARISON_{function})"
+        )
+    };
+    let loud = sampler("ANISOTROPIC", "LESS");
+    fires("unused-comparison", "1.1", &sampler("COMPARISON_ANISOTROPIC", "LESS"), &loud);
+    fires("unused-comparison", "1.1", &sampler("ANISOTROPIC", "NEVER"), &loud);
+}
+
+#[test]
+fn sampler_state() {
+    let lods = |least| format!("StaticSampler(s0, minLOD = {least}, maxLOD = 2)");
+    fires("sampler-state", "1.1", &lods(2), &lods(3));
+
+    let border = |color| {
+        format!(
+            "StaticSampler(s0, flags = UINT_BORDER_COLOR, borderColor = STATIC_BORDER_COLOR_{color})"
+        )
+    };
+    fires("sampler-state", "1.2", &border("OPAQUE_WHITE_UINT"), &border("OPAQUE_WHITE"));
+
+    let unnormalized = |mode| {
+        format!(
+            "StaticSampler(s0, flags = NON_NORMALIZED_COORDINATES, filter = FILTER_MIN_MAG_MIP_POINT, maxLOD = 0, addressU = TEXTURE_ADDRESS_CLAMP, addressV = TEXTURE_ADDRESS_{mode})"
+        )
+    };
+    fires("sampler-state", "1.2", &unnormalized("BORDER"), &unnormalized("WRAP"));
+
+    let distinct = |states: u32| -> String {
+        (0..2033).map(|n| format!("StaticSampler(s{n}, maxLOD = {}),", n % states)).collect()
+    };
+    fires("sampler-state", "1.1", &distinct(2032), &distinct(2033));
+}
+
+#[test]
+fn leading_zero() {
+    fires("leading-zero", "1.1", "CBV(b07)", "CBV(b010)");
+    assert_eq!(compile("CBV(b010)"), compile("CBV(b10)"));
+}
+
+#[test]
+fn dubious_in_dxc_is_an_error_under_llvm() {
+    let folder = Folder::new();
+    for text in [
+        "CBV(b4294967295)",
+        "DescriptorTable(SRV(t0, flags = DESCRIPTORS_VOLATILE | DESCRIPTORS_STATIC_KEEPING_BUFFER_BOUNDS_CHECKS))",
+    ] {
+        folder.rootsig(&["check", "-s", text]).exits(1);
+        folder
+            .rootsig(&["check", "-s", text, "--compat", "dxc"])
+            .succeeds()
+            .says("warning[dubious-in-dxc]");
+    }
+}
+
+#[test]
+fn portability() {
+    let (dxc, clang) = ("not-in-dxc", "not-in-clang");
+    for (version, text, wanted) in [
+        ("1.1", "CBV(b0), ", &[][..]),
+        ("1.1", "CBV(b0),\tSRV(t0)", &[dxc]),
+        ("1.1", "CBV(b0,)", &[dxc]),
+        ("1.1", "RootFlags()", &[dxc]),
+        ("1.1", "StaticSampler(s0, minLOD = - 1)", &[dxc]),
+        ("1.1", "StaticSampler(s0, addressU = TEXTURE_ADDRESS_MIRRORONCE)", &[dxc]),
+        ("1.0", "CBV(b0, flags = DATA_VOLATILE)", &[dxc]),
+        ("1.2", "CBV(b0)", &[dxc]),
+        ("1.1", "StaticSampler(s0, addressU = TEXTURE_ADDRESS_MIRROR_ONCE)", &[clang]),
+        ("1.1", "StaticSampler(s0, comparisonFunc = COMPARISON_NONE)", &[clang]),
+        ("1.1", "StaticSampler(s0, maxLOD = 1f)", &[clang]),
+        ("1.1", "CBV(b08)", &[clang]),
+        ("1.1", "CBV(b0, flags = +0)", &[clang]),
+        ("1.1", "CBV(b0) /* camera */", &[dxc, clang]),
+        ("1.1", "RootFlags(0,)", &[dxc, clang]),
+        ("1.1", "StaticSampler(s0, filter = FILTER_MIN_MAG_ANISOTROPIC_MIP_POINT)", &[dxc, clang]),
+    ] {
+        assert_eq!(codes(text, &options(version, &[dxc, clang])), wanted, "{text}");
+        assert_eq!(codes(text, &options(version, &[])), [""; 0], "{text}");
+    }
+}
+
+#[test]
+fn not_in_dxc_is_on_inside_hlsl_below_1_2() {
+    let folder = Folder::new().with("a.hlsl", r#"[RootSignature("CBV(b0,)")] void main() {}"#);
+    folder.rootsig(&["check", "a.hlsl"]).succeeds().says("warning[not-in-dxc]");
+    folder.rootsig(&["check", "a.hlsl", "-T", "1.2"]).succeeds().says("0 warnings");
+}
+
+#[test]
+fn unbounded_static_is_off_until_asked_for() {
+    let (lint, text) =
+        (["unbounded-static"], "DescriptorTable(SRV(t0, numDescriptors = unbounded))");
+    assert_eq!(codes(text, &options("1.1", &lint)), lint);
+    assert!(codes(text, &options("1.1", &[])).is_empty());
+    assert!(codes(text, &options("1.0", &lint)).is_empty());
+    let volatile = text.replace("t0", "t0, flags = DESCRIPTORS_VOLATILE");
+    assert!(codes(&volatile, &options("1.1", &lint)).is_empty());
+}
+
+#[test]
+fn binding_tier() {
+    for (tier, range, most) in [
+        ("1", "CBV(b0", 14),
+        ("1", "SRV(t0", 128),
+        ("1", "Sampler(s0", 16),
+        ("2", "CBV(b0", 14),
+        ("2", "UAV(u0", 64),
+    ] {
+        let table = |count| format!("DescriptorTable({range}, numDescriptors = {count}))");
+        let mut options = options("1.1", &[]);
+        assert!(codes(&table(most + 1), &options).is_empty());
+        options.tier = Some(tier.parse().unwrap());
+        assert!(codes(&table(most), &options).is_empty());
+        assert_eq!(codes(&table(most + 1), &options), ["binding-tier"]);
+    }
+}
+
+#[test]
+fn unknown_escape_is_its_character() {
+    let folder = Folder::new().with("a.hlsl", r#"#define RS "CBV(b0), \SRV(t0)""#);
+    let run = folder.rootsig(&["compile", "a.hlsl"]).succeeds().says("warning[unknown-escape]");
+    assert_eq!(run.stdout, compile("CBV(b0), SRV(t0)").container());
+}
+
+#[test]
+fn missing_include_stops_only_a_build() {
+    let folder = Folder::new().with("a.hlsl", "#include \"gone.h\"\n#define RS \"CBV(b0)\"");
+    folder.rootsig(&["compile", "a.hlsl"]).exits(1).says("error[missing-include]");
+    for command in ["check", "list"] {
+        folder.rootsig(&[command, "a.hlsl"]).succeeds().says("warning[missing-include]");
+    }
+}
+
+#[test]
+fn needs_profile_only_if_the_signature_depends_on_it() {
+    let choice = "#if __SHADER_TARGET_MAJOR >= 6\n#define X \"CBV(b6)\"\n#else\n#define X \"CBV(b5)\"\n#endif\n";
+    let folder = Folder::new()
+        .with("a.hlsl", format!("{choice}[RootSignature(X)] void main() {{}}"))
+        .with("b.hlsl", format!("{choice}[RootSignature(\"CBV(b0)\")] void main() {{}}"));
+    let guessed = folder.rootsig(&["compile", "a.hlsl"]).succeeds().says("warning[needs-profile]");
+    assert_eq!(guessed.stdout, compile("CBV(b5)").container());
+    let told = folder.rootsig(&["compile", "a.hlsl", "--profile", "cs_6_6"]).succeeds();
+    assert_eq!((told.stdout, &*told.stderr), (compile("CBV(b6)").container(), ""));
+    assert_eq!(folder.rootsig(&["compile", "b.hlsl"]).succeeds().stderr, "");
+}
+
+#[test]
+fn levels_can_be_set() {
+    let check =
+        |flags: &[&str]| Folder::new().rootsig(&[&["check", "-s", "CBV(b010)"], flags].concat());
+    check(&["--allow", "leading-zero"]).succeeds().says("0 warnings");
+    check(&["--deny", "leading-zero"]).exits(1).says("error[leading-zero]");
+    check(&["--deny", "warnings"]).exits(1).says("error[leading-zero]");
+    check(&["--allow", "overlap"]).exits(2);
+}
