@@ -104,18 +104,20 @@ impl<'a> Completer<'a> {
         for &shape in
             Shape::KEYWORDS[..7].iter().filter(|&&shape| !(has_flags && shape == Shape::Flags))
         {
-            self.element(shape);
+            self.element(shape, "");
         }
     }
 
-    fn element(&mut self, shape: Shape) {
-        let register = shape.kind().map_or(String::new(), |kind| self.free_register(kind, None));
+    /// `required` is what must follow the register at this spot.
+    fn element(&mut self, shape: Shape, required: &str) {
+        let register = shape.kind().and_then(|kind| self.free_register(kind, None));
+        let (register, space) = register.unwrap_or_default();
         let count = if shape == Shape::Constants { ", num32BitConstants = " } else { "" };
         self.offer(
             shape.keyword(),
             Role::Element,
             shape.meaning(),
-            &format!("({register}{count}"),
+            &format!("({register}{space}{count}{required}"),
             ")",
         );
     }
@@ -127,16 +129,11 @@ impl<'a> Completer<'a> {
         if shape == Shape::Table {
             self.ranges(call);
         }
-        if let Some(kind) =
-            shape.kind().filter(|_| own_steps.iter().all(|step| step.token.kind != Kind::Register))
+        if own_steps.iter().all(|step| step.token.kind != Kind::Register)
+            && let Some(kind) = shape.kind()
+            && let Some((register, space)) = self.free_register(kind, Some(call))
         {
-            self.offer(
-                &self.free_register(kind, Some(call)),
-                Role::Register,
-                "The next free register.",
-                "",
-                "",
-            );
+            self.offer(&register, Role::Register, "The next free register.", &space, "");
         }
         let is_given = |field| {
             own_steps.iter().any(|step| step.token.kind == Kind::Key && step.field == Some(field))
@@ -156,11 +153,15 @@ impl<'a> Completer<'a> {
         let node = analysis.description.nodes().find(|node| start_of(node.index) == table.start);
         let other =
             node.and_then(|node| node.ranges().find(|&(index, ..)| start_of(index) != cursor));
+        let previous =
+            node.and_then(|node| node.ranges().filter(|it| start_of(it.0) < cursor).last());
+        // Nothing can be appended to a range that never ends.
+        let needs_offset = previous.is_some_and(|(_, range, _)| range.is_unbounded());
         let is_sampler = |kind| kind == ResourceKind::Sampler;
         for kind in ResourceKind::ALL.into_iter().filter(|&kind| {
             other.is_none_or(|(_, other, _)| is_sampler(other.kind) == is_sampler(kind))
         }) {
-            self.element(Shape::Range(kind));
+            self.element(Shape::Range(kind), if needs_offset { ", offset = " } else { "" });
         }
     }
 
@@ -174,10 +175,15 @@ impl<'a> Completer<'a> {
 
     fn names(&mut self, call: OpenCall, field: Field, names: &Names) {
         let (analysis, Some(shape)) = (self.analysis, call.shape) else { return };
-        let written =
-            self.other_steps().filter(|step| step.call == Some(call) && step.field == Some(field));
+        let is_of_field = |step: &&Step| step.call == Some(call) && step.field == Some(field);
+        let written: Vec<&Step> = self.other_steps().filter(is_of_field).collect();
+        // `0` stands alone.
+        if written.iter().any(|step| step.token.kind == Kind::Number) {
+            return;
+        }
         let is_flags = matches!(field.values(), Values::Flags(_));
         let others = written
+            .iter()
             .filter_map(|step| names.by_spelling(analysis.word(step)).filter(|_| is_flags))
             .fold(0, |flags, name| flags | name.value);
         let mut element = shape.blank(analysis.description.version, analysis.options.compat);
@@ -206,27 +212,38 @@ impl<'a> Completer<'a> {
     }
 
     /// The lowest register at which the element being edited, or a new one, overlaps nothing.
-    fn free_register(&self, kind: ResourceKind, edited: Option<OpenCall>) -> String {
+    /// Where an unbounded range leaves none, it comes with the argument for a space that has one.
+    fn free_register(
+        &self,
+        kind: ResourceKind,
+        edited: Option<OpenCall>,
+    ) -> Option<(String, String)> {
         let Analysis { description, places, .. } = self.analysis;
         let wanted = edited.and_then(|call| self.element_at(call)?.registers());
-        let (space, more) = wanted.map_or((0, 0), |it| (it.space, it.last - it.first));
+        let (own_space, more) = wanted.map_or((0, 0), |it| (it.space, it.last - it.first));
         let own_start = edited.map_or(self.span.start(), |call| call.start);
         let is_other = |index: usize| {
             places.element(index).start() != own_start
                 && places.sure_of(index, &[Field::Register, Field::Space])
         };
-        let taken = description
-            .elements
-            .iter()
-            .enumerate()
-            .filter(|&(index, _)| is_other(index))
-            .filter_map(|(_, it)| it.registers());
-        let mut free: u32 = 0;
-        for run in Registers::join(taken.filter(|it| (it.kind, it.space) == (kind, space))) {
-            if run.first <= free.saturating_add(more) && !run.is_unbounded() {
-                free = run.last.saturating_add(1);
-            }
-        }
-        format!("{}{free}", kind.letter())
+        let others = description.elements.iter().enumerate().filter(|&(index, _)| is_other(index));
+        let taken = Registers::join(
+            others.filter_map(|(_, it)| it.registers()).filter(|it| it.kind == kind),
+        );
+        let lowest_in = |space: u32| {
+            let runs = &taken[taken.partition_point(|run| run.space < space)..];
+            runs.iter().take_while(|run| run.space == space).try_fold(0_u32, |free, run| {
+                let fits_before = free.saturating_add(more) < run.first;
+                if fits_before { Some(free) } else { run.last.checked_add(1) }
+            })
+        };
+        let has_space = edited.is_some()
+            && self.other_steps().any(|it| it.call == edited && it.field == Some(Field::Space));
+        let last_space = if has_space { own_space } else { u32::MAX };
+        let (space, free) =
+            (own_space..=last_space).find_map(|space| Some((space, lowest_in(space)?)))?;
+        let argument =
+            if space == own_space { String::new() } else { format!(", space = {space}") };
+        Some((format!("{}{free}", kind.letter()), argument))
     }
 }
