@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use rootsig::diagnostic::{Location, Report, Severity, Source};
+use rootsig::diagnostic::{Code, Location, Report, Severity, Source};
 use serde_json::{Value, json};
 
 use crate::positions::{Encoding, Positions, Range};
@@ -70,7 +70,7 @@ impl<'a> Translator<'a> {
             "severity": severity,
             "code": report.code.name(),
             "source": "rootsig",
-            "message": report.notes.iter().fold(report.message.clone(), |message, note| format!("{message}\n{note}")),
+            "message": message(report),
             "relatedInformation": related.collect::<Value>(),
         });
         Some((uri, range, diagnostic))
@@ -100,9 +100,27 @@ impl<'a> Translator<'a> {
                 }
                 let mut title = fix.message.clone();
                 title[..1].make_ascii_uppercase();
-                actions.push(json!({"title": title, "kind": "quickfix", "isPreferred": true, "diagnostics": [diagnostic], "edit": {"changes": changes}}));
+                actions.push(json!({
+                    "title": title,
+                    "kind": "quickfix",
+                    "isPreferred": true,
+                    "diagnostics": [diagnostic],
+                    "edit": {"changes": changes},
+                }));
             }
         }
         actions
     }
+}
+
+/// The message and its notes. An editor has no command line, so advice about flags gets its key.
+fn message(report: &Report) -> String {
+    let setting = match report.code {
+        Code::MissingInclude => Some("in an editor, set `include` in `rootsig.toml`"),
+        Code::NeedsProfile => Some("in an editor, set `profile` in `rootsig.toml`"),
+        Code::NeedsVersion => Some("in an editor, set `target` in `rootsig.toml`"),
+        _ => None,
+    };
+    let lines = [&report.message].into_iter().chain(&report.notes).map(String::as_str);
+    lines.chain(setting).collect::<Vec<_>>().join("\n")
 }

@@ -6,12 +6,13 @@ use std::sync::Arc;
 
 use rootsig::Options;
 use rootsig::diagnostic::{Location, Source, Span};
-use rootsig::editor::{Analysis, Role, Symbol};
+use rootsig::editor::{Analysis, Completion, Role, Symbol};
 use rootsig_hlsl::{Kind, Signature};
 use rootsig_input::Form;
 use serde_json::{Value, json};
 
 use crate::positions::{Encoding, Position, Positions, Range};
+use crate::unfinished;
 use crate::workspace::{Buffer, Workspace};
 
 /// Each role's semantic token type, and its kind of completion item.
@@ -125,28 +126,50 @@ impl<'a> Features<'a> {
     pub fn completion(&self, position: Position, takes_snippets: bool) -> Option<Value> {
         let (view, offset) = self.view_at(position)?;
         let cursor = Span::at(self.positions.offset(position));
-        let items = view.analysis().complete(offset).into_iter().enumerate().filter_map(|(rank, item)| {
+        let placed = view.analysis().complete(offset).into_iter().filter_map(|item| {
             let span = if item.span.range().is_empty() { cursor } else { view.exactly(item.span)? };
+            Some((span, item))
+        });
+        Some(self.items(placed, takes_snippets))
+    }
+
+    /// The elements that could make a signature of a macro that has only its first letters.
+    pub fn first_element(&self, position: Position, takes_snippets: bool) -> Option<Value> {
+        let cursor = self.positions.offset(position);
+        let word = unfinished::first_word_of_macro(self.buffer.source.text(), cursor)?;
+        let mut items = Analysis::new("", &Options::default()).complete(0);
+        items.retain(|item| item.label.to_lowercase().starts_with(&word.to_lowercase()));
+        let span = Span::from(cursor - word.len()..cursor);
+        (!items.is_empty())
+            .then(|| self.items(items.into_iter().map(|item| (span, item)), takes_snippets))
+    }
+
+    fn items(
+        &self,
+        placed: impl Iterator<Item = (Span, Completion)>,
+        takes_snippets: bool,
+    ) -> Value {
+        let items = placed.enumerate().map(|(rank, (span, item))| {
             let is_snippet = takes_snippets && !item.after_cursor.is_empty();
-            let text = format!("{}{}{}", item.before_cursor, if is_snippet { "$0" } else { "" }, item.after_cursor);
-            Some(json!({
+            let stop = if is_snippet { "$0" } else { "" };
+            let text = format!("{}{stop}{}", item.before_cursor, item.after_cursor);
+            json!({
                 "label": item.label,
                 "kind": ROLES.iter().find(|(role, ..)| *role == item.role).map(|&(.., kind)| kind),
                 "documentation": {"kind": "markdown", "value": item.meaning},
                 "sortText": format!("{rank:03}"),
                 "insertTextFormat": if is_snippet { 2 } else { 1 },
                 "textEdit": {"range": self.positions.range(span), "newText": text},
-            }))
+            })
         });
-        Some(items.collect())
+        items.collect()
     }
 
     pub fn hover(&self, position: Position) -> Option<Value> {
         let (view, offset) = self.view_at(position)?;
         let (span, markdown) = view.analysis().hover(offset)?;
-        Some(
-            json!({"contents": {"kind": "markdown", "value": markdown}, "range": self.positions.range(view.around(span)?)}),
-        )
+        let range = self.positions.range(view.around(span)?);
+        Some(json!({"contents": {"kind": "markdown", "value": markdown}, "range": range}))
     }
 
     pub fn inlay_hints(&self, range: Range) -> Value {
@@ -170,8 +193,14 @@ impl<'a> Features<'a> {
             end.into_iter().for_each(|span| hint(span.end(), true, analysis.total_cost()));
         }
         let shown = self.positions.span(range);
-        let hints = hints.into_iter().filter(|&((offset, _), _)| shown.touches(offset)).filter_map(|((offset, is_total), label)| {
-            Some(json!({"position": self.positions.position(offset), "label": label?, "paddingLeft": is_total, "paddingRight": !is_total}))
+        hints.retain(|&(offset, _), _| shown.touches(offset));
+        let hints = hints.into_iter().filter_map(|((offset, is_total), label)| {
+            Some(json!({
+                "position": self.positions.position(offset),
+                "label": label?,
+                "paddingLeft": is_total,
+                "paddingRight": !is_total,
+            }))
         });
         hints.collect()
     }
@@ -200,7 +229,8 @@ impl<'a> Features<'a> {
             ]);
             previous = start;
         }
-        json!({"data": data})
+        // Null lets an editor that uses one server's tokens turn to another server.
+        if data.is_empty() { Value::Null } else { json!({"data": data}) }
     }
 
     pub fn symbols(&self) -> Value {

@@ -12,14 +12,15 @@
 //! # Ok::<(), std::io::Error>(())
 //! ```
 //!
-//! Nothing is incremental: each edit reads the file and its headers again, which takes about a
-//! millisecond, and leaves no cache to go stale.
+//! Nothing is incremental: each edit reads the file and its headers again, which leaves no cache
+//! to go stale.
 
 mod diagnostics;
 mod features;
 mod positions;
 mod server;
 mod transport;
+mod unfinished;
 mod uri;
 mod workspace;
 

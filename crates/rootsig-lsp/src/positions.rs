@@ -34,7 +34,13 @@ pub(crate) struct Positions<'a> {
 
 impl<'a> Positions<'a> {
     pub fn new(text: &'a str, encoding: Encoding) -> Self {
-        Self { text, index: LineIndex::new(text), encoding }
+        // The index knows only LF, but the protocol ends a line at a lone CR too.
+        let has_lone_cr = text.split('\r').skip(1).any(|rest| !rest.starts_with('\n'));
+        let index = match has_lone_cr {
+            true => LineIndex::new(&text.replace("\r\n", " \n").replace('\r', "\n")),
+            false => LineIndex::new(text),
+        };
+        Self { text, index, encoding }
     }
 
     pub fn position(&self, offset: usize) -> Position {

@@ -13,10 +13,13 @@ use serde_json::{Value, json};
 use crate::diagnostics::Translator;
 use crate::features::{Features, ROLES};
 use crate::positions::{Encoding, Position, Positions, Range};
-use crate::transport;
 use crate::workspace::Workspace;
+use crate::{transport, unfinished};
 
 const LOG_ERROR: u8 = 1;
+
+/// What an editor asks for again only when its own buffer changes, unless it is told to.
+const REFRESHABLE: [&str; 2] = ["inlayHint", "semanticTokens"];
 
 /// Serves one editor until it says `exit` or closes the input.
 ///
@@ -46,7 +49,7 @@ pub fn serve(mut input: impl BufRead, mut output: impl Write) -> io::Result<()> 
                 server.outbox.push(response.into());
             }
             Ok(Message::Response(_)) => {}
-            Err(problem) => server.log(problem),
+            Err(refusal) => refusal.write(&mut output)?,
         }
         server.outbox.drain(..).try_for_each(|message| message.write(&mut output))?;
     }
@@ -87,6 +90,9 @@ struct Server {
     encoding: Encoding,
     takes_snippets: bool,
     watches_files: bool,
+    /// Those of [`REFRESHABLE`] that the editor can be told to.
+    refreshable: Vec<&'static str>,
+    requests_sent: i32,
     workspace: Workspace,
     /// The diagnostics that the editor is showing, by URI.
     published: BTreeMap<String, Vec<Value>>,
@@ -111,6 +117,8 @@ impl Server {
                 self.phase = Phase::ShutDown;
                 return Ok(Value::Null);
             }
+            #[cfg(test)]
+            (_, "panic") => panic!("in a handler"),
             (_, "textDocument/completion") => return self.completion(params),
             (_, "textDocument/codeAction") => return self.quick_fixes(params),
             (_, "textDocument/hover") => {
@@ -142,7 +150,10 @@ impl Server {
         self.watches_files =
             parameter(client, "/workspace/didChangeWatchedFiles/dynamicRegistration")
                 .unwrap_or(false);
+        let can_refresh = |what: &&str| client["workspace"][what]["refreshSupport"] == true;
+        self.refreshable = REFRESHABLE.into_iter().filter(can_refresh).collect();
         self.phase = Phase::Running;
+        let legend = json!({"tokenTypes": ROLES.map(|(_, name, _)| name), "tokenModifiers": []});
         json!({
             "serverInfo": {"name": "rootsig", "version": env!("CARGO_PKG_VERSION")},
             "capabilities": {
@@ -154,7 +165,7 @@ impl Server {
                 "inlayHintProvider": true,
                 "documentSymbolProvider": true,
                 "documentFormattingProvider": true,
-                "semanticTokensProvider": {"legend": {"tokenTypes": ROLES.map(|(_, name, _)| name), "tokenModifiers": []}, "full": true},
+                "semanticTokensProvider": {"legend": legend, "full": true},
             },
         })
     }
@@ -174,24 +185,27 @@ impl Server {
         let Some(key) = self.workspace.key_of(parameter(params, "/textDocument/uri")?) else {
             return Ok(Value::Null);
         };
-        let complete = |this: &Self| {
-            Features::new(&this.workspace, &key, this.encoding)
-                .completion(position, this.takes_snippets)
-        };
-        if let Some(items) = complete(self) {
+        let (encoding, takes_snippets) = (self.encoding, self.takes_snippets);
+        let features = Features::new(&self.workspace, &key, encoding);
+        if let Some(items) = features
+            .completion(position, takes_snippets)
+            .or_else(|| features.first_element(position, takes_snippets))
+        {
             return Ok(items);
         }
-        // The cursor may be in a literal that has no closing quote yet. Try it with one.
         let text = self.workspace.buffers[&key].source.text().to_owned();
-        let (before, after) = text.split_at(Positions::new(&text, self.encoding).offset(position));
-        let quotes = |line: Option<&str>| line.unwrap_or_default().matches('"').count();
-        if quotes(before.rsplit('\n').next()) % 2 == 0 || quotes(after.lines().next()) > 0 {
+        let cursor = Positions::new(&text, encoding).offset(position);
+        let Some(closed) = unfinished::with_closing_quote(&text, cursor) else {
             return Ok(Value::Null);
-        }
-        self.set_text(&key, format!("{before}\"{after}"));
-        let items = complete(self);
+        };
+        // Whatever happens, the buffer must end up as the editor has it.
+        let items = guarded(|| {
+            self.set_text(&key, closed);
+            let features = Features::new(&self.workspace, &key, encoding);
+            Ok(features.completion(position, takes_snippets).into())
+        });
         self.set_text(&key, text);
-        Ok(items.into())
+        items
     }
 
     fn set_text(&mut self, key: &Path, text: String) {
@@ -231,6 +245,12 @@ impl Server {
             _ => return Ok(()),
         }
         self.publish(uri().ok());
+        let key = uri().ok().and_then(|uri| self.workspace.key_of(uri));
+        if method != "initialized" && key.is_none_or(|key| self.workspace.is_linked(&key)) {
+            for what in self.refreshable.clone() {
+                self.ask(format!("workspace/{what}/refresh"), Value::Null);
+            }
+        }
         Ok(())
     }
 
@@ -277,17 +297,20 @@ impl Server {
     }
 
     fn watch_files(&mut self) {
-        let watchers = ["**/rootsig.toml", "**/*.{hlsl,hlsli,hlslh,fx,fxh,usf,ush,h,inc}"]
+        let watchers = ["**/rootsig.toml", "**/*.{hlsl,hlsli,hlslh,fx,fxh,usf,ush,compute,h,inc}"]
             .map(|glob| json!({"globPattern": glob}));
-        let registration = json!({"id": "files", "method": "workspace/didChangeWatchedFiles", "registerOptions": {"watchers": watchers}});
-        self.outbox.push(
-            Request::new(
-                0.into(),
-                "client/registerCapability".to_owned(),
-                json!({"registrations": [registration]}),
-            )
-            .into(),
-        );
+        let registration = json!({
+            "id": "files",
+            "method": "workspace/didChangeWatchedFiles",
+            "registerOptions": {"watchers": watchers},
+        });
+        self.ask("client/registerCapability".to_owned(), json!({"registrations": [registration]}));
+    }
+
+    /// Sends a request whose answer does not matter.
+    fn ask(&mut self, method: String, params: Value) {
+        self.requests_sent = self.requests_sent.wrapping_add(1);
+        self.outbox.push(Request::new(self.requests_sent.into(), method, params).into());
     }
 
     fn log(&mut self, message: String) {
@@ -306,8 +329,18 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_panic_becomes_an_error() {
-        let answer = guarded::<()>(|| panic!("in a handler"));
-        assert!(matches!(answer, Err((ErrorCode::InternalError, _))));
+    fn the_loop_outlives_a_panic() {
+        let mut input = Vec::new();
+        for (id, method) in (1..).zip(["initialize", "panic", "shutdown"]) {
+            let request = Request::new(id.into(), method.to_owned(), json!({}));
+            Message::from(request).write(&mut input).unwrap();
+        }
+        let mut output = Vec::new();
+        serve(&input[..], &mut output).unwrap();
+        let mut output = &output[..];
+        let codes: Vec<Value> = std::iter::from_fn(|| Message::read(&mut output).unwrap())
+            .map(|answer| json!(answer)["error"]["code"].clone())
+            .collect();
+        assert_eq!(codes, [Value::Null, json!(ErrorCode::InternalError as i32), Value::Null]);
     }
 }

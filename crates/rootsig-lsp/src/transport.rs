@@ -1,18 +1,50 @@
 //! Reads framed messages. lsp-server's own reader ends at a bad header, and allocates whatever
 //! length it is told; this one carries on to the next message.
 
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead, Read, Write};
 
-use lsp_server::Message;
+use lsp_server::{ErrorCode, Message};
 use rootsig::limits::MAX_FILE_BYTES;
+use serde_json::{Value, json};
 
 const LENGTH_HEADER: &str = "content-length:";
 const MAX_HEADER_BYTES: u64 = 4096;
 /// Room for the largest file, with JSON's escapes.
 const MAX_MESSAGE_BYTES: u64 = 4 * MAX_FILE_BYTES as u64;
 
+/// A message that cannot be read.
+pub(crate) struct Refusal {
+    /// Null unless the message gave one. lsp-server's responses cannot say that.
+    id: Value,
+    code: ErrorCode,
+    problem: String,
+}
+
+impl Refusal {
+    fn of(body: &[u8]) -> Self {
+        let (id, code, problem) = match serde_json::from_slice::<Value>(body) {
+            Err(error) => {
+                (Value::Null, ErrorCode::ParseError, format!("the message is not JSON: {error}"))
+            }
+            Ok(message) => (
+                message.get("id").filter(|id| id.is_number() || id.is_string()).cloned().into(),
+                ErrorCode::InvalidRequest,
+                "the message is not JSON-RPC; it needs a `method` that is a string".to_owned(),
+            ),
+        };
+        Self { id, code, problem }
+    }
+
+    pub fn write(self, output: &mut impl Write) -> io::Result<()> {
+        let error = json!({"code": self.code as i32, "message": self.problem});
+        let body = json!({"jsonrpc": "2.0", "id": self.id, "error": error}).to_string();
+        write!(output, "Content-Length: {}\r\n\r\n{body}", body.len())?;
+        output.flush()
+    }
+}
+
 /// The next message or what is wrong with it; `None` at the end of the input.
-pub(crate) fn read(input: &mut impl BufRead) -> io::Result<Option<Result<Message, String>>> {
+pub(crate) fn read(input: &mut impl BufRead) -> io::Result<Option<Result<Message, Refusal>>> {
     let mut length: Option<u64> = None;
     let length = loop {
         let mut line = Vec::new();
@@ -28,15 +60,14 @@ pub(crate) fn read(input: &mut impl BufRead) -> io::Result<Option<Result<Message
         }
     };
     if length > MAX_MESSAGE_BYTES {
-        return Ok(Some(Err(format!(
-            "the message passes the limit of {} MiB",
-            MAX_MESSAGE_BYTES >> 20
-        ))));
+        let problem = format!("the message passes the limit of {} MiB", MAX_MESSAGE_BYTES >> 20);
+        return Ok(Some(Err(Refusal {
+            id: Value::Null,
+            code: ErrorCode::InvalidRequest,
+            problem,
+        })));
     }
     let mut body = Vec::new();
     input.take(length).read_to_end(&mut body)?;
-    Ok(Some(
-        serde_json::from_slice(&body)
-            .map_err(|error| format!("the message is not JSON-RPC: {error}")),
-    ))
+    Ok(Some(serde_json::from_slice(&body).map_err(|_| Refusal::of(&body))))
 }

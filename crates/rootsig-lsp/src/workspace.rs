@@ -6,9 +6,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rootsig::diagnostic::{Report, Source};
+use rootsig::diagnostic::{Code, Report, Source};
 use rootsig_hlsl::{Disk, FileSystem, Finder, Wanted};
-use rootsig_input::{Checked, Document, Form, Input, Settings, Survey};
+use rootsig_input::{Checked, Document, Entry, Form, Input, Settings, Survey};
 
 use crate::uri;
 
@@ -99,6 +99,14 @@ impl Workspace {
         }
     }
 
+    /// Whether a change to one buffer can alter what is shown in another.
+    pub fn is_linked(&self, key: &Path) -> bool {
+        self.buffers.iter().any(|(user, buffer)| {
+            let mut used = buffer.analysis.iter().flat_map(|analysis| &analysis.dependencies);
+            used.any(|path| path == key || user == key && self.buffers.contains_key(path))
+        })
+    }
+
     /// Every mistake in the open files and their headers, once.
     pub fn reports(&self) -> Vec<Report> {
         let mut survey = Survey::default();
@@ -106,6 +114,11 @@ impl Workspace {
         analyses
             .flat_map(|analysis| &analysis.checked)
             .for_each(|checked| survey.add(checked.clone()));
+        // An open file of settings is checked even if no open shader uses it.
+        for buffer in self.buffers.values().filter(|buffer| buffer.form.is_none()) {
+            let reports = Settings::parse(&buffer.source).err().unwrap_or_default();
+            survey.add(Checked::of_reports(reports, &Finder::new(Disk)));
+        }
         survey.finish().1
     }
 }
@@ -125,9 +138,7 @@ fn analyse(source: &Source, form: Form, overlay: &Overlay, finder: &Finder) -> A
     (input.form, input.may_be_empty) = (Some(form), true);
     let mut document = input.open(Wanted::Checkable, &settings, finder);
     document.tolerate_missing_includes(&settings.options);
-    if document.is_unrelated() {
-        document.reports.clear();
-    }
+    keep_to_signatures(&mut document, &settings);
     let checked = vec![
         document.check(&settings.options, finder),
         Checked::of_reports(config_reports, finder),
@@ -138,6 +149,21 @@ fn analyse(source: &Source, form: Form, overlay: &Overlay, finder: &Finder) -> A
         document,
         settings,
         checked,
+    }
+}
+
+/// Drops the mistakes that are for a general HLSL server to show: all of them in a file without a
+/// signature, and the preprocessor's unless they leave a signature unread.
+fn keep_to_signatures(document: &mut Document, settings: &Settings) {
+    let is_general = |report: &Report| report.code == Code::Preprocessor;
+    let is_read = |entry: &Entry| {
+        let (signature, reports) = entry.compile(&settings.options);
+        signature.is_some() || reports.iter().any(|it| it.is_error() && it.code != Code::NotAString)
+    };
+    if document.entries.is_empty() {
+        document.reports.clear();
+    } else if document.reports.iter().any(is_general) && document.entries.iter().all(is_read) {
+        document.reports.retain(|report| !is_general(report));
     }
 }
 
