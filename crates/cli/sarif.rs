@@ -16,11 +16,16 @@ pub fn log(reports: &[Report]) -> String {
     let rules = codes
         .iter()
         .map(|code| json!({"id": code.name(), "shortDescription": message(code.summary())}));
+    let driver = json!({
+        "name": "rootsig",
+        "version": env!("CARGO_PKG_VERSION"),
+        "rules": rules.collect::<Value>(),
+    });
     let log = json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
         "runs": [{
-            "tool": {"driver": {"name": "rootsig", "version": env!("CARGO_PKG_VERSION"), "rules": rules.collect::<Value>()}},
+            "tool": {"driver": driver},
             "columnKind": "unicodeCodePoints",
             "results": reports.iter().map(result).collect::<Value>(),
         }],
@@ -30,7 +35,8 @@ pub fn log(reports: &[Report]) -> String {
 
 fn result(report: &Report) -> Value {
     let related = report.labels.iter().enumerate().map(|(id, label)| {
-        json!({"id": id, "physicalLocation": physical(&label.place), "message": message(&label.message)})
+        let place = physical(&label.place);
+        json!({"id": id, "physicalLocation": place, "message": message(&label.message)})
     });
     json!({
         "ruleId": report.code.name(),
@@ -45,15 +51,22 @@ fn result(report: &Report) -> Value {
 fn fix(fix: &Fix<Location>) -> Value {
     let by_file = fix.edits.chunk_by(|a, b| a.place.source().path() == b.place.source().path());
     let changes = by_file.map(|edits| {
-        let replacements = edits.iter().map(|it| json!({"deletedRegion": region(&it.place), "insertedContent": {"text": it.text}}));
-        json!({"artifactLocation": {"uri": uri(edits[0].place.source().path())}, "replacements": replacements.collect::<Value>()})
+        let replacements = edits.iter().map(|edit| {
+            json!({"deletedRegion": region(&edit.place), "insertedContent": {"text": edit.text}})
+        });
+        json!({
+            "artifactLocation": {"uri": uri(edits[0].place.source().path())},
+            "replacements": replacements.collect::<Value>(),
+        })
     });
     json!({"description": message(&fix.message), "artifactChanges": changes.collect::<Value>()})
 }
 
 /// SARIF reads `{0}` as a placeholder and `[text](target)` as a link, unless they are escaped.
 fn message(text: &str) -> Value {
-    json!({"text": text.replace('{', "{{").replace('}', "}}").replace("](", "\\](")})
+    let has_link = text.contains("](");
+    let text = if has_link { &text.replace('[', "\\[").replace(']', "\\]") } else { text };
+    json!({"text": text.replace('{', "{{").replace('}', "}}")})
 }
 
 fn physical(place: &Location) -> Value {
@@ -66,9 +79,12 @@ fn physical(place: &Location) -> Value {
 
 fn region(place: &Location) -> Option<Value> {
     Some(match place.positions() {
-        Some((start, end)) => {
-            json!({"startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column})
-        }
+        Some((start, end)) => json!({
+            "startLine": start.line,
+            "startColumn": start.column,
+            "endLine": end.line,
+            "endColumn": end.column,
+        }),
         None => {
             json!({"byteOffset": place.span()?.start(), "byteLength": place.span()?.range().len()})
         }

@@ -38,7 +38,9 @@ pub fn expand(console: &mut Console, origins: &[Origin]) -> (Vec<Origin>, Outcom
                     if matches!(Form::of_path(entry.path()), Some(Form::Text | Form::Hlsl)) =>
                 {
                     if entry.file_type().is_some_and(|it| it.is_file()) || entry.path().is_file() {
-                        files.push(Origin::File(entry.into_path()));
+                        // Headers are named without `./`, so their includers are too.
+                        let path = entry.path().strip_prefix(".").unwrap_or(entry.path());
+                        files.push(Origin::File(path.to_owned()));
                     }
                 }
                 Ok(_) => {}

@@ -11,6 +11,8 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 const KEYS: [&str; 7] = ["include", "define", "profile", "target", "compat", "tier", "lints"];
+const BACKSLASH_ADVICE: &str =
+    "between double quotes `\\` begins an escape, so write a path with `/`, or in single quotes";
 
 /// All that bears on how an input is read.
 #[derive(Clone, Debug, Default)]
@@ -51,26 +53,17 @@ impl Settings {
     /// ```
     pub fn parse(source: &Arc<Source>) -> Result<Self, Vec<Report>> {
         let table = DeTable::parse(source.text()).map_err(|error| {
-            let message = format!("malformed TOML: {}", error.message());
-            vec![Diagnostic::new(
-                Code::Config,
-                source.at(error.span().unwrap_or_default()),
-                message,
-            )]
+            let span = error.span().unwrap_or_default();
+            let line = &source.text()[source.line(source.line_of(span.start)).range()];
+            let message = format!("malformed TOML: {}{}", error.message(), likely_cause(line));
+            vec![Diagnostic::new(Code::Config, source.at(span), message)]
         })?;
         let mut reader = Reader { source, reports: Vec::new() };
         let mut settings = Self::default();
         let Self { options, preprocessor } = &mut settings;
         for (key, value) in table.get_ref() {
             match key.get_ref().as_ref() {
-                "include" => {
-                    let folder = source.path().parent().unwrap_or(Path::new(""));
-                    preprocessor.include_dirs = reader
-                        .strings(value)
-                        .iter()
-                        .map(|it| folder.join(it.replace('\\', "/")))
-                        .collect();
-                }
+                "include" => preprocessor.include_dirs = reader.folders(value),
                 "define" => preprocessor.defines = reader.strings(value),
                 "profile" => preprocessor.profile = reader.word(value),
                 "target" => options.target = reader.word(value),
@@ -82,6 +75,16 @@ impl Settings {
         }
         reader.reports.sort_by_key(|report| report.place.span());
         if reader.reports.is_empty() { Ok(settings) } else { Err(reader.reports) }
+    }
+}
+
+/// What may be wrong with a line that looks right, as the end of a message.
+fn likely_cause(line: &str) -> String {
+    let is_lookalike = |c: &char| !c.is_ascii() && (c.is_whitespace() || "“”‘’".contains(*c));
+    match line.chars().find(is_lookalike) {
+        Some(c) => format!("; the line has U+{:04X}, where TOML needs ASCII", u32::from(c)),
+        None if line.contains('\\') => format!("; {BACKSLASH_ADVICE}"),
+        None => String::new(),
     }
 }
 
@@ -123,6 +126,16 @@ impl Reader<'_> {
             self.expected(value, "a list of strings, such as `[\"a\", \"b\"]`");
             Vec::new()
         })
+    }
+
+    fn folders(&mut self, value: &Spanned<DeValue>) -> Vec<PathBuf> {
+        let names = self.strings(value);
+        // TOML reads `"sdk\tools"` without complaint, with a tab in it.
+        if names.iter().any(|name| name.contains(char::is_control)) {
+            self.report(value, format!("a folder has a control character; {BACKSLASH_ADVICE}"));
+        }
+        let base = self.source.path().parent().unwrap_or(Path::new(""));
+        names.iter().map(|name| base.join(name.replace('\\', "/"))).collect()
     }
 
     fn lints(&mut self, value: &Spanned<DeValue>, lints: &mut rootsig::Lints) {
