@@ -1,0 +1,165 @@
+//! Times the language server from an edit to its diagnostics, and watches its memory.
+//!
+//! `cargo bench --bench editor`; a number after `--` sets how many edits are made.
+
+use std::fmt::Write as _;
+use std::fs;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::Path;
+use std::process::{Child, ChildStdout, Command, Stdio};
+use std::time::Instant;
+
+const HEADERS: usize = 10;
+const HEADER_BYTES: usize = 20 << 10;
+const MEMORY_MARKS: [usize; 2] = [1_000, 10_000];
+
+const SIGNATURE: &str = r#"#define COMMON_RS \
+    "RootFlags(ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT), " \
+    "RootConstants(num32BitConstants = 12, b0), CBV(b1), " \
+    "DescriptorTable(SRV(t0, numDescriptors = 16), UAV(u0, numDescriptors = 8)), " \
+    "DescriptorTable(Sampler(s0, numDescriptors = 8), visibility = SHADER_VISIBILITY_PIXEL), " \
+    "StaticSampler(s8, filter = FILTER_MIN_MAG_MIP_LINEAR, addressU = TEXTURE_ADDRESS_CLAMP), "
+"#;
+/// The shader's line that is edited, up to the register's letter.
+const EDITED_LINE: &str = "[RootSignature(COMMON_RS \"CBV(";
+
+fn main() -> io::Result<()> {
+    // `cargo test --all-targets` runs this too, without `--bench`.
+    let usual = if std::env::args().any(|it| it == "--bench") { MEMORY_MARKS[1] } else { 20 };
+    let asked = std::env::args().find_map(|it| it.parse().ok());
+    let edits = asked.filter(|&edits| edits > 0).unwrap_or(usual);
+
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("editor");
+    let (shader, header_bytes) = write_project(&folder)?;
+    let uri = uri_of(&folder.join("main.hlsl"));
+    let mut server = Server::start()?;
+    server.exchange(r#""id": 1, "method": "initialize", "params": {"capabilities": {}}"#)?;
+    server.exchange(&format!(
+        r#""method": "textDocument/didOpen", "params": {{"textDocument":
+            {{"uri": "{uri}", "languageId": "hlsl", "version": 0, "text": {shader:?}}}}}"#
+    ))?;
+
+    println!("{edits} edits of a shader that includes {} KB of headers", header_bytes >> 10);
+    let mut times = Vec::with_capacity(edits);
+    for version in 1..=edits {
+        // Every other edit makes a mistake, and no two give the same text.
+        let is_wrong = version % 2 == 1;
+        let text = format!("{}{})\")]", if is_wrong { 't' } else { 'b' }, version + 1);
+        let column = EDITED_LINE.len();
+        let change = format!(
+            r#""method": "textDocument/didChange", "params": {{
+                "textDocument": {{"uri": "{uri}", "version": {version}}},
+                "contentChanges": [{{"text": {text:?}, "range": {{
+                    "start": {{"line": {HEADERS}, "character": {column}}},
+                    "end": {{"line": {HEADERS}, "character": 999}}}}}}]}}"#
+        );
+        let start = Instant::now();
+        let answer = server.exchange(&change)?;
+        times.push(start.elapsed());
+
+        let expected = if is_wrong { r#""code":"wrong-register""# } else { r#""diagnostics":[]"# };
+        assert!(answer.contains(expected), "{answer}");
+        assert!(answer.contains(&format!(r#""version":{version}"#)), "{answer}");
+        if MEMORY_MARKS.contains(&version) || version == edits {
+            let memory = server.resident_memory().unwrap_or("not told on this platform".to_owned());
+            println!("resident memory after {version} edits: {memory}");
+        }
+    }
+    times.sort();
+    for percentile in [50, 95] {
+        let time = times[(edits * percentile).div_ceil(100) - 1];
+        println!("edit to diagnostics, {percentile}th percentile: {time:.2?}");
+    }
+    server.process.wait().map(drop)
+}
+
+/// Writes the headers, and gives the shader's text and the headers' size.
+fn write_project(folder: &Path) -> io::Result<(String, usize)> {
+    fs::create_dir_all(folder)?;
+    let (mut shader, mut total) = (String::new(), 0);
+    for index in 0..HEADERS {
+        let header = header(index) + if index + 1 == HEADERS { SIGNATURE } else { "" };
+        fs::write(folder.join(format!("lib{index}.hlsli")), &header)?;
+        total += header.len();
+        writeln!(shader, "#include \"lib{index}.hlsli\"").unwrap();
+    }
+    shader += EDITED_LINE;
+    shader +=
+        "b2)\")]\nfloat4 main(float3 normal : NORMAL) : SV_Target { return Shade0_0(normal); }\n";
+    Ok((shader, total))
+}
+
+/// Comments, macros, conditionals and functions, as an engine's headers have.
+fn header(index: usize) -> String {
+    let mut text = format!("#ifndef LIB{index}_HLSLI\n#define LIB{index}_HLSLI\n");
+    for item in 0.. {
+        if text.len() >= HEADER_BYTES {
+            break;
+        }
+        let id = format!("{index}_{item}");
+        write!(
+            text,
+            "
+// Lights a surface with the sun and, at high quality, a rim term.
+#define SCALE{id} {item}.5
+#define WRAP{id}(x) \\
+    saturate(((x) + SCALE{id}) / (1.0 + SCALE{id}))
+struct Light{id} {{ float3 direction; float3 color; /* linear */ }};
+float4 Shade{id}(float3 normal)
+{{
+    float3 lit = WRAP{id}(dot(normalize(normal), float3(0.3, 0.8, 0.5))).xxx;
+#if defined(QUALITY) && QUALITY > 1
+    lit += pow(1.0 - abs(normal.z), 4.0) / 8.0;
+#endif
+    return float4(lit, 1.0);
+}}
+"
+        )
+        .unwrap();
+    }
+    text + "#endif\n"
+}
+
+fn uri_of(path: &Path) -> String {
+    let slashed = path.to_string_lossy().replace('\\', "/");
+    let escape = |byte: u8| match byte {
+        b'/' | b'.' | b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' => char::from(byte).to_string(),
+        _ => format!("%{byte:02X}"),
+    };
+    format!("file:///{}", slashed.trim_start_matches('/').bytes().map(escape).collect::<String>())
+}
+
+struct Server {
+    process: Child,
+    output: BufReader<ChildStdout>,
+}
+
+impl Server {
+    fn start() -> io::Result<Self> {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_rootsig"));
+        let mut process =
+            command.arg("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+        let output = BufReader::new(process.stdout.take().expect("it is piped"));
+        Ok(Self { process, output })
+    }
+
+    /// Sends a message with these JSON members, and gives the next that comes back.
+    fn exchange(&mut self, members: &str) -> io::Result<String> {
+        let body = format!(r#"{{"jsonrpc": "2.0", {members}}}"#);
+        let message = format!("Content-Length: {}\r\n\r\n{body}", body.len());
+        self.process.stdin.as_mut().expect("it is piped").write_all(message.as_bytes())?;
+
+        let mut header = String::new();
+        self.output.read_line(&mut header)?;
+        self.output.read_line(&mut header)?;
+        let length = header.trim_start_matches("Content-Length:").trim().parse();
+        let mut answer = String::new();
+        (&mut self.output).take(length.map_err(io::Error::other)?).read_to_string(&mut answer)?;
+        Ok(answer)
+    }
+
+    fn resident_memory(&self) -> Option<String> {
+        let status = fs::read_to_string(format!("/proc/{}/status", self.process.id())).ok()?;
+        Some(status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?.trim().to_owned())
+    }
+}
