@@ -1,0 +1,143 @@
+//! Completion offers what is legal at the cursor, and nothing else.
+
+use serde_json::{Value, json};
+
+use super::client::{Client, edited, strings};
+use crate::support::Folder;
+
+/// What each item would insert at the `^`.
+fn offers(name: &str, marked: &str) -> Vec<String> {
+    strings(&Client::new().ask_at("completion", name, marked), "/textEdit/newText")
+}
+
+fn offers_in_text(marked: &str) -> Vec<String> {
+    offers("a.rootsig", marked)
+}
+
+#[test]
+fn elements_depend_on_the_place() {
+    assert_eq!(
+        offers_in_text("RootFlags(0), CBV(b0), ^"),
+        [
+            "CBV(b1)",
+            "SRV(t0)",
+            "UAV(u0)",
+            "DescriptorTable()",
+            "StaticSampler(s0)",
+            "RootConstants(b1, num32BitConstants = )"
+        ]
+    );
+    assert_eq!(offers_in_text("DescriptorTable(Sampler(s0), ^"), ["Sampler(s1)", "visibility = "]);
+    assert_eq!(
+        offers_in_text("DescriptorTable(SRV(t0), ^)"),
+        ["CBV(b0)", "SRV(t1)", "UAV(u0)", "visibility = "]
+    );
+}
+
+#[test]
+fn a_range_after_an_unbounded_one_comes_with_what_it_needs() {
+    let offered = offers_in_text("DescriptorTable(SRV(t0, numDescriptors = unbounded), ^");
+    assert_eq!(offered[..2], ["CBV(b0, offset = )", "SRV(t0, space = 1, offset = )"]);
+}
+
+#[test]
+fn arguments_are_offered_once() {
+    assert_eq!(offers_in_text("CBV(b0, ^, space = 1)"), ["visibility = ", "flags = "]);
+}
+
+#[test]
+fn flags_must_go_with_those_already_there() {
+    assert_eq!(
+        offers_in_text("DescriptorTable(SRV(t0, flags = DATA_STATIC | ^"),
+        ["DESCRIPTORS_STATIC_KEEPING_BUFFER_BOUNDS_CHECKS"]
+    );
+    let local = "LOCAL_ROOT_SIGNATURE".to_owned();
+    assert!(offers("a.hlsl", "LocalRootSignature s = {\"RootFlags(^)\"};").contains(&local));
+    assert!(!offers("a.hlsl", "GlobalRootSignature s = {\"RootFlags(^)\"};").contains(&local));
+}
+
+#[test]
+fn some_places_take_no_word() {
+    for marked in ["CBV(b0) ^", "CBV(b0, space = ^", "RootFlags(0 | ^", "CBV(b0), // ^"] {
+        assert!(offers_in_text(marked).is_empty(), "{marked}");
+    }
+}
+
+#[test]
+fn the_target_decides_which_arguments_exist() {
+    for (target, has_flags) in [("1.1", false), ("1.2", true)] {
+        let folder = Folder::new().with("rootsig.toml", format!("target = '{target}'"));
+        let items = Client::with(folder, json!({})).ask_at(
+            "completion",
+            "a.rootsig",
+            "StaticSampler(s0, ^",
+        );
+        assert_eq!(strings(&items, "/label").contains(&"flags".to_owned()), has_flags);
+    }
+}
+
+#[test]
+fn the_register_is_the_lowest_that_is_free() {
+    for (marked, expected) in [
+        ("CBV(b0), CBV(b2), CBV(^", "b1"),
+        ("CBV(b^), RootConstants(b0, num32BitConstants = 1)", "b1"),
+        ("CBV(b0), CBV(^, space = 1)", "b0"),
+        ("DescriptorTable(SRV(t0, numDescriptors = 4)), SRV(^", "t4"),
+        ("SRV(t1), DescriptorTable(SRV(^, numDescriptors = 2))", "t2"),
+        ("SRV(t0), DescriptorTable(SRV(t5, numDescriptors = unbounded)), SRV(^", "t1"),
+        ("DescriptorTable(SRV(t0, numDescriptors = unbounded)), SRV(^", "t0, space = 1"),
+        (
+            "DescriptorTable(SRV(t0, numDescriptors = unbounded)), SRV(^, space = 0)",
+            "visibility = ",
+        ),
+    ] {
+        assert_eq!(offers_in_text(marked)[0], expected, "{marked}");
+    }
+}
+
+#[test]
+fn unfinished_hlsl_is_completed() {
+    for marked in [
+        "[RootSignature(\"CBV(b0), CBV(^",
+        "[RootSignature(\"CBV(b0), CBV(^)]\nvoid main() {}",
+        "#define RS \"CBV(b0), \" \\\n    \"CBV(^\nfloat x;",
+        "#define PART \"CBV(^\"\n#define RS \"CBV(b0), \" PART\n",
+    ] {
+        assert_eq!(offers("a.hlsl", marked)[0], "b1", "{marked}");
+    }
+    assert_eq!(offers("a.hlsl", "#define RS \\\n    \"rootf^\""), ["RootFlags()"]);
+}
+
+#[test]
+fn completing_in_an_open_literal_leaves_the_buffer_as_it_was() {
+    let mut client = Client::new();
+    client.ask_at("completion", "a.hlsl", "[RootSignature(\"CBV(b0)^)] void main() {}");
+    client.change("a.hlsl", json!([]));
+    assert_eq!(client.codes("a.hlsl"), ["not-a-string"]);
+}
+
+#[test]
+fn nothing_is_offered_outside_signatures() {
+    let mut client = Client::new();
+    for marked in [
+        "[RootSignature(\"CBV(b0)\")] void main(^) {}",
+        "printf(\"CBV(^",
+        "#include \"Ro^\"",
+        "#define TITLE \"^\"",
+        "#define TITLE \"Hello^\"",
+    ] {
+        assert_eq!(client.ask_at("completion", "a.hlsl", marked), Value::Null, "{marked}");
+    }
+}
+
+#[test]
+fn an_item_replaces_the_word_and_places_the_cursor() {
+    let snippets =
+        json!({"textDocument": {"completion": {"completionItem": {"snippetSupport": true}}}});
+    let mut client = Client::with(Folder::new(), snippets);
+    for (marked, expected) in [("SRV(t0), C^B", "SRV(t0), CBV(b0$0)"), ("C^B(b3)", "CBV(b3)")] {
+        let item = client.ask_at("completion", "a.rootsig", marked)[0].take();
+        assert_eq!(edited(&marked.replace('^', ""), &json!([item["textEdit"]])), expected);
+        assert_eq!(item["insertTextFormat"] == 2, expected.contains('$'));
+    }
+}
