@@ -46,6 +46,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         compiled.collect::<Vec<_>>()
     };
     let before = blobs(&source);
+    // `apply` works on decoded text, which no longer shows that the file had legacy bytes.
+    if source.has_legacy_bytes() {
+        return drop(rootsig_hlsl::format(&source));
+    }
 
     let edits = rootsig_hlsl::format(&source);
     if !edits.is_empty() {

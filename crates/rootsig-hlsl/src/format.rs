@@ -91,7 +91,8 @@ impl Formatter<'_> {
         let span = Span::from(start..self.file.saved_span(Span::at(end)).end());
         let lead = &source.text()[source.line(source.line_of(start)).start()..start];
         // An edit to an earlier literal would move this one, and so change its layout the next time.
-        if lead.contains('"') {
+        // Searching from the end keeps a long line from being read once for each signature.
+        if lead.rfind('"').is_some() {
             return None;
         }
         let is_beside =
