@@ -1,6 +1,7 @@
 //! Diagnostics where people work: settings, `check` over folders, and the editor.
 
 mod client;
+mod codes;
 mod completion;
 mod features;
 mod fix;
