@@ -240,6 +240,7 @@ impl<'a> Scanner<'a> {
             self.found.iter().flat_map(|it| &it.parts).copied().collect();
         for candidate in self.preprocessor.current_macros() {
             let is_wanted = match wanted {
+                _ if self.preprocessor.has_stopped => break,
                 Wanted::Main => !has_declarations,
                 Wanted::Checkable => {
                     (!has_declarations || candidate.home.id == Preprocessor::MAIN_FILE)
