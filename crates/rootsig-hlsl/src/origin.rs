@@ -77,11 +77,18 @@ impl Trail {
         self.chain(via).next().map_or(spot, |expansion| expansion.end)
     }
 
+    /// Adds a file, and gives its index.
+    pub fn add(&mut self, file: Arc<File>) -> u32 {
+        if let Some(names) = self.macro_names.get_mut() {
+            names.extend(macro_names(&file));
+        }
+        self.files.push(file);
+        self.files.len() as u32 - 1
+    }
+
     /// Whether any of the files has a `#define` of this name.
     pub fn has_macro(&self, name: &str) -> bool {
-        let names = self.files.iter().flat_map(|file| {
-            file.segments.iter().filter_map(|segment| Some(file.slice(segment.first?.span).into()))
-        });
+        let names = self.files.iter().flat_map(|file| macro_names(file));
         self.macro_names.get_or_init(|| names.collect()).contains(name)
     }
 
@@ -98,6 +105,10 @@ impl Trail {
         }
         report
     }
+}
+
+fn macro_names(file: &File) -> impl Iterator<Item = Box<str>> {
+    file.segments.iter().filter_map(|segment| Some(file.slice(segment.first?.span).into()))
 }
 
 /// How a run's text relates to its spot.

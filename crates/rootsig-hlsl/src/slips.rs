@@ -30,7 +30,11 @@ pub(crate) fn not_a_literal(
             format!("{quoted} is outside the quotes; a `\"` is missing or spare before it")
         }
         (Kind::Name, name) if preprocessor.macro_named(name).is_none() => {
+            let is_defined_elsewhere = preprocessor.trail.has_macro(name);
             match preprocessor.macro_like(name) {
+                _ if is_defined_elsewhere => format!(
+                    "{quoted} has a `#define`, but none that holds here; if an `#if` chooses it, pass what that tests with `-D`"
+                ),
                 Some(meant) => format!("{quoted} is not a defined macro; did you mean `{meant}`?"),
                 None => format!(
                     "{quoted} is not a defined macro; define it as string literals, or include the header that does"

@@ -196,9 +196,8 @@ impl<'a> Preprocessor<'a> {
     }
 
     fn open(&mut self, file: Arc<File>) -> Opened<'a> {
-        self.trail.files.push(Arc::clone(&file));
-        let opened =
-            Opened { file: self.storage.files.alloc(file), id: self.trail.files.len() as u32 - 1 };
+        let id = self.trail.add(Arc::clone(&file));
+        let opened = Opened { file: self.storage.files.alloc(file), id };
         self.spend(opened.file.segments.len() * cost::OUTLINED_SEGMENT, opened.spot(Span::at(0)));
         for problem in &opened.file.problems {
             self.error(opened.spot(problem.span), None, &problem.message);
