@@ -1,6 +1,6 @@
 //! Completion, hover, hints, tokens, symbols and formatting for one buffer.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -99,7 +99,7 @@ impl<'a> Features<'a> {
                 None => View { text: source.text(), options: options.clone(), embedding: None },
             }));
         }
-        let parts: Vec<Span> = views
+        let parts: HashSet<Span> = views
             .iter()
             .flat_map(|view| {
                 let (signature, source) = view.embedding.unzip();

@@ -13,6 +13,19 @@ pub(crate) enum Encoding {
     Utf16,
 }
 
+impl Encoding {
+    /// The text with blanks, as many columns wide, for a byte order mark that the editor left in.
+    /// Decoding would drop the mark, and shift every offset after it.
+    pub fn blank_out_mark(self, mut text: String) -> String {
+        const MARK: char = '\u{FEFF}';
+        if text.starts_with(MARK) {
+            let columns = if self == Self::Utf8 { MARK.len_utf8() } else { MARK.len_utf16() };
+            text.replace_range(..MARK.len_utf8(), &" ".repeat(columns));
+        }
+        text
+    }
+}
+
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Position {
     pub line: u32,

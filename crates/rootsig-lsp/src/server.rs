@@ -23,8 +23,8 @@ const REFRESHABLE: [&str; 2] = ["inlayHint", "semanticTokens"];
 
 /// Serves one editor until it says `exit` or closes the input.
 ///
-/// It fails only if the streams do, or if `exit` comes without `shutdown`. A bad message, or a panic
-/// over one, is answered with an error.
+/// It fails only if the streams do, or if `exit` comes without `shutdown`. A bad message, or a
+/// panic over one, is answered with an error.
 pub fn serve(mut input: impl BufRead, mut output: impl Write) -> io::Result<()> {
     let mut server = Server::default();
     while let Some(message) = transport::read(&mut input)? {
@@ -228,7 +228,7 @@ impl Server {
                     uri()?.to_owned(),
                     language,
                     version,
-                    parameter(params, "/textDocument/text")?,
+                    self.encoding.blank_out_mark(parameter(params, "/textDocument/text")?),
                 );
                 self.workspace.refresh(None);
             }
@@ -265,7 +265,7 @@ impl Server {
             text.replace_range(replaced, &change.text);
         }
         buffer.version = version;
-        self.set_text(&key, text);
+        self.set_text(&key, self.encoding.blank_out_mark(text));
     }
 
     /// Sends the diagnostics of the file that was `touched`, and of any whose own have changed.

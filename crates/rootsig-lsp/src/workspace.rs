@@ -152,8 +152,8 @@ fn analyse(source: &Source, form: Form, overlay: &Overlay, finder: &Finder) -> A
     }
 }
 
-/// Drops the mistakes that are for a general HLSL server to show: all of them in a file without a
-/// signature, and the preprocessor's unless they leave a signature unread.
+/// Drops the mistakes that are for a general HLSL server to show: those of a file that was read and
+/// has no signature, and the preprocessor's unless they leave a signature unread.
 fn keep_to_signatures(document: &mut Document, settings: &Settings) {
     let is_general = |report: &Report| report.code == Code::Preprocessor;
     let is_read = |entry: &Entry| {
@@ -161,7 +161,7 @@ fn keep_to_signatures(document: &mut Document, settings: &Settings) {
         signature.is_some() || reports.iter().any(|it| it.is_error() && it.code != Code::NotAString)
     };
     if document.entries.is_empty() {
-        document.reports.clear();
+        document.reports.retain(|report| matches!(report.code, Code::Limit | Code::Encoding));
     } else if document.reports.iter().any(is_general) && document.entries.iter().all(is_read) {
         document.reports.retain(|report| !is_general(report));
     }

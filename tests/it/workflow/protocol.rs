@@ -79,6 +79,24 @@ fn columns_count_in_the_agreed_encoding() {
 }
 
 #[test]
+fn a_byte_order_mark_in_a_buffer_takes_up_its_columns() {
+    for (encoding, column) in [("utf-16", 5), ("utf-8", 7)] {
+        let capabilities = json!({"general": {"positionEncodings": [encoding]}});
+        let mut client = Client::with(Folder::new(), capabilities);
+        client.open("a.rootsig", "\u{FEFF}CBV(t0),\nSRV(b0)");
+        let ranges = client.diagnostics("a.rootsig").into_iter().map(|mut it| it["range"].take());
+        assert_eq!(ranges.collect::<Vec<_>>(), [range(0, column, column + 2), range(1, 4, 6)]);
+    }
+}
+
+#[test]
+fn a_buffer_that_cannot_be_read_says_why() {
+    let mut client = Client::new();
+    client.open("a.hlsl", "f\0l\0o\0a\0t");
+    assert_eq!(client.codes("a.hlsl"), ["encoding"]);
+}
+
+#[test]
 fn lines_end_in_any_of_three_ways() {
     let mut client = Client::new();
     client.open("a.rootsig", "CBV(b0),\rSRV(t0),\r\nUAV(u0),\nCBV(t1)");
