@@ -4,7 +4,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use rootsig::Error;
-use rootsig::diagnostic::{Source, Span};
+use rootsig::container::Container;
+use rootsig::diagnostic::{Code, Diagnostic, Source, Span};
 use rootsig_input::Input;
 
 use crate::arguments::Origin;
@@ -20,6 +21,28 @@ impl Binary {
     pub fn read(console: &mut Console, path: &Path) -> Outcome<Self> {
         let input = Origin::of_path(path).read().map_err(|report| console.fail(&report))?;
         Ok(Self { source: Source::opaque(&input.path), input })
+    }
+
+    /// Reads a file that must be a container, and says so if it is something else.
+    pub fn read_container(console: &mut Console, path: &Path) -> Outcome<Self> {
+        let binary = Self::read(console, path)?;
+        let found = match &binary.input.bytes[..] {
+            _ if binary.is_container() => return Ok(binary),
+            [] => "the file is empty",
+            [0x03, 0x02, 0x23, 0x07, ..] => "this is SPIR-V",
+            _ => "the file does not begin with `DXBC`",
+        };
+        let message = format!("{found}; a compiled shader is needed, as `dxc -Fo` writes one");
+        Err(binary.refuse(console, &message))
+    }
+
+    pub fn is_container(&self) -> bool {
+        self.input.bytes.starts_with(&Container::MAGIC)
+    }
+
+    /// Reports that the file is of the wrong kind.
+    pub fn refuse(&self, console: &mut Console, message: &str) -> Failure {
+        console.fail(&Diagnostic::new(Code::Malformed, self.source.whole(), message))
     }
 
     /// Runs a reader of the bytes, and reports its errors in this file.

@@ -58,7 +58,7 @@ pub struct Attach {
 
 impl Extract {
     pub fn run(self, console: &mut Console) -> Outcome {
-        let binary = Binary::read(console, &self.files.shader)?;
+        let binary = Binary::read_container(console, &self.files.shader)?;
         let is_as_embedded = self.reading.entry.is_none() && self.reading.target.is_none();
         let embedded =
             rootsig_dxil::extract(&binary.parse(console, Container::parse)?, Digest::Valid)
@@ -75,12 +75,20 @@ impl Extract {
 
 impl Strip {
     pub fn run(self, console: &mut Console) -> Outcome {
-        let binary = Binary::read(console, &self.files.shader)?;
+        let binary = Binary::read_container(console, &self.files.shader)?;
         let container = binary.parse(console, Container::parse)?;
         let stripped = match container.part(Part::RTS0) {
-            Some(_) => rootsig_dxil::strip(&container),
+            Some(_) => {
+                remark_on_digest(console, &container);
+                rootsig_dxil::strip(&container)
+            }
             None => {
-                console.remark("the shader has no root signature, and stays as it is");
+                console.remark(match container.part(*b"RDAT") {
+                    Some(_) => {
+                        "a library's subobjects are part of its program, so it stays as it is"
+                    }
+                    None => "the shader has no root signature, and stays as it is",
+                });
                 binary.input.bytes.clone()
             }
         };
@@ -93,11 +101,18 @@ impl Attach {
         let origin = self.signature.origin().ok_or_else(|| {
             Failure::Usage("`attach` needs `--signature` or `--source`".to_owned())
         })?;
-        let binary = Binary::read(console, &self.files.shader)?;
+        let binary = Binary::read_container(console, &self.files.shader)?;
         let valid = Session::new(&self.reading).valid(console, origin)?;
         require_fit(console, &binary, &valid)?;
-        let attached =
-            rootsig_dxil::attach(&binary.parse(console, Container::parse)?, &valid.signature);
+        let container = binary.parse(console, Container::parse)?;
+        remark_on_digest(console, &container);
+        let attached = rootsig_dxil::attach(&container, &valid.signature);
         output::deliver(console, self.files.output.as_deref(), &attached)
+    }
+}
+
+fn remark_on_digest(console: &Console, container: &Container) {
+    if container.digest() == Digest::Wrong {
+        console.remark("the shader's digest did not match its contents, so the result is unsigned");
     }
 }

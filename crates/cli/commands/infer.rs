@@ -32,7 +32,8 @@ pub struct Infer {
 
 impl Infer {
     pub fn run(self, console: &mut Console) -> Outcome {
-        let mut read = |path: &PathBuf| Binary::read(console, path)?.parse(console, Shader::parse);
+        let mut read =
+            |path: &PathBuf| Binary::read_container(console, path)?.parse(console, Shader::parse);
         let shaders: Vec<Outcome<Shader>> = self.shaders.iter().map(&mut read).collect();
         let shaders: Vec<Shader> = shaders.into_iter().collect::<Outcome<_>>()?;
         let place = Source::opaque("<inferred>").whole();

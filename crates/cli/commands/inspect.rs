@@ -6,9 +6,9 @@ use clap::Args;
 use rootsig::container::{Container, Digest, Part};
 use rootsig::diagnostic::{Code, Diagnostic};
 use rootsig::{Compat, Error, Options};
+use rootsig_dxil::MinPrecision;
 use rootsig_dxil::io::IoSignature;
 use rootsig_dxil::psv::Psv;
-use rootsig_dxil::{MinPrecision, ResourceShape};
 
 use crate::arguments::Format;
 use crate::binary::Binary;
@@ -46,7 +46,7 @@ pub struct Assemble {
 
 impl Inspect {
     pub fn run(self, console: &mut Console) -> Outcome {
-        let binary = Binary::read(console, &self.container)?;
+        let binary = Binary::read_container(console, &self.container)?;
         let container = binary.parse(console, Container::parse)?;
         if self.format == Format::Text {
             let text = binary.parse(console, |_| describe(&container))?;
@@ -65,8 +65,13 @@ impl Inspect {
 impl Assemble {
     pub fn run(self, console: &mut Console) -> Outcome {
         let digest = if self.sign { Digest::Valid } else { Digest::Unsigned };
-        let bytes = Binary::read(console, &self.json)?
-            .parse_text(console, |text| rootsig_dxil::assemble(text, digest))?;
+        let binary = Binary::read(console, &self.json)?;
+        if binary.is_container() {
+            let message =
+                "this is a container; `assemble` takes what `inspect --format json` prints of one";
+            return Err(binary.refuse(console, message));
+        }
+        let bytes = binary.parse_text(console, |text| rootsig_dxil::assemble(text, digest))?;
         output::deliver(console, self.output.as_deref(), &bytes)
     }
 }
@@ -89,6 +94,8 @@ fn describe(container: &Container) -> Result<String, Error> {
         if let [x @ (1..), y, z] = psv.num_threads {
             out += &format!("Threads: {x}, {y}, {z}\n");
         }
+    } else if container.part(*b"RDAT").is_some() {
+        out += "Stage: library\n";
     }
 
     let parts = container.parts.iter().map(|part| {
@@ -151,11 +158,7 @@ fn bindings(psv: &Psv) -> Vec<Vec<String>> {
             || format!("{} to {} in space {}", it.first, it.last, it.space),
             |it| it.to_string(),
         );
-        row![
-            registers,
-            it.resource_type,
-            if it.shape == ResourceShape::INVALID { String::new() } else { it.shape.to_string() }
-        ]
+        row![registers, it.hlsl_type()]
     });
     rows.collect()
 }
@@ -175,10 +178,12 @@ fn entries(mut signature: IoSignature) -> Vec<Vec<String>> {
             .map_or("no register".to_owned(), |register| format!("row {register}.{components}"));
         let stream = if has_streams { format!("stream {}", it.stream) } else { String::new() };
         let minimum = if it.min_precision == MinPrecision::DEFAULT { "" } else { "at least " };
+        let is_numbered =
+            signature.entries.iter().any(|other| other.semantic == it.semantic && other.index > 0);
         row![
             stream,
             place,
-            format!("{}{}", it.semantic, it.index),
+            if is_numbered { format!("{}{}", it.semantic, it.index) } else { it.semantic.clone() },
             format!("{minimum}{}", it.component_type)
         ]
     });

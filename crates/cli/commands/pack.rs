@@ -3,9 +3,11 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
+use rootsig::Error;
 use rootsig::container::Container;
-use rootsig::diagnostic::{Code, Diagnostic};
+use rootsig::diagnostic::{Code, Diagnostic, Span};
 use rootsig::text::{count, printable, quote};
+use rootsig_dxil::Stage;
 use rootsig_dxil::pack::{Element, Interface, Packed, Place, Side, Strategy};
 use serde_json::{Value, json};
 
@@ -43,9 +45,9 @@ enum StrategyName {
 impl Pack {
     pub fn run(self, console: &mut Console) -> Outcome {
         let binary = Binary::read(console, &self.input)?;
-        let interface = match binary.input.bytes.starts_with(&Container::MAGIC) {
+        let interface = match binary.is_container() {
             true => binary.parse(console, |bytes| Interface::of(&Container::parse(bytes)?))?,
-            false => binary.parse_text(console, Interface::from_json)?,
+            false => binary.parse_text(console, read_json)?,
         };
         let mut strategies =
             [(Strategy::PrefixStable, "prefix-stable"), (Strategy::Optimized, "optimized")];
@@ -69,12 +71,12 @@ impl Pack {
                 let comparison = if helps {
                     format!("would use {}", alternative.rows_used)
                 } else {
-                    "has no room for all".to_owned()
+                    "would not fit them all".to_owned()
                 };
                 sections.push(format!(
                     "{} {}: {rows} with {name}; {other_name} {comparison}\n{}",
                     interface.stage,
-                    side.name(),
+                    title(interface.stage, side),
                     grid(elements, &packed)
                 ));
             }
@@ -89,10 +91,9 @@ impl Pack {
                     quote(&element.label()),
                     side.name()
                 );
-                let note = "a signature has 32 rows; clip and cull distances get two of them; each of the 8 render targets takes one element";
                 misfits.push(
                     Diagnostic::new(Code::Unpackable, binary.source.whole(), message)
-                        .with_note(note),
+                        .with_note(limit(element)),
                 );
             }
         }
@@ -105,6 +106,34 @@ impl Pack {
         })?;
         console.report_all(&misfits);
         if misfits.is_empty() { Ok(()) } else { Err(Failure::Reported) }
+    }
+}
+
+fn read_json(text: &str) -> Result<Interface, Error> {
+    if !text.trim_start().starts_with(['{', '[']) {
+        let message =
+            "this is neither a compiled shader nor JSON; compile HLSL with `dxc -Fo` first";
+        return Err(Diagnostic::new(Code::Malformed, Span::at(0), message).into());
+    }
+    Interface::from_json(text)
+}
+
+fn title(stage: Stage, side: Side) -> &'static str {
+    match side {
+        Side::PatchOrPrimitive if stage == Stage::MESH => "primitive output",
+        Side::PatchOrPrimitive => "patch constants",
+        _ => side.name(),
+    }
+}
+
+/// The limit that an element without room has met.
+fn limit(element: &Element) -> &'static str {
+    match element.semantic.to_ascii_lowercase().as_str() {
+        "sv_target" => "there are 8 render targets, and each takes one element",
+        "sv_clipdistance" | "sv_culldistance" => {
+            "clip and cull distances share two of a signature's 32 rows"
+        }
+        _ => "a signature has 32 rows",
     }
 }
 

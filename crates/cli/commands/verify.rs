@@ -1,6 +1,6 @@
 //! `rootsig verify`
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -17,7 +17,8 @@ use crate::{Failure, Outcome};
 
 #[derive(Args)]
 #[command(after_help = "\
-Shaders of different graphics stages are taken as one pipeline, and share one signature.
+Without --signature, shaders that could be one pipeline must embed the same signature, or none.
+Any other set is verified each against its own.
 
 Examples:
   rootsig verify blur.dxil
@@ -37,8 +38,16 @@ pub struct Verify {
 struct Compiled<'a> {
     path: &'a Path,
     shader: Shader,
-    /// The signature in it, where that is the one to use.
-    embedded: Option<Valid>,
+    /// Which of the embedded signatures is in it, where that is the one to use.
+    embedded: Option<usize>,
+}
+
+/// The distinct signatures that shaders embed. Each is read, and its faults reported, once.
+#[derive(Default)]
+struct Embedded<'a> {
+    signatures: Vec<Valid>,
+    /// By RTS0 bytes, and by the folder whose `rootsig.toml` applies. `None` if it is not valid.
+    indices: HashMap<(Vec<u8>, Option<&'a Path>), Option<usize>>,
 }
 
 impl Verify {
@@ -46,23 +55,36 @@ impl Verify {
         let session = Session::new(&self.reading);
         let given =
             self.signature.origin().map(|origin| session.valid(console, origin)).transpose()?;
-        let shaders: Vec<Compiled> = self
-            .shaders
-            .iter()
-            .filter_map(|path| read(console, &session, path, given.is_none()).ok())
-            .collect();
-        let is_whole = shaders.len() == self.shaders.len();
-
+        let (mut embedded, mut shaders) = (Embedded::default(), Vec::new());
+        for path in &self.shaders {
+            let embedded = given.is_none().then_some(&mut embedded);
+            shaders.extend(read(console, &session, path, embedded).ok());
+        }
         // Notes on what is unused would be wrong if a shader is missing.
-        let groups = shaders.chunks(if given.is_some() || is_pipeline(&shaders) {
-            shaders.len().max(1)
-        } else {
-            1
-        });
-        let failures = groups
-            .filter(|group| verify_group(console, group, given.as_ref(), is_whole).is_err())
-            .count();
-        if !is_whole || failures > 0 {
+        let is_whole = shaders.len() == self.shaders.len();
+        let mut fits = is_whole;
+
+        let is_one_group = given.is_some() || is_pipeline(&shaders);
+        if !is_one_group {
+            shaders.sort_by_key(|it| it.embedded);
+        }
+        let shares = |a: &Compiled, b: &Compiled| a.embedded.is_some() && a.embedded == b.embedded;
+        for group in shaders.chunk_by(|a, b| is_one_group || shares(a, b)) {
+            let mut own =
+                group.iter().filter_map(|it| Some((it.path, &embedded.signatures[it.embedded?])));
+            let Some((first, valid)) =
+                given.as_ref().map(|it| (group[0].path, it)).or_else(|| own.next())
+            else {
+                let message = "no root signature is embedded; give one with `--signature`";
+                let place = Source::opaque(group[0].path).whole();
+                console.report(&Diagnostic::new(Code::NoSignature, place, message));
+                fits = false;
+                continue;
+            };
+            let mismatches = own.filter_map(|other| mismatch((first, valid), other)).collect();
+            fits &= verify_group(console, group, valid, mismatches, is_whole).is_ok();
+        }
+        if !fits {
             return Err(Failure::Reported);
         }
         console.remark(&format!("verified {}", count(shaders.len(), "shader")));
@@ -74,64 +96,65 @@ fn read<'a>(
     console: &mut Console,
     session: &Session,
     path: &'a Path,
-    wants_embedded: bool,
+    embedded: Option<&mut Embedded<'a>>,
 ) -> Outcome<Compiled<'a>> {
-    let binary = Binary::read(console, path)?;
+    let binary = Binary::read_container(console, path)?;
     let shader = binary.parse(console, Shader::parse)?;
-    let has_signature =
-        wants_embedded && binary.parse(console, Container::parse)?.part(Part::RTS0).is_some();
-    let embedded =
-        has_signature.then(|| session.valid(console, Origin::Loaded(binary.input))).transpose()?;
-    Ok(Compiled { path, shader, embedded })
+    let rts0 = binary.parse(console, Container::parse)?.part(Part::RTS0);
+    let (Some(Embedded { signatures, indices }), Some(rts0)) = (embedded, rts0) else {
+        return Ok(Compiled { path, shader, embedded: None });
+    };
+    let index = indices.entry((rts0.data.to_vec(), path.parent())).or_insert_with(|| {
+        signatures.push(session.valid(console, Origin::Loaded(binary.input)).ok()?);
+        Some(signatures.len() - 1)
+    });
+    Ok(Compiled { path, shader, embedded: Some(index.ok_or(Failure::Reported)?) })
 }
 
+/// Whether one pipeline could hold them all: no stage twice, and either vertex or mesh shading.
 fn is_pipeline(shaders: &[Compiled]) -> bool {
-    let mut stages = HashSet::from([Stage::COMPUTE]);
-    shaders.iter().all(|it| stages.insert(it.shader.stage()))
+    const PIPELINES: [&[Stage]; 2] = [
+        &[Stage::VERTEX, Stage::HULL, Stage::DOMAIN, Stage::GEOMETRY, Stage::PIXEL],
+        &[Stage::AMPLIFICATION, Stage::MESH, Stage::PIXEL],
+    ];
+    let stages: HashSet<Stage> = shaders.iter().map(|it| it.shader.stage()).collect();
+    stages.len() == shaders.len()
+        && PIPELINES.iter().any(|pipeline| stages.iter().all(|stage| pipeline.contains(stage)))
 }
 
-/// Verifies shaders that share a signature: the given one, or else the first that is embedded.
+/// Verifies shaders that share a signature, and prints what it finds after `reports`.
 fn verify_group(
     console: &mut Console,
     group: &[Compiled],
-    given: Option<&Valid>,
+    valid: &Valid,
+    mut reports: Vec<Report>,
     with_notes: bool,
 ) -> Outcome {
-    let mut embedded = group.iter().filter_map(|it| it.embedded.as_ref());
-    let Some(valid) = given.or_else(|| embedded.next()) else {
-        let message = "no root signature is embedded; give one with `--signature`";
-        return Err(console.fail(&Diagnostic::new(
-            Code::NoSignature,
-            Source::opaque(group[0].path).whole(),
-            message,
-        )));
-    };
-    let mut reports: Vec<Report> = embedded.filter_map(|other| mismatch(valid, other)).collect();
     let mut verifier = Verifier::new(&valid.signature);
+    let mut fits = true;
     for Compiled { path, shader, .. } in group {
-        reports.extend(
-            verifier
-                .check(&path.to_string_lossy(), shader)
-                .into_iter()
-                .map(|it| valid.entry.locate(it)),
-        );
+        let found = verifier.check(&path.to_string_lossy(), shader);
+        reports.extend(found.into_iter().map(|it| valid.entry.locate(it)));
+        fits &= !reports.iter().any(Report::is_error);
+        console.report_all(&std::mem::take(&mut reports));
     }
-    let fits = !reports.iter().any(Report::is_error);
     if fits && with_notes {
-        reports.extend(verifier.notes().into_iter().map(|it| valid.entry.locate(it)));
+        verifier.notes().into_iter().for_each(|it| console.report(&valid.entry.locate(it)));
     }
-    console.report_all(&reports);
     if fits { Ok(()) } else { Err(Failure::Reported) }
 }
 
-fn mismatch(first: &Valid, other: &Valid) -> Option<Report> {
+fn mismatch(
+    (first_path, first): (&Path, &Valid),
+    (path, other): (&Path, &Valid),
+) -> Option<Report> {
     let changes = first.signature.diff(&other.signature).changes;
     let message = format!(
         "the embedded signature differs from that of `{}`, and a pipeline has only one: {}",
-        first.entry.location(),
+        first_path.display(),
         changes.first()?
     );
-    let report = Diagnostic::new(Code::SignatureMismatch, other.entry.location().clone(), message);
+    let report = Diagnostic::new(Code::SignatureMismatch, Source::opaque(path).whole(), message);
     Some(changes.into_iter().skip(1).take(8).fold(report, Report::with_note))
 }
 
@@ -141,7 +164,8 @@ pub fn require_fit(console: &mut Console, binary: &Binary, valid: &Valid) -> Out
     verify_group(
         console,
         &[Compiled { path: &binary.input.path, shader, embedded: None }],
-        Some(valid),
+        valid,
+        Vec::new(),
         false,
     )
 }

@@ -81,6 +81,10 @@ pub fn infer<'a>(
         elements.push(descriptor.into());
     }
     tables.iter().for_each(|table| table.push_to(&mut elements));
+    // An empty file would not be taken for a signature.
+    if elements.is_empty() {
+        elements.push(flags.into());
+    }
     rootsig::build(elements, options)
 }
 

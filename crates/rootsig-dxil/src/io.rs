@@ -15,6 +15,7 @@ use std::collections::HashMap;
 
 use rootsig::Error;
 use rootsig::container::{Part, Reader};
+use rootsig::diagnostic::Code;
 use rootsig::limits::MAX_IO_ELEMENTS;
 use serde::{Deserialize, Serialize};
 
@@ -32,9 +33,7 @@ pub enum Layout {
     /// DXC's.
     #[default]
     Dxc,
-    /// DXC's before validator 1.7, which does not pad a signature part to a multiple of 4 bytes.
-    DxcUnpadded,
-    /// LLVM's, in which PSV0's strings share their endings, and a signature part is not padded.
+    /// LLVM's, in which PSV0's strings share their endings, and no name is stored twice.
     Llvm,
 }
 
@@ -45,6 +44,10 @@ pub enum Layout {
 pub struct IoSignature {
     /// How it is laid out.
     pub layout: Layout,
+    /// Whether it ends with its last name, not at a multiple of 4 bytes, as DXC's did before
+    /// validator 1.7.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub unpadded: bool,
     /// An entry for each row of each element. Names are stored in this order, which compilers
     /// make the order of declaration; the part itself lists entries by stream and register.
     pub entries: Vec<Entry>,
@@ -134,7 +137,8 @@ impl IoSignature {
     /// All three names.
     pub const NAMES: [[u8; 4]; 3] = [Self::INPUT, Self::OUTPUT, Self::PATCH_OR_PRIMITIVE];
 
-    /// Decodes a part. Its layout is taken to be the first that would give the same bytes.
+    /// Decodes a part. Alone it does not show who wrote it, so its layout is given as DXC's, which
+    /// can store all that LLVM's can.
     pub fn read(part: Part<'_>) -> Result<Self, Error> {
         let mut header = part.reader();
         let count = header.count(ENTRY_BYTES, "the entry count")?;
@@ -154,13 +158,15 @@ impl IoSignature {
                 .is_some_and(|earlier| earlier != *offset);
         }
         let entries: Vec<Entry> = entries.into_iter().map(|(_, entry)| entry).collect();
-        let layout =
-            if part.data.len().is_multiple_of(4) { Layout::Dxc } else { Layout::DxcUnpadded };
-        Ok(Self { layout, entries })
+        Ok(Self { layout: Layout::Dxc, unpadded: !part.data.len().is_multiple_of(4), entries })
     }
 
-    /// The part's bytes. It fails on a name that cannot be stored.
+    /// The part's bytes. It fails on a name that cannot be stored, and on too many entries.
     pub fn write(&self) -> Result<Vec<u8>, Error> {
+        if self.entries.len() > MAX_IO_ELEMENTS {
+            let message = format!("the signature passes the limit of {MAX_IO_ELEMENTS} entries");
+            return Err(crate::error(Code::Limit, message));
+        }
         let names_start = (HEADER_BYTES + ENTRY_BYTES * self.entries.len()) as u32;
         let (mut names, mut offsets, mut rows) = (Vec::new(), HashMap::new(), Vec::new());
         for entry in &self.entries {
@@ -201,7 +207,7 @@ impl IoSignature {
             );
         }
         bytes.extend(names);
-        if self.layout == Layout::Dxc {
+        if !self.unpadded {
             strings::pad(&mut bytes);
         }
         Ok(bytes)

@@ -6,7 +6,7 @@ use rootsig::container::{Container, Digest, Part};
 use rootsig::diagnostic::{Code, Diagnostic, Span};
 use rootsig::{Error, Options};
 use serde::Deserialize;
-use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
@@ -21,13 +21,19 @@ const FORMAT_VERSION: u64 = 1;
 /// A part is decoded if writing it again gives the same bytes, and is otherwise carried in Base64.
 /// It fails if a part that it should be able to decode is cut short or inconsistent.
 pub fn inspect(container: &Container<'_>) -> Result<String, Error> {
+    let psv = Psv::of(container)?;
     let part = |&part: &Part| {
         let decoded = match part.name {
             Psv::NAME if Some(part) == container.part(Psv::NAME) => {
-                Psv::of(container)?.map(|psv| ("psv", psv.write().ok(), json!(psv)))
+                psv.as_ref().map(|psv| ("psv", psv.write().ok(), json!(psv)))
             }
             name if IoSignature::NAMES.contains(&name) => {
-                Some(IoSignature::read(part)?).map(|it| ("signature", it.write().ok(), json!(it)))
+                let mut signature = IoSignature::read(part)?;
+                // Only PSV0 shows which compiler wrote the container.
+                if !signature.entries.iter().any(|entry| entry.repeats_name) {
+                    signature.layout = psv.as_ref().map(|psv| psv.layout).unwrap_or_default();
+                }
+                Some(("signature", signature.write().ok(), json!(signature)))
             }
             Part::RTS0 => match rootsig::read::part(part, &Options::default()) {
                 Ok(it) => {
@@ -53,9 +59,16 @@ pub fn inspect(container: &Container<'_>) -> Result<String, Error> {
 }
 
 #[derive(Deserialize)]
+#[serde(expecting = "an object with `parts`")]
+struct Versioned {
+    format_version: Option<u64>,
+}
+
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Document<'a> {
-    format_version: Option<u64>,
+    #[serde(rename = "format_version")]
+    _format_version: Option<IgnoredAny>,
     /// Only for people to read.
     #[serde(rename = "digest")]
     _digest: Option<IgnoredAny>,
@@ -64,7 +77,7 @@ struct Document<'a> {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a part")]
 struct PartDocument<'a> {
     name: String,
     bytes: Option<String>,
@@ -76,14 +89,16 @@ struct PartDocument<'a> {
 
 /// Builds a container from the JSON that [`inspect`] gives. Spans in an error are of `text`.
 pub fn assemble(text: &str, digest: Digest) -> Result<Vec<u8>, Error> {
-    let document: Document =
-        serde_json::from_str(text).map_err(|error| Diagnostic::from_json_error(text, &error))?;
-    if let Some(version) = document.format_version.filter(|&version| version != FORMAT_VERSION) {
+    // A later version may have keys that this one would stumble on first.
+    if let Some(version) =
+        parse::<Versioned>(text)?.format_version.filter(|&version| version != FORMAT_VERSION)
+    {
         return Err(crate::error(
             Code::Malformed,
             format!("the format version is {version}, and this rootsig reads {FORMAT_VERSION}"),
         ));
     }
+    let document: Document = parse(text)?;
     let parts =
         document.parts.iter().map(|raw| within(text, raw, part)).collect::<Result<Vec<_>, _>>()?;
     Ok(Container::new(parts.iter().map(|(name, data)| Part::new(*name, data)).collect())
@@ -91,7 +106,7 @@ pub fn assemble(text: &str, digest: Digest) -> Result<Vec<u8>, Error> {
 }
 
 /// Parses a document, with an error at its place.
-pub(crate) fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Error> {
+pub(crate) fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Error> {
     serde_json::from_str(text).map_err(|error| Diagnostic::from_json_error(text, &error).into())
 }
 
@@ -108,8 +123,7 @@ pub(crate) fn within<T>(
 
 fn part(text: &str) -> Result<([u8; 4], Vec<u8>), Error> {
     let malformed = |message: &str| crate::error(Code::Malformed, message);
-    let part: PartDocument =
-        serde_json::from_str(text).map_err(|error| Diagnostic::from_json_error(text, &error))?;
+    let part: PartDocument = parse(text)?;
     let name = part
         .name
         .chars()
@@ -122,14 +136,16 @@ fn part(text: &str) -> Result<([u8; 4], Vec<u8>), Error> {
         (Some(bytes), None, None, None) => BASE64
             .decode(bytes)
             .map_err(|error| malformed(&format!("`bytes` is not Base64: {error}")))?,
-        (None, Some(psv), None, None) => psv.write()?,
-        (None, None, Some(signature), None) => signature.write()?,
-        (None, None, None, Some(raw)) => {
+        (None, Some(psv), None, None) if name == Psv::NAME => psv.write()?,
+        (None, None, Some(signature), None) if IoSignature::NAMES.contains(&name) => {
+            signature.write()?
+        }
+        (None, None, None, Some(raw)) if name == Part::RTS0 => {
             within(text, raw, |text| rootsig::read::json(text, &Options::default()))?.rts0()
         }
         _ => {
             return Err(malformed(
-                "a part must have just one of `bytes`, `psv`, `signature` and `root_signature`",
+                "a part must have just one of `bytes`, `psv` (for PSV0), `signature` (for ISG1, OSG1 and PSG1) and `root_signature` (for RTS0)",
             ));
         }
     };

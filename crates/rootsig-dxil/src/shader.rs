@@ -6,7 +6,7 @@ use rootsig::{Error, Registers, RootFlags, Visibility};
 
 use crate::codes::{Stage, SystemValue};
 use crate::io::IoSignature;
-use crate::psv::{Psv, Resource};
+use crate::psv::{Psv, Resource, program_stage};
 
 /// Bits of the SFI0 part, and the root flags that they need.
 const HEAP_FEATURES: [(u32, RootFlags); 2] = [
@@ -49,21 +49,28 @@ impl Shader {
             None => return Err(cannot("the container has no PSV0 part, so it is no DXIL shader")),
         };
         let stage = psv.stage.stage();
+        if let Some(part) = container.part(*b"DXIL")
+            && let Some(other) = program_stage(&container).filter(|&other| other != stage)
+        {
+            return Err(part
+                .reader()
+                .invalid(format!("the program's stage is `{other}`, and PSV0's is `{stage}`")));
+        }
         let visibility = stage.visibility().ok_or_else(|| {
             cannot(&format!("the stage is `{stage}`, which is neither graphics nor compute"))
         })?;
         let binding = |resource: &Resource| match resource.registers() {
             Some(registers) => Ok((registers, *resource)),
             None => Err(cannot(&format!(
-                "a resource has type {} and registers {} to {}",
-                resource.resource_type, resource.first, resource.last
+                "a resource's type is `{}`, which no register holds",
+                resource.resource_type
             ))),
         };
         let bindings = psv.resources.iter().map(binding).collect::<Result<_, _>>()?;
 
-        let features = container
-            .part(*b"SFI0")
-            .map_or(Ok(0), |part| part.reader().u32("the feature flags"))?;
+        let features = container.part(*b"SFI0").map_or(Ok(0), |part| {
+            part.reader().part(part.name, 8, "the feature flags")?.reader().u32("the feature flags")
+        })?;
         let heap_flags = HEAP_FEATURES
             .into_iter()
             .filter(|(bit, _)| features & bit != 0)

@@ -6,8 +6,6 @@ use rootsig::diagnostic::{Code, Diagnostic, Span};
 use rootsig::limits::MAX_DIAGNOSTICS;
 use rootsig::{Registers, RootElement, RootFlags, RootSignature, Visibility};
 
-use crate::codes::{ResourceShape, ResourceType};
-use crate::psv::Resource;
 use crate::shader::Shader;
 
 /// Registers that the signature binds.
@@ -76,7 +74,7 @@ impl<'a> Verifier<'a> {
                 registers
             };
             let uses =
-                || format!("{subject} uses {} ({})", with_space(registers), describe(resource));
+                || format!("{subject} uses {} ({})", with_space(registers), resource.hlsl_type());
             let Some(binding) = [Visibility::ALL, shader.visibility]
                 .into_iter()
                 .find_map(|it| self.covering(it, needed))
@@ -112,10 +110,8 @@ impl<'a> Verifier<'a> {
             usize,
             &(usize, Visibility, BTreeSet<Visibility>),
         )| {
-            let subject = format!(
-                "parameter {index}, a `{}`,",
-                self.signature.elements()[*element].keyword()
-            );
+            let subject =
+                format!("parameter {index} (`{}`)", self.signature.elements()[*element].keyword());
             let (code, message) = match (users.first(), users.len()) {
                 (None, _) => {
                     (Code::UnusedParameter, format!("{subject} is used by none of these shaders"))
@@ -145,12 +141,15 @@ impl<'a> Verifier<'a> {
             .elements()
             .iter()
             .position(|element| matches!(element, RootElement::RootFlags(_)));
-        let at_flags = |code, message: String| {
-            Diagnostic::new(
-                code,
-                element.map(|index| self.span(index)).unwrap_or_default(),
-                message,
-            )
+        let at_flags = |code, message: String| match element {
+            Some(index) => {
+                Diagnostic::new(code, self.span(index), message).with_caption("the flags")
+            }
+            None => Diagnostic::new(code, Span::at(0), message).with_caption("in this signature"),
+        };
+        let add = |flag: RootFlags| match element {
+            Some(_) => format!("add `{flag}` to `RootFlags`"),
+            None => format!("add `RootFlags({flag})`"),
         };
         let mut found = Vec::new();
 
@@ -164,10 +163,11 @@ impl<'a> Verifier<'a> {
                 ),
             ));
         }
-        for missing in shader.heap_flags - flags {
+        let missing = shader.heap_flags - flags;
+        if !missing.is_empty() {
             found.push(at_flags(
                 Code::NeedsHeapFlag,
-                format!("{subject} indexes a descriptor heap; add `{missing}` to `RootFlags`"),
+                format!("{subject} indexes a descriptor heap; {}", add(missing)),
             ));
         }
         let input_layout = RootFlags::ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT;
@@ -179,7 +179,7 @@ impl<'a> Verifier<'a> {
         } else if shader.reads_vertex_buffers && !flags.contains(input_layout) {
             found.push(at_flags(
                 Code::PipelineFlags,
-                format!("{subject} reads vertex buffers; add `{input_layout}` to `RootFlags`"),
+                format!("{subject} reads vertex buffers; {}", add(input_layout)),
             ));
         }
         found
@@ -232,7 +232,7 @@ impl<'a> Verifier<'a> {
             (0, true) if !nearest.visibility.includes(shader.visibility) => {
                 format!("only the {stage} stage sees it; widen the visibility")
             }
-            (0, true) => format!("no one range holds all of it; widen {bound}"),
+            (0, true) => format!("no single range holds all of it; widen {bound}"),
             (0, false) => format!("that register is bound in space {} instead", bound.space),
             _ => format!("nothing binds it; the nearest is {}", with_space(bound)),
         };
@@ -255,14 +255,4 @@ fn holds(bound: Registers, needed: Registers) -> bool {
 /// Registers with their space, even if that is 0.
 fn with_space(registers: Registers) -> String {
     format!("{registers}{}", if registers.space == 0 { " in space 0" } else { "" })
-}
-
-fn describe(resource: &Resource) -> String {
-    match (resource.resource_type, resource.shape) {
-        (ResourceType::UAV_STRUCTURED_WITH_COUNTER, _) => {
-            "structured-buffer with a counter".to_owned()
-        }
-        (resource_type, ResourceShape::INVALID) => resource_type.to_string(),
-        (_, shape) => shape.to_string(),
-    }
 }

@@ -1,9 +1,12 @@
 //! What there is to pack, from a compiled shader or from JSON.
 
+use std::sync::LazyLock;
+
+use rootsig::Error;
 use rootsig::container::Container;
 use rootsig::diagnostic::Code;
 use rootsig::limits::MAX_IO_ELEMENTS;
-use rootsig::{Error, ParseOptionError};
+use rootsig::text::nearest;
 use serde::{Deserialize, Deserializer, de};
 
 use super::Side;
@@ -13,7 +16,11 @@ use crate::psv::{self, Psv};
 
 /// A shader's inputs and outputs, in declared order.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(
+    default,
+    deny_unknown_fields,
+    expecting = "an object with `stage` and `output`, or a list of elements"
+)]
 #[non_exhaustive]
 pub struct Interface {
     /// The shader's stage, which decides how each signature is packed.
@@ -65,9 +72,12 @@ impl Interface {
         [&self.input, &self.output, &self.patch_or_primitive][side as usize]
     }
 
-    /// Reads the JSON that `docs/shaders.md` describes.
+    /// Reads the JSON that `docs/packing.md` describes. A bare list is a vertex shader's output.
     pub fn from_json(text: &str) -> Result<Self, Error> {
-        let interface: Self = crate::json::parse(text)?;
+        let interface = match text.trim_start().starts_with('[') {
+            true => Self { output: crate::json::parse(text)?, ..Self::default() },
+            false => crate::json::parse(text)?,
+        };
         match Side::ALL.into_iter().find(|&side| interface.side(side).len() > MAX_IO_ELEMENTS) {
             Some(side) => Err(crate::error(
                 Code::Limit,
@@ -147,13 +157,36 @@ impl Element {
         minimum.map_or_else(|| self.component_type.to_string(), |&(name, _)| name.to_owned())
     }
 
-    pub(super) fn kind(&self) -> Result<SemanticKind, ParseOptionError> {
-        match self.semantic.split_at_checked(3) {
-            Some((prefix, name)) if prefix.eq_ignore_ascii_case("SV_") => name.parse(),
-            _ => Ok(SemanticKind::ARBITRARY),
+    /// The system value that the semantic names, or what is wrong with it.
+    pub(super) fn kind(&self) -> Result<SemanticKind, String> {
+        if !self.semantic.get(..3).is_some_and(|prefix| prefix.eq_ignore_ascii_case("SV_")) {
+            return Ok(SemanticKind::ARBITRARY);
         }
+        let known = &*SYSTEM_VALUES;
+        let found = known.iter().find(|(name, _)| name.eq_ignore_ascii_case(&self.semantic));
+        found.map(|&(_, kind)| kind).ok_or_else(|| {
+            let near = nearest(&self.semantic, known.iter().map(|(name, _)| (name.as_str(), name)));
+            let advice = near.map(|name| format!("; did you mean `{name}`?")).unwrap_or_default();
+            format!("is no system value{advice}")
+        })
     }
 }
+
+static SYSTEM_VALUES: LazyLock<Vec<(String, SemanticKind)>> = LazyLock::new(|| {
+    let numbers = SemanticKind::VERTEX_ID.0..=SemanticKind::START_INSTANCE_LOCATION.0;
+    numbers.map(SemanticKind).map(|kind| (kind.hlsl_name(), kind)).collect()
+});
+
+/// HLSL's names, where they mean one width whatever the compiler's options.
+const HLSL_TYPES: [(&str, ComponentType); 7] = [
+    ("float", ComponentType::FLOAT32),
+    ("int", ComponentType::SINT32),
+    ("uint", ComponentType::UINT32),
+    ("bool", ComponentType::UINT32),
+    ("float16_t", ComponentType::FLOAT16),
+    ("int16_t", ComponentType::SINT16),
+    ("uint16_t", ComponentType::UINT16),
+];
 
 const MIN_PRECISION_TYPES: [(&str, ComponentType); 3] = [
     ("min16float", ComponentType::FLOAT16),
@@ -185,10 +218,19 @@ impl<'de> Deserialize<'de> for Element {
         };
         let type_name = written.r#type.as_deref().unwrap_or("float32");
         let minimum = MIN_PRECISION_TYPES.iter().find(|&&(name, _)| name == type_name);
+        let known = minimum.or_else(|| HLSL_TYPES.iter().find(|&&(name, _)| name == type_name));
+        if type_name == "half" {
+            return Err(de::Error::custom(
+                "the width of `half` depends on `-enable-16bit-types`; write `float16` or `float32`",
+            ));
+        }
+        if semantic.is_empty() {
+            return Err(de::Error::custom("`semantic` has no name"));
+        }
         Ok(Self {
             index,
             rows: written.rows.unwrap_or(1),
-            component_type: minimum
+            component_type: known
                 .map_or_else(|| type_name.parse().map_err(de::Error::custom), |&(_, it)| Ok(it))?,
             has_min_precision: minimum.is_some(),
             interpolation: written.interpolation,

@@ -143,13 +143,19 @@ impl Interface {
             crate::error(Code::Unpackable, format!("{} {problem}", quote(&element.label())))
         };
         let streams = if point == Point::GeometryOutput { STREAMS } else { 1 };
-        if element.rows == 0 || !(1..=4).contains(&element.cols) || element.stream >= streams {
+        if element.rows == 0 {
+            return Err(refuse("has no rows".to_owned()));
+        }
+        if !(1..=4).contains(&element.cols) {
+            return Err(refuse(format!("has {} columns, and must have 1 to 4", element.cols)));
+        }
+        if element.stream >= streams {
             return Err(refuse(format!(
-                "must have at least 1 row, 1 to 4 columns, and a stream below {streams}"
+                "is in stream {}, but only a geometry shader's output has streams 1 to 3, and none has more",
+                element.stream
             )));
         }
-        let kind =
-            element.kind().map_err(|error| refuse(format!("is no system value: {error}")))?;
+        let kind = element.kind().map_err(refuse)?;
         let role = match point.role(kind) {
             Some(Role::NoRegister) => return Ok(None),
             Some(role) => role,

@@ -7,9 +7,10 @@ mod read;
 mod stage;
 mod write;
 
-use rootsig::Registers;
+use rootsig::{Registers, ResourceKind};
 use serde::{Deserialize, Serialize};
 
+pub(crate) use read::program_stage;
 pub use stage::StageInfo;
 
 use crate::codes::{
@@ -191,6 +192,37 @@ impl Resource {
     /// A resource in the registers from `first` to `last` of a space.
     pub fn new(resource_type: ResourceType, space: u32, first: u32, last: u32) -> Self {
         Self { resource_type, space, first, last, ..Self::default() }
+    }
+
+    /// Its type in HLSL, such as `RWTexture2D`, or before version 2 as near to that as is recorded.
+    pub fn hlsl_type(&self) -> String {
+        use {ResourceShape as S, ResourceType as T};
+        let name = match (self.resource_type, self.shape) {
+            (T::CBV, _) => "cbuffer",
+            (T::SAMPLER, _) => "SamplerState",
+            (_, S::TBUFFER) => "tbuffer",
+            (_, S::ACCELERATION_STRUCTURE) => "RaytracingAccelerationStructure",
+            (_, S::FEEDBACK_TEXTURE_2D) => return "FeedbackTexture2D".to_owned(),
+            (_, S::FEEDBACK_TEXTURE_2D_ARRAY) => return "FeedbackTexture2DArray".to_owned(),
+            (T::SRV_RAW | T::UAV_RAW, _) => "ByteAddressBuffer",
+            (T::SRV_STRUCTURED | T::UAV_STRUCTURED, _) => "StructuredBuffer",
+            (T::UAV_STRUCTURED_WITH_COUNTER, _) => "StructuredBuffer with a counter",
+            (_, S::TYPED_BUFFER) => "Buffer",
+            (_, S::TEXTURE_1D) => "Texture1D",
+            (_, S::TEXTURE_1D_ARRAY) => "Texture1DArray",
+            (_, S::TEXTURE_2D) => "Texture2D",
+            (_, S::TEXTURE_2D_ARRAY) => "Texture2DArray",
+            (_, S::TEXTURE_2D_MS) => "Texture2DMS",
+            (_, S::TEXTURE_2D_MS_ARRAY) => "Texture2DMSArray",
+            (_, S::TEXTURE_3D) => "Texture3D",
+            (_, S::TEXTURE_CUBE) => "TextureCube",
+            (_, S::TEXTURE_CUBE_ARRAY) => "TextureCubeArray",
+            (T::SRV_TYPED, _) => "Texture or Buffer",
+            (T::UAV_TYPED, _) => "Texture or RWBuffer",
+            (unknown, _) => return format!("resource type {unknown}"),
+        };
+        let is_writable = self.resource_type.kind() == Some(ResourceKind::Uav);
+        format!("{}{name}", if is_writable { "RW" } else { "" })
     }
 
     /// Its registers, or `None` if its type is unknown or they run backwards.

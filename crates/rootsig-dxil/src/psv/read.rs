@@ -88,7 +88,9 @@ impl Psv {
                 record.u32("the threads")?,
             ];
         }
+        let mut entry_offset = 0;
         if self.version >= 3 {
+            entry_offset = record.clone().u32("the entry name")?;
             self.entry_name = strings::read(record, names, "the entry name")?;
         }
         if self.version >= 4 {
@@ -97,23 +99,23 @@ impl Psv {
 
         let stride =
             if counts == [0; 3] { 0 } else { stride(reader, ELEMENT_BYTES, "an element")? };
+        let mut offsets = Vec::new();
         for (list, count) in [&mut self.input, &mut self.output, &mut self.patch_or_primitive]
             .into_iter()
             .zip(counts)
         {
             for _ in 0..count {
-                list.push(element(
-                    &mut reader.part(name, stride, "an element")?.reader(),
-                    names,
-                    &indices,
-                )?);
+                let mut record = reader.part(name, stride, "an element")?.reader();
+                offsets.push(record.clone().u32("an element's name")?);
+                list.push(element(&mut record, names, &indices)?);
             }
         }
         let lengths = self.dependency_lengths();
         for ((name, list), length) in self.dependencies.lists().zip(lengths) {
             *list = words(reader, length, name)?;
         }
-        if self.string_table().is_ok_and(|(table, _)| table != names) {
+        offsets.push(entry_offset);
+        if self.string_table().is_ok_and(|dxc| dxc.0 != names || dxc.1 != offsets) {
             self.layout = Layout::Llvm;
         }
         Ok(())
@@ -121,7 +123,7 @@ impl Psv {
 }
 
 /// The stage that a DXIL part's first word gives.
-fn program_stage(container: &Container) -> Option<Stage> {
+pub(crate) fn program_stage(container: &Container) -> Option<Stage> {
     let word = container.part(*b"DXIL")?.reader().u32("the program version").ok()?;
     (word >> 16).try_into().ok().map(Stage)
 }
@@ -153,6 +155,13 @@ fn resources(reader: &mut Reader) -> Result<Vec<Resource>, Error> {
     let resource = |_| {
         let (record, _) = reader.bytes(stride, "a resource")?.as_chunks();
         let word = |index: usize| record.get(index).map_or(0, |&word| u32::from_le_bytes(word));
+        if word(2) > word(3) {
+            return Err(reader.invalid(format!(
+                "a resource's registers run backwards, from {} to {}",
+                word(2),
+                word(3)
+            )));
+        }
         Ok(Resource {
             resource_type: ResourceType(word(0)),
             space: word(1),
@@ -175,16 +184,20 @@ fn element(reader: &mut Reader, names: &[u8], indices: &[u32]) -> Result<Element
             indices.len()
         )));
     };
+    let (cols, start_col) = (columns & 0xF, columns >> 4 & 3);
+    if cols > 4 {
+        return Err(reader.invalid(format!("an element has {cols} columns, and a row has 4")));
+    }
     let [component_type, interpolation, mask_and_stream, _] =
         reader.u32("an element's type")?.to_le_bytes();
     Ok(Element {
         name,
         kind: SemanticKind(kind),
         indices: indices.to_vec(),
-        cols: columns & 0xF,
+        cols,
         allocated: columns & 0x40 != 0,
         start_row,
-        start_col: columns >> 4 & 3,
+        start_col,
         component_type: ComponentType(component_type),
         interpolation: Interpolation(interpolation),
         dynamic_mask: mask_and_stream & 0xF,

@@ -24,9 +24,22 @@ impl Psv {
                 RECORD_BYTES.len() - 1
             )));
         };
+        let size = record_bytes + self.unknown_tail.len();
+        if RECORD_BYTES.get(usize::from(self.version) + 1).is_some_and(|&next| size >= next) {
+            return Err(unwritable(format!(
+                "with its `unknown_tail`, version {} would be read as a later one",
+                self.version
+            )));
+        }
+        if let Some(it) = self.resources.iter().find(|it| it.first > it.last) {
+            return Err(unwritable(format!(
+                "a resource's `first` is {}, past its `last` of {}",
+                it.first, it.last
+            )));
+        }
         let (names, offsets) = self.string_table()?;
         let mut bytes = Vec::new();
-        push_words(&mut bytes, &[(record_bytes + self.unknown_tail.len()) as u32]);
+        push_words(&mut bytes, &[size as u32]);
         bytes.extend(&self.record(offsets[offsets.len() - 1])?[..record_bytes]);
         bytes.extend(&self.unknown_tail);
 
