@@ -111,8 +111,7 @@ impl Pack {
 
 fn read_json(text: &str) -> Result<Interface, Error> {
     if !text.trim_start().starts_with(['{', '[']) {
-        let message =
-            "this is neither a compiled shader nor JSON; compile HLSL with `dxc -Fo` first";
+        let message = "this is neither a compiled shader nor JSON, which begins with `{` or `[`";
         return Err(Diagnostic::new(Code::Malformed, Span::at(0), message).into());
     }
     Interface::from_json(text)
