@@ -4,12 +4,16 @@ mod arguments;
 mod binary;
 mod commands;
 mod console;
+mod depfile;
 mod output;
+mod overwrite;
 mod sarif;
 mod session;
 mod table;
 mod walk;
 
+use std::ffi::OsString;
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -30,8 +34,18 @@ enum Failure {
 
 type Outcome<T = ()> = Result<T, Failure>;
 
+/// The program's arguments. Under the name `rootsig-dxc` they are those of `rootsig dxc`.
+fn arguments() -> Vec<OsString> {
+    let mut arguments: Vec<OsString> = std::env::args_os().collect();
+    let name = arguments.first().and_then(|program| Path::new(program).file_stem());
+    if name.is_some_and(|name| name.eq_ignore_ascii_case("rootsig-dxc")) {
+        arguments.insert(1, "dxc".into());
+    }
+    arguments
+}
+
 fn main() -> ExitCode {
-    match Cli::parse().run() {
+    match Cli::parse_from(arguments()).run() {
         Ok(()) | Err(Failure::ClosedPipe) => ExitCode::SUCCESS,
         Err(Failure::Reported) => ExitCode::from(1),
         Err(Failure::Trouble) => ExitCode::from(2),

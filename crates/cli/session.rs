@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rootsig::diagnostic::{Report, Severity, Source};
+use rootsig::diagnostic::{Report, Source};
 use rootsig::{Description, RootSignature};
 use rootsig_hlsl::{Disk, Finder};
 use rootsig_input::{Entry, Form, Input, Loaded, Settings};
@@ -100,11 +100,17 @@ impl<'a> Session<'a> {
         Ok(nameless.unwrap_or(named))
     }
 
-    /// Reads one signature to use it.
-    pub fn valid(&self, console: &mut Console, origin: Origin) -> Outcome<Valid> {
+    /// Reads one input, and reports what is wrong with it.
+    pub fn load_one(&self, console: &mut Console, origin: Origin) -> Outcome<Loaded> {
         let job = self.jobs(console, vec![origin])?.remove(0);
         let loaded = self.load(&job).map_err(|report| console.fail(&report))?;
         console.report_all(&loaded.reports);
+        Ok(loaded)
+    }
+
+    /// Reads one signature to use it.
+    pub fn valid(&self, console: &mut Console, origin: Origin) -> Outcome<Valid> {
+        let loaded = self.load_one(console, origin)?;
         let (signature, entry) = loaded.signature.zip(loaded.entry).ok_or(Failure::Reported)?;
         Ok(Valid { signature, entry })
     }
@@ -112,36 +118,12 @@ impl<'a> Session<'a> {
     /// Reads one signature to show it. What is wrong with a blob that can be read only warns.
     pub fn view(&self, console: &mut Console, origin: Origin) -> Outcome<Viewed> {
         let job = self.jobs(console, vec![origin])?.remove(0);
-        let Loaded { signature, entry, mut reports, .. } =
-            self.load(&job).map_err(|report| console.fail(&report))?;
-        let invalid = entry
-            .as_ref()
-            .and_then(Entry::invalid_binary)
-            .filter(|_| can_be_shown(&job.settings, &reports))
-            .cloned();
-        if invalid.is_some() {
-            reports
-                .iter_mut()
-                .for_each(|report| report.severity = report.severity.min(Severity::Warning));
-        }
-        console.report_all(&reports);
-        match (signature.as_deref().cloned().or(invalid), entry) {
-            (Some(description), Some(entry)) => {
-                Ok(Viewed { description, signature, entry, settings: job.settings })
-            }
-            _ => Err(Failure::Reported),
-        }
+        let mut loaded = self.load(&job).map_err(|report| console.fail(&report))?;
+        let description = loaded.description();
+        console.report_all(&loaded.reports);
+        let (description, entry) = description.zip(loaded.entry).ok_or(Failure::Reported)?;
+        Ok(Viewed { description, signature: loaded.signature, entry, settings: job.settings })
     }
-}
-
-/// False if the errors come from what the user asked for: a conversion, or a denied lint.
-fn can_be_shown(settings: &Settings, reports: &[Report]) -> bool {
-    let is_asked_for = |report: &Report| {
-        report.code.name().parse::<rootsig::Lint>().is_ok()
-            || report.code == rootsig::diagnostic::Code::NeedsVersion
-                && settings.options.target.is_some()
-    };
-    !reports.iter().any(|report| report.is_error() && is_asked_for(report))
 }
 
 fn read_settings(console: &mut Console, path: &Path) -> Outcome<Settings> {

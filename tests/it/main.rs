@@ -2,6 +2,7 @@
 //!
 //! Tests that need another program are `#[ignore]`d; `.ci/run` installs the programs and runs them.
 
+mod builds;
 mod compiler;
 mod round_trips;
 mod shaders;

@@ -1,26 +1,52 @@
 //! `rootsig compile`
 
-use std::path::PathBuf;
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
+use rootsig::RootSignature;
+use rootsig::diagnostic::{Code, Diagnostic, Report, Source};
 
-use crate::arguments::{OneInput, Reading};
+use crate::arguments::{ManyInputs, Reading, identifier};
 use crate::console::Console;
-use crate::session::Session;
-use crate::{Failure, Outcome, output};
+use crate::session::{Job, Session};
+use crate::{Failure, Outcome, depfile, output, overwrite, walk};
 
 #[derive(Args)]
+#[command(after_help = "\
+Examples:
+  rootsig compile blur.hlsl -o blur.rs.bin
+  rootsig compile common.hlsli -E MESH_RS -I sdk -D SKINNED --compat dxc -o mesh.rs.bin
+  rootsig compile -s 'CBV(b0), SRV(t0)' --emit c --prefix blur
+  rootsig compile shaders/*.hlsl --emit c --out-dir generated --check")]
 pub struct Compile {
     #[command(flatten)]
-    input: OneInput,
+    inputs: ManyInputs,
 
     /// Write to FILE, not to standard output
-    #[arg(short, long, value_name = "FILE")]
+    #[arg(short, long, value_name = "FILE", conflicts_with = "out_dir")]
     output: Option<PathBuf>,
+
+    /// Write a file for each input into DIR, named as the input is, with the extension for KIND
+    #[arg(long, value_name = "DIR")]
+    out_dir: Option<PathBuf>,
 
     /// What to write
     #[arg(long, value_name = "KIND", default_value = "container")]
     emit: Emit,
+
+    /// How names in C and Rust begin [default: the name after -E, or else the input's]
+    #[arg(long, value_name = "NAME", value_parser = identifier)]
+    prefix: Option<String>,
+
+    /// Also write the files that were read, for Make or Ninja
+    #[arg(long, value_name = "FILE")]
+    depfile: Option<PathBuf>,
+
+    /// Write nothing, and fail if the output on disk is not what would be written
+    #[arg(long)]
+    check: bool,
 
     #[command(flatten)]
     reading: Reading,
@@ -28,26 +54,175 @@ pub struct Compile {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Emit {
-    /// The hashed blob that CreateRootSignature takes
+    /// The hashed blob that CreateRootSignature takes (.bin)
     Container,
-    /// The RTS0 part alone
+    /// The RTS0 part alone (.rts0)
     Rts0,
-    /// LLVM IR metadata
+    /// LLVM IR metadata (.ll)
     LlvmIr,
+    /// A header for C and C++, with the blob and named indices (.h)
+    C,
+    /// The same for Rust (.rs)
+    Rust,
+}
+
+impl Emit {
+    fn extension(self) -> &'static str {
+        ["bin", "rts0", "ll", "h", "rs"][self as usize]
+    }
+
+    fn is_text(self) -> bool {
+        !matches!(self, Self::Container | Self::Rts0)
+    }
+}
+
+/// What one input gave.
+struct Product {
+    bytes: Vec<u8>,
+    /// The files that it was made from.
+    sources: Vec<PathBuf>,
+    /// Whether the input is itself a blob, which may be converted in place.
+    is_from_binary: bool,
 }
 
 impl Compile {
     pub fn run(self, console: &mut Console) -> Outcome {
         let session = Session::new(&self.reading);
-        let job = session.jobs(console, vec![self.input.origin()])?.remove(0);
-        let loaded = session.load(&job).map_err(|report| console.fail(&report))?;
-        console.report_all(&loaded.reports);
-        let signature = loaded.signature.ok_or(Failure::Reported)?;
-        let bytes = match self.emit {
+        let jobs = session.jobs(console, self.inputs.origins())?;
+        let paths = self.output_paths(&jobs)?;
+        let mut products = Vec::with_capacity(jobs.len());
+        walk::in_parallel(
+            &jobs,
+            |job| self.compile(&session, job),
+            |_, (product, reports)| {
+                console.report_all(&reports);
+                products.push(product);
+            },
+        );
+        let products: Vec<Product> =
+            products.into_iter().collect::<Option<_>>().ok_or(Failure::Reported)?;
+        let mut files: Vec<(&Path, &[u8])> =
+            paths.iter().zip(&products).map(|(path, it)| (&**path, &*it.bytes)).collect();
+        if self.check {
+            let stale: Vec<Report> =
+                files.iter().filter_map(|&(path, bytes)| self.staleness(path, bytes)).collect();
+            console.report_all(&stale);
+            return if stale.is_empty() { Ok(()) } else { Err(Failure::Reported) };
+        }
+
+        let mut rules = String::new();
+        for (path, product) in paths.iter().zip(&products) {
+            let sources: Vec<&Path> = product.sources.iter().map(PathBuf::as_path).collect();
+            if !product.is_from_binary || self.emit.is_text() {
+                overwrite::refuse(path, &sources)?;
+            }
+            if let Some(depfile) = &self.depfile {
+                overwrite::refuse(depfile, &sources)?;
+                rules += &depfile::rule(console, &[path], &sources)?;
+            }
+        }
+        files.extend(self.depfile.as_deref().map(|path| (path, rules.as_bytes())));
+        if let Some(folder) = &self.out_dir {
+            fs::create_dir_all(folder)
+                .map_err(|error| output::cannot_write(console, folder, &error))?;
+        }
+        output::write_all(console, &files)
+    }
+
+    /// Where each input's result goes, with `-` for standard output.
+    fn output_paths(&self, jobs: &[Job]) -> Outcome<Vec<PathBuf>> {
+        let usage = |message: &str| Failure::Usage(message.to_owned());
+        if self.depfile.is_some() && self.depfile == self.output {
+            return Err(usage("`--depfile` and `-o` name one file"));
+        }
+        let Some(folder) = &self.out_dir else {
+            let path = self.output.clone().unwrap_or_else(|| "-".into());
+            return match jobs.len() {
+                2.. => Err(usage("several inputs need `--out-dir`")),
+                _ if output::is_stdout(&path) && (self.check || self.depfile.is_some()) => {
+                    Err(usage("`--check` and `--depfile` need an output file; name one with `-o`"))
+                }
+                _ => Ok(vec![path]),
+            };
+        };
+        // Names that differ only in case are one file on Windows, so they are refused everywhere.
+        let mut taken: HashMap<String, &Path> = HashMap::new();
+        let mut paths = Vec::with_capacity(jobs.len());
+        for job in jobs {
+            let named =
+                job.origin.path().and_then(|input| Some((input, Path::new(input.file_name()?))));
+            let (input, name) = named.ok_or_else(|| {
+                usage("`--out-dir` names outputs after files, so it takes only files")
+            })?;
+            let path = folder.join(name.with_extension(self.emit.extension()));
+            if let Some(earlier) = taken.insert(path.to_string_lossy().to_lowercase(), input) {
+                let [earlier, input, path] = [earlier, input, &path].map(Path::display);
+                return Err(usage(&format!(
+                    "`{earlier}` and `{input}` would both be written to `{path}`"
+                )));
+            }
+            paths.push(path);
+        }
+        Ok(paths)
+    }
+
+    fn compile(&self, session: &Session, job: &Job) -> (Option<Product>, Vec<Report>) {
+        let loaded = match session.load(job) {
+            Ok(loaded) => loaded,
+            Err(report) => return (None, vec![*report]),
+        };
+        let headers = loaded.headers.iter().map(|header| header.path());
+        let sources = job
+            .origin
+            .path()
+            .into_iter()
+            .chain(headers)
+            .chain(job.config.as_deref())
+            .map(Path::to_owned)
+            .collect();
+        let is_from_binary =
+            loaded.entry.is_some_and(|entry| entry.location().source().text().is_empty());
+        (
+            loaded.signature.map(|signature| Product {
+                bytes: self.render(&signature, job),
+                sources,
+                is_from_binary,
+            }),
+            loaded.reports,
+        )
+    }
+
+    fn render(&self, signature: &RootSignature, job: &Job) -> Vec<u8> {
+        let stem = || {
+            job.origin
+                .path()
+                .and_then(Path::file_stem)
+                .map(|stem| stem.to_string_lossy().into_owned())
+        };
+        // In a folder of headers, -E may name the same function in each.
+        let entry = self.reading.entry.clone().filter(|_| self.out_dir.is_none());
+        let prefix = || self.prefix.clone().or(entry).or_else(stem).unwrap_or_default();
+        match self.emit {
             Emit::Container => signature.container(),
             Emit::Rts0 => signature.rts0(),
-            Emit::LlvmIr => signature.llvm_ir().into_bytes(),
+            Emit::LlvmIr => signature.llvm_ir().into(),
+            Emit::C => signature.c_header(&prefix()).into(),
+            Emit::Rust => signature.rust_module(&prefix()).into(),
+        }
+    }
+
+    fn staleness(&self, path: &Path, bytes: &[u8]) -> Option<Report> {
+        // Version control may have given a text file other line ends.
+        let counts = |byte: &&u8| **byte != b'\r' || !self.emit.is_text();
+        let problem = match fs::read(path) {
+            Ok(saved) if saved.iter().filter(counts).eq(bytes) => return None,
+            Ok(_) => "the file is out of date".to_owned(),
+            Err(error) => format!("the file cannot be read: {error}"),
         };
-        output::deliver(console, self.output.as_deref(), &bytes)
+        Some(Diagnostic::new(
+            Code::Stale,
+            Source::opaque(path).whole(),
+            format!("{problem}; run this again without `--check`"),
+        ))
     }
 }

@@ -5,6 +5,7 @@ mod compile;
 mod decompile;
 mod diff;
 mod dump;
+mod dxc;
 mod edit;
 mod explain;
 mod fix;
@@ -13,6 +14,7 @@ mod infer;
 mod inspect;
 mod list;
 mod lsp;
+mod manual;
 mod pack;
 mod verify;
 
@@ -97,6 +99,12 @@ enum Command {
     Pack(pack::Pack),
     /// Run the language server, on standard input and output
     Lsp(lsp::Lsp),
+    /// Take DXC's and FXC's own root signature arguments
+    Dxc(dxc::Dxc),
+    /// Print completions for a shell
+    Completions(manual::Completions),
+    /// Print the man page
+    Man(manual::Manual),
 }
 
 impl Cli {
@@ -119,6 +127,9 @@ impl Cli {
             Command::Inspect(command) => command.run(&mut console),
             Command::Assemble(command) => command.run(&mut console),
             Command::Pack(command) => command.run(&mut console),
+            Command::Dxc(command) => command.run(&mut console),
+            Command::Completions(command) => command.run(&mut console),
+            Command::Man(command) => command.run(&mut console),
             Command::Lsp(command) => command.run(&console),
         };
         console.finish(outcome)

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use rootsig::RootSignature;
-use rootsig::diagnostic::{Code, Diagnostic, Report, Source};
+use rootsig::diagnostic::{Code, Diagnostic, Report, Severity, Source};
 use rootsig::text::{nearest, quote};
+use rootsig::{Description, RootSignature};
 use rootsig_hlsl::{Finder, Kind, Wanted};
 
 use crate::document::{Document, Entry};
@@ -26,6 +26,27 @@ pub struct Loaded {
     pub reports: Vec<Report>,
     /// The files that the input includes.
     pub headers: Vec<Arc<Source>>,
+}
+
+impl Loaded {
+    /// What there is to show: the signature, or a blob that was read whole but breaks a rule, as
+    /// blobs from captures do. What is wrong with such a blob then only warns.
+    pub fn description(&mut self) -> Option<Description> {
+        if let Some(signature) = &self.signature {
+            return Some(Description::clone(signature));
+        }
+        // A conversion that fails, or a lint that is denied, is what the user asked about.
+        let is_asked_for =
+            |report: &Report| report.code == Code::NeedsVersion || report.code.is_lint();
+        let invalid = self.entry.as_ref()?.invalid_binary()?;
+        if self.reports.iter().any(|report| report.is_error() && is_asked_for(report)) {
+            return None;
+        }
+        self.reports
+            .iter_mut()
+            .for_each(|report| report.severity = report.severity.min(Severity::Warning));
+        Some(invalid.clone())
+    }
 }
 
 impl Input {

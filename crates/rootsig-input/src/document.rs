@@ -215,7 +215,7 @@ impl Entry {
     }
 
     /// What a binary says that was read whole but breaks a rule, as blobs from captures do.
-    pub fn invalid_binary(&self) -> Option<&Description> {
+    pub(crate) fn invalid_binary(&self) -> Option<&Description> {
         match &self.body {
             Body::Read(Form::Container | Form::Rts0, Err(error)) => error.description(),
             _ => None,

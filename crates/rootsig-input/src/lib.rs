@@ -21,6 +21,7 @@
 //! | apply the nearest `rootsig.toml` | [`Settings::find`], [`Settings::parse`] |
 //! | change a file and keep its encoding | [`Input::edited`] |
 
+mod by_name;
 mod choose;
 mod document;
 mod form;

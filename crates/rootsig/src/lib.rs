@@ -25,7 +25,7 @@
 //! | compile text | [`compile`], with [`Options`] |
 //! | build a signature from [`RootElement`]s | [`build`] |
 //! | read a blob, a dump, LLVM IR or JSON | [`read`] |
-//! | write a binary or LLVM IR | [`RootSignature`] |
+//! | write a binary, LLVM IR, C or Rust | [`RootSignature`] |
 //! | print source, a dump or JSON; get offsets and costs; compare | [`Description`] |
 //! | show mistakes | [`diagnostic`] |
 //! | lay text out | [`format`](mod@format) |

@@ -185,7 +185,7 @@ impl FromStr for Lint {
     type Err = ParseOptionError;
 
     fn from_str(word: &str) -> Result<Self, Self::Err> {
-        let lints = Code::ALL.iter().filter(|code| code.default_level().is_some());
+        let lints = Code::ALL.iter().filter(|code| code.is_lint());
         let mut choices: Vec<_> = lints.map(|&code| (code.name(), Self(Some(code)))).collect();
         choices.push(("warnings", Self(None)));
         choose("lint", &word.replace('_', "-"), &choices)

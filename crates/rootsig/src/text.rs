@@ -63,3 +63,12 @@ pub fn newline_of(text: &str) -> &'static str {
         _ => "\n",
     }
 }
+
+/// Bytes as the lines of an array's initializer in C or Rust.
+pub fn byte_list(bytes: &[u8], indent: &str) -> String {
+    let line = |bytes: &[u8]| {
+        let items: Vec<String> = bytes.iter().map(|byte| format!("{byte:#04x},")).collect();
+        format!("{indent}{}\n", items.join(" "))
+    };
+    bytes.chunks(12).map(line).collect()
+}

@@ -175,6 +175,11 @@ codes! {
 }
 
 impl Code {
+    /// Whether its level can be chosen.
+    pub const fn is_lint(self) -> bool {
+        self.default_level().is_some()
+    }
+
     /// A lint's level where none is set, or `None` if the code is no lint.
     pub(crate) const fn default_level(self) -> Option<Level> {
         match self.class() {

@@ -1,5 +1,6 @@
 //! A module for each form of a signature, with its reader and its writer.
 
+mod code;
 pub(crate) mod dump;
 pub(crate) mod json;
 pub(crate) mod llvm_ir;

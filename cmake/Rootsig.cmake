@@ -1,0 +1,73 @@
+# Compiles a root signature as a build step. Needs CMake 3.21.
+#
+#   rootsig_compile(
+#     INPUT <file> OUTPUT <file>
+#     [TARGET <target>]        # builds the output for this target, and lets it #include a header
+#     [ENTRY <name>] [EMIT container|rts0|llvm-ir|c|rust] [PREFIX <name>]
+#     [VERSION 1.0|1.1|1.2] [COMPAT llvm|dxc] [PROFILE <profile>]
+#     [INCLUDE_DIRS <dir>...] [DEFINES <name[=value]>...]
+#     [CONFIG <rootsig.toml>]  # without this, no rootsig.toml is read
+#     [OPTIONS <argument>...])
+#
+# OUTPUT is relative to the current binary folder, and other paths to the current source folder.
+# The step runs again when the input, a header that it includes, CONFIG or rootsig itself changes.
+# Set ROOTSIG_EXECUTABLE if rootsig is not on the PATH.
+
+include_guard(GLOBAL)
+cmake_policy(VERSION 3.21)
+find_program(ROOTSIG_EXECUTABLE rootsig REQUIRED)
+
+function(rootsig_compile)
+  cmake_parse_arguments(PARSE_ARGV 0 ARG ""
+    "INPUT;OUTPUT;TARGET;ENTRY;EMIT;PREFIX;VERSION;COMPAT;PROFILE;CONFIG"
+    "INCLUDE_DIRS;DEFINES;OPTIONS")
+  if(NOT DEFINED ARG_INPUT OR NOT DEFINED ARG_OUTPUT)
+    message(FATAL_ERROR "rootsig_compile needs INPUT and OUTPUT")
+  endif()
+  if(DEFINED ARG_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "rootsig_compile does not take: ${ARG_UNPARSED_ARGUMENTS}")
+  endif()
+
+  cmake_path(ABSOLUTE_PATH ARG_INPUT NORMALIZE)
+  cmake_path(ABSOLUTE_PATH ARG_OUTPUT BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" NORMALIZE)
+  cmake_path(GET ARG_OUTPUT PARENT_PATH folder)
+  cmake_path(GET ARG_OUTPUT FILENAME name)
+
+  set(arguments --no-config)
+  if(DEFINED ARG_CONFIG)
+    cmake_path(ABSOLUTE_PATH ARG_CONFIG NORMALIZE)
+    set(arguments --config "${ARG_CONFIG}")
+  endif()
+  set(keywords ENTRY EMIT PREFIX VERSION COMPAT PROFILE)
+  set(flags --entry --emit --prefix --target --compat --profile)
+  foreach(keyword flag IN ZIP_LISTS keywords flags)
+    if(DEFINED ARG_${keyword})
+      list(APPEND arguments ${flag} "${ARG_${keyword}}")
+    endif()
+  endforeach()
+  foreach(dir IN LISTS ARG_INCLUDE_DIRS)
+    cmake_path(ABSOLUTE_PATH dir NORMALIZE)
+    list(APPEND arguments -I "${dir}")
+  endforeach()
+  list(TRANSFORM ARG_DEFINES PREPEND -D)
+  if(CMAKE_GENERATOR MATCHES "Visual Studio")
+    list(APPEND arguments --message-format msvc)
+  endif()
+
+  add_custom_command(
+    OUTPUT "${ARG_OUTPUT}"
+    COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
+    COMMAND "${ROOTSIG_EXECUTABLE}" compile "${ARG_INPUT}" -o "${ARG_OUTPUT}"
+      --depfile "${ARG_OUTPUT}.d" ${arguments} ${ARG_DEFINES} ${ARG_OPTIONS}
+    DEPENDS "${ARG_INPUT}" "${ROOTSIG_EXECUTABLE}" ${ARG_CONFIG}
+    DEPFILE "${ARG_OUTPUT}.d"
+    COMMENT "Compiling root signature ${name}"
+    VERBATIM)
+
+  if(DEFINED ARG_TARGET)
+    target_sources(${ARG_TARGET} PRIVATE "${ARG_OUTPUT}")
+    if("${ARG_EMIT}" STREQUAL "c")
+      target_include_directories(${ARG_TARGET} PRIVATE "${folder}")
+    endif()
+  endif()
+endfunction()

@@ -1,0 +1,8 @@
+#include "frame.hlsli"
+
+#ifdef SKINNED
+#define BLUR FRAME "SRV(t1)"
+#else
+#define BLUR FRAME "SRV(t0)"
+#endif
+#define CLASH FRAME "CBV(b0)"

@@ -1,0 +1,1 @@
+#define FRAME "CBV(b0), "

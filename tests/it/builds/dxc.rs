@@ -1,0 +1,185 @@
+use rootsig::container::{Container, Digest};
+use rootsig::{Compat, Options, Version};
+
+use crate::support::{Folder, ROOTSIG, fixture};
+
+const SHADER: &str = r#"
+#ifdef EXTRA
+#include "extra.hlsli"
+#elif __HLSL_VERSION < 2021
+#define TAIL ", SRV(t7)"
+#else
+#define TAIL ""
+#endif
+#define MainRS "CBV(b0)" TAIL
+#define Costly "RootConstants(b0, num32BitConstants = 65)"
+#define Broken "CBV(b0), CBV(b0)"
+"#;
+
+fn project() -> Folder {
+    Folder::new().with("sig.hlsli", SHADER).with("sdk/extra.hlsli", "#define TAIL \", UAV(u1)\"")
+}
+
+fn blob(text: &str, version: Version) -> Vec<u8> {
+    let mut options = Options::default();
+    (options.compat, options.target) = (Compat::Dxc, Some(version));
+    rootsig::compile(text, &options).unwrap().container()
+}
+
+fn dxc(folder: &Folder, line: &str) -> crate::support::Run {
+    folder.rootsig(&["dxc"].into_iter().chain(line.split(' ')).collect::<Vec<_>>())
+}
+
+#[test]
+fn options_are_joined_or_separate_after_either_mark() {
+    let cases = [
+        ("-T rootsig_1_1 -E MainRS sig.hlsli -Fo out.bin", "CBV(b0)", Version::V1_1),
+        ("/Trootsig_1_0 /EMainRS /Foout.bin sig.hlsli /nologo -O3 -Zi", "CBV(b0)", Version::V1_0),
+        (
+            "-T rootsig_1_1 -E MainRS -Isdk -D EXTRA=1 sig.hlsli -Fo out.bin",
+            "CBV(b0), UAV(u1)",
+            Version::V1_1,
+        ),
+        (
+            "-T rootsig_1_1 -E MainRS -HV 2018 sig.hlsli -Fo out.bin",
+            "CBV(b0), SRV(t7)",
+            Version::V1_1,
+        ),
+        (
+            "-T rootsig_1_1 -E Inline -DInline=SRV(t3) sig.hlsli -Fo out.bin",
+            "SRV(t3)",
+            Version::V1_1,
+        ),
+        (
+            "-force-rootsig-ver rootsig_1_0 -T rootsig_1_1 -rootsig-define Broken -E MainRS sig.hlsli -Fo out.bin",
+            "CBV(b0)",
+            Version::V1_1,
+        ),
+        (
+            "/force_rootsig_ver rootsig_1_1 /T rootsig_1_0 /E MainRS sig.hlsli /Fo out.bin",
+            "CBV(b0)",
+            Version::V1_0,
+        ),
+    ];
+    for (line, text, version) in cases {
+        let folder = project();
+        dxc(&folder, line).succeeds();
+        assert_eq!(folder.read("out.bin"), blob(text, version), "{line}");
+    }
+}
+
+#[test]
+fn an_absolute_path_is_no_option_and_settings_are_not_read() {
+    let folder = project().with("rootsig.toml", "target = '1.0'\nbogus = 1");
+    let (input, output) =
+        (folder.path("sig.hlsli"), format!("/Fo{}", folder.path("out.bin").display()));
+    folder
+        .rootsig(&["dxc", "/T", "rootsig_1_1", "/E", "MainRS", input.to_str().unwrap(), &output])
+        .succeeds();
+    assert_eq!(folder.read("out.bin"), blob("CBV(b0)", Version::V1_1));
+}
+
+#[test]
+fn the_program_answers_to_its_other_name() {
+    let folder = project();
+    let name = format!("rootsig-dxc{}", std::env::consts::EXE_SUFFIX);
+    // A link, since a file that another thread has just had open for writing cannot be run.
+    let links = tempfile::TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    std::fs::hard_link(ROOTSIG, links.path().join(&name)).unwrap();
+    folder
+        .run(
+            links.path().join(name),
+            &["-T", "rootsig_1_1", "-E", "MainRS", "sig.hlsli", "-Fo", "out.bin"],
+        )
+        .succeeds();
+    assert_eq!(folder.read("out.bin"), blob("CBV(b0)", Version::V1_1));
+}
+
+#[test]
+fn a_header_has_an_array_named_after_the_entry() {
+    let folder = project();
+    dxc(&folder, "-E MainRS -T rootsig_1_1 -Fh a.h sig.hlsli").succeeds();
+    assert!(
+        folder
+            .text("a.h")
+            .starts_with("const unsigned char g_MainRS[] = {\n  0x44, 0x58, 0x42, 0x43, ")
+    );
+    dxc(&folder, "-E MainRS -T rootsig_1_1 -Fh b.h -Vn kMain sig.hlsli").succeeds();
+    assert_eq!(folder.text("b.h"), folder.text("a.h").replace("g_MainRS", "kMain"));
+    dxc(&folder, "-E MainRS -T rootsig_1_1 -Fh c.h -Vn x;y sig.hlsli").exits(2).says("`-Vn`");
+}
+
+#[test]
+fn vd_leaves_the_digest_zero() {
+    let folder = project();
+    dxc(&folder, "-T rootsig_1_1 -E MainRS -Vd sig.hlsli -Fo out.bin").succeeds();
+    assert_eq!(Container::parse(&folder.read("out.bin")).unwrap().digest(), Digest::Unsigned);
+}
+
+#[test]
+fn wx_makes_warnings_errors_unless_they_are_off() {
+    let folder = project();
+    dxc(&folder, "-T rootsig_1_1 -E Costly sig.hlsli").succeeds().says("warning[root-cost]");
+    dxc(&folder, "-T rootsig_1_1 -E Costly sig.hlsli -WX").exits(1).says("error[root-cost]");
+    assert_eq!(
+        dxc(&folder, "-T rootsig_1_1 -E Costly sig.hlsli -WX -Wno-root-cost -Wno-conversion")
+            .succeeds()
+            .stderr,
+        ""
+    );
+}
+
+#[test]
+fn errors_can_go_to_a_file_and_leave_the_output_alone() {
+    let folder = project().with("out.bin", "kept");
+    dxc(&folder, "-T rootsig_1_1 -E Broken sig.hlsli -Fo out.bin -Fe errors.txt")
+        .exits(1)
+        .says("errors.txt");
+    assert!(folder.text("errors.txt").starts_with("error[overlap]"));
+    assert_eq!(folder.text("out.bin"), "kept");
+}
+
+#[test]
+fn a_depfile_comes_with_the_output() {
+    let folder = project();
+    dxc(&folder, "-T rootsig_1_1 -E MainRS -Isdk -DEXTRA sig.hlsli -Fo out.bin -MD").succeeds();
+    assert_eq!(folder.text("sig.d"), "out.bin: sig.hlsli \\\n  sdk/extra.hlsli\n");
+    dxc(&folder, "-T rootsig_1_1 -E MainRS sig.hlsli -Fo other.bin -MF deps").succeeds();
+    assert_eq!(folder.text("deps"), "other.bin: sig.hlsli\n");
+    assert_eq!(folder.read("other.bin"), blob("CBV(b0)", Version::V1_1));
+}
+
+#[test]
+fn what_is_not_about_signatures_is_refused() {
+    let folder = project();
+    dxc(&folder, "-T ps_6_0 -E main sig.hlsli").exits(2).says("no shader compiler");
+    dxc(&folder, "-T rootsig_1_1 -E MainRS sig.hlsli -spirv")
+        .exits(2)
+        .says("unknown option `-spirv`");
+    dxc(&folder, "-T rootsig_1_1 sig.hlsli -E").exits(2).says("needs a value");
+    dxc(&folder, "-T rootsig_1_1 -rootsig-define MainRS sig.hlsli").exits(1).says("`main`");
+}
+
+#[test]
+fn dumpbin_sets_verifies_extracts_and_strips() {
+    let shader = std::fs::read(fixture("shaders/pipeline-vs.dxil")).unwrap();
+    let fits =
+        blob("RootFlags(ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT), CBV(b0), SRV(t0)", Version::V1_1);
+    let folder = Folder::new()
+        .with("vs.dxil", &shader)
+        .with("fits.bin", &fits)
+        .with("misses.bin", blob("CBV(b0)", Version::V1_1));
+    dxc(&folder, "-dumpbin vs.dxil -verifyrootsignature fits.bin").succeeds();
+    dxc(&folder, "-dumpbin vs.dxil -verifyrootsignature misses.bin").exits(1).says("t0");
+    dxc(&folder, "-dumpbin vs.dxil -setrootsignature misses.bin -Fo set.dxil").exits(1);
+    dxc(&folder, "-dumpbin vs.dxil -extractrootsignature -Fo set.dxil")
+        .exits(1)
+        .says("no root signature");
+    assert!(!folder.path("set.dxil").exists());
+
+    dxc(&folder, "-dumpbin vs.dxil -setrootsignature fits.bin -Fo set.dxil").succeeds();
+    dxc(&folder, "/dumpbin set.dxil /extractrootsignature /Fo out.bin").succeeds();
+    assert_eq!(folder.read("out.bin"), Container::parse(&fits).unwrap().to_bytes(Digest::Unsigned));
+    dxc(&folder, "-dumpbin set.dxil -Qstrip_rootsignature -Fo set.dxil").succeeds();
+    assert_eq!(folder.read("set.dxil"), shader);
+}

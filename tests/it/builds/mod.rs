@@ -1,0 +1,23 @@
+//! rootsig inside other builds: DXC's command line, generated code, depfiles, CMake, C and Cargo.
+
+mod c_library;
+mod cargo;
+mod cmake;
+mod dxc;
+mod generated;
+mod manual;
+mod outputs;
+
+use std::time::{Duration, SystemTime};
+
+use crate::support::Folder;
+
+/// Changes a file so that a build tool sees it as newer than anything built so far.
+fn edit(folder: &Folder, name: &str, contents: &str) {
+    // File times are coarser than the clock.
+    let before = SystemTime::now();
+    while std::fs::metadata(folder.path(name)).unwrap().modified().unwrap() <= before {
+        std::thread::sleep(Duration::from_millis(20));
+        folder.write(name, contents);
+    }
+}

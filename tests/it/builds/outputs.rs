@@ -1,0 +1,135 @@
+use super::edit;
+use crate::support::{Folder, ROOTSIG, compile};
+
+#[test]
+fn many_inputs_go_to_a_folder() {
+    let folder =
+        Folder::new().with("a.rootsig", "CBV(b0)").with("sub/b.v2.hlsl", "#define RS \"SRV(t0)\"");
+    folder
+        .rootsig(&[
+            "compile",
+            "a.rootsig",
+            "sub/b.v2.hlsl",
+            "--out-dir",
+            "out/new",
+            "--depfile",
+            "all.d",
+        ])
+        .succeeds();
+    assert_eq!(folder.read("out/new/a.bin"), compile("CBV(b0)").container());
+    assert_eq!(folder.read("out/new/b.v2.bin"), compile("SRV(t0)").container());
+    assert_eq!(folder.text("all.d"), "out/new/a.bin: a.rootsig\nout/new/b.v2.bin: sub/b.v2.hlsl\n");
+    folder
+        .rootsig(&["compile", "a.rootsig", "sub/b.v2.hlsl", "-o", "one.bin"])
+        .exits(2)
+        .says("--out-dir");
+}
+
+#[test]
+fn two_inputs_for_one_output_are_refused() {
+    let folder = Folder::new().with("a/blur.rootsig", "CBV(b0)").with("b/Blur.rootsig", "CBV(b1)");
+    folder
+        .rootsig(&["compile", "a/blur.rootsig", "b/Blur.rootsig", "--out-dir", "out"])
+        .exits(2)
+        .says("would both be written");
+    assert!(!folder.path("out").exists());
+}
+
+#[test]
+fn one_bad_input_leaves_every_output_alone() {
+    let folder = Folder::new()
+        .with("a.rootsig", "CBV(b0)")
+        .with("b.rootsig", "CBV(t0)")
+        .with("c.rootsig", "SVR(t0)")
+        .with("out/a.bin", "kept");
+    folder
+        .rootsig(&["compile", "a.rootsig", "b.rootsig", "c.rootsig", "--out-dir", "out"])
+        .exits(1)
+        .says("b.rootsig")
+        .says("c.rootsig");
+    assert_eq!(folder.text("out/a.bin"), "kept");
+}
+
+#[test]
+fn source_is_never_overwritten_but_a_blob_converts_in_place() {
+    let folder = Folder::new()
+        .with("a.hlsl", "#include \"a.h\"")
+        .with("a.h", "#define RS \"CBV(b0)\"")
+        .with("a.bin", compile("CBV(b0)").container());
+    folder.rootsig(&["compile", "a.hlsl", "-o", "./a.hlsl"]).exits(2).says("is an input");
+    folder
+        .rootsig(&["compile", "a.hlsl", "--emit", "c", "--out-dir", "."])
+        .exits(2)
+        .says("is an input");
+    folder.rootsig(&["compile", "a.bin", "-T", "1.2", "-o", "a.bin"]).succeeds();
+    assert_eq!(
+        rootsig::read::container(&folder.read("a.bin"), &Default::default()).unwrap().version(),
+        rootsig::Version::V1_2
+    );
+}
+
+#[test]
+fn check_fails_on_a_stale_file_and_writes_nothing() {
+    let folder = Folder::new().with("a.rootsig", "CBV(b0)");
+    let write = ["compile", "a.rootsig", "--emit", "c", "-o", "a.h"];
+    let check = [&write[..], &["--check"]].concat();
+    folder.rootsig(&check).exits(1).says("error[stale]");
+    folder.rootsig(&write).succeeds();
+    let with_crlf = folder.text("a.h").replace('\n', "\r\n");
+    folder.write("a.h", &with_crlf);
+    folder.rootsig(&check).succeeds();
+    folder.write("a.rootsig", "CBV(b1)");
+    folder.rootsig(&check).exits(1).says("out of date");
+    assert_eq!(folder.text("a.h"), with_crlf);
+}
+
+const ODD_HEADER: &str = "my sdk/$1 #2 é.hlsli";
+
+fn odd_project() -> Folder {
+    Folder::new()
+        .with("a.hlsl", format!("#include \"{ODD_HEADER}\""))
+        .with(ODD_HEADER, "#define RS \"CBV(b0)\"")
+}
+
+#[test]
+fn a_depfile_escapes_paths_and_lists_the_settings() {
+    let folder = odd_project().with("rootsig.toml", "");
+    folder.rootsig(&["compile", "a.hlsl", "-o", "a b.bin", "--depfile", "a.d"]).succeeds();
+    assert_eq!(
+        folder.text("a.d"),
+        "a\\ b.bin: a.hlsl \\\n  my\\ sdk/$$1\\ \\#2\\ é.hlsli \\\n  rootsig.toml\n"
+    );
+}
+
+#[test]
+fn a_path_that_make_would_obey_is_refused() {
+    let folder = Folder::new().with("a; echo.rootsig", "CBV(b0)");
+    folder
+        .rootsig(&["compile", "a; echo.rootsig", "-o", "a.bin", "--depfile", "a.d"])
+        .exits(1)
+        .says("a depfile cannot hold");
+    assert!(!folder.path("a.bin").exists());
+}
+
+#[test]
+#[ignore = "needs make and ninja"]
+fn make_and_ninja_read_the_depfile() {
+    let command = format!("'{ROOTSIG}' compile a.hlsl -o a.bin --depfile a.d");
+    let tools = [
+        ("make", "Makefile", format!("a.bin:\n\t{command}\n-include a.d\n"), "up to date"),
+        (
+            "ninja",
+            "build.ninja",
+            format!("rule rs\n  command = {command}\n  depfile = a.d\nbuild a.bin: rs a.hlsl\n"),
+            "no work to do",
+        ),
+    ];
+    for (tool, name, script, idle) in tools {
+        let folder = odd_project().with(name, script);
+        folder.run(tool, &[]).succeeds();
+        assert!(folder.run(tool, &[]).succeeds().text().contains(idle), "{tool}");
+        edit(&folder, ODD_HEADER, "#define RS \"CBV(b1)\"");
+        folder.run(tool, &[]).succeeds();
+        assert_eq!(folder.read("a.bin"), compile("CBV(b1)").container(), "{tool}");
+    }
+}
