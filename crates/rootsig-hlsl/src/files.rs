@@ -62,6 +62,8 @@ pub struct Finder {
     /// For each folder, its names by their lower case.
     folders: Memo<PathBuf, Arc<FxHashMap<String, OsString>>>,
     identities: Memo<PathBuf, Option<PathBuf>>,
+    /// The macros that every shader starts with.
+    pub(crate) predefined: OnceLock<Arc<File>>,
 }
 
 /// A file, `None` if there is none, or why it cannot be read.
@@ -70,8 +72,8 @@ pub(crate) type Lookup = Result<Option<Arc<File>>, String>;
 impl Finder {
     /// A finder that reads included files from `file_system`.
     pub fn new(file_system: impl FileSystem + 'static) -> Self {
-        let (headers, folders, identities) = Default::default();
-        Self { file_system: Box::new(file_system), headers, folders, identities }
+        let (headers, folders, identities, predefined) = Default::default();
+        Self { file_system: Box::new(file_system), headers, folders, identities, predefined }
     }
 
     /// A path that is the same for every way to reach the file.

@@ -102,10 +102,8 @@ impl Signature {
     /// signature nor an error here, if the [scan](crate::Scan::reports) has one.
     pub fn compile(&self, options: &Options) -> (Option<RootSignature>, Vec<Report>) {
         let options = self.options(options);
-        let leveled = |report: &Report| match report.code {
-            Code::Preprocessor => Some(report.clone()),
-            code => Some(report.clone().with_severity(options.severity(code)?)),
-        };
+        let leveled =
+            |report: &Report| Some(report.clone().with_severity(options.severity(report.code)?));
         let mut reports: Vec<Report> =
             self.declaration.reports.iter().filter_map(leveled).collect();
         if !self.declaration.is_whole {

@@ -1,6 +1,6 @@
 //! Names the usual slips in writing a signature as literals and macros.
 
-use rootsig::diagnostic::{Code, Diagnostic, Report, Severity};
+use rootsig::diagnostic::{Code, Diagnostic, Report};
 use rootsig::text::quote;
 
 use crate::file::Role;
@@ -102,9 +102,9 @@ pub(crate) fn lost_line(trail: &Trail, name: Spot) -> Option<Report> {
         (literal_at(segment.body.end())?, "the line above does not end in `\\`")
     };
     let message = format!("this line is not part of {}, since {cause}", quote(trail.slice(name)));
-    let report =
-        Diagnostic::new(Code::Preprocessor, file.locate((start..start + 1).into()), message)
+    Some(
+        Diagnostic::new(Code::LostLine, file.locate((start..start + 1).into()), message)
             .with_caption("left out of the signature")
-            .with_label(file.locate(last), "the macro ends here");
-    Some(report.with_severity(Severity::Warning))
+            .with_label(file.locate(last), "the macro ends here"),
+    )
 }

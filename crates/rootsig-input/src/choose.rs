@@ -105,7 +105,7 @@ impl Document {
         names.dedup();
         let advice = match nearest(name, names.iter().map(|&name| (name, name))) {
             Some(meant) => format!("did you mean {}?", quote(meant)),
-            None if names.is_empty() => {
+            None if names.is_empty() && rest.is_empty() => {
                 "the input's signature has no name, so leave `-E` out".to_owned()
             }
             None => format!("the input has {}", self.candidates()),

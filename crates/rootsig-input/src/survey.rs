@@ -7,7 +7,8 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use rootsig::Options;
-use rootsig::diagnostic::{Code, Location, Report, Span};
+use rootsig::diagnostic::{Code, Diagnostic, Location, Report, Span};
+use rootsig::limits::MAX_DIAGNOSTICS_IN_FILE;
 use rootsig_hlsl::{Finder, Kind};
 
 use crate::document::{Document, Entry};
@@ -74,7 +75,20 @@ impl Document {
     /// Compiles each of the signatures, for a [`Survey`].
     pub fn check(&self, options: &Options, finder: &Finder) -> Checked {
         let mut checked = Checked::of_reports(self.reports.clone(), finder);
-        self.entries.iter().for_each(|entry| checked.add_entry(entry, options, finder));
+        for entry in &self.entries {
+            if checked.findings.len() > MAX_DIAGNOSTICS_IN_FILE {
+                let message = format!(
+                    "over {MAX_DIAGNOSTICS_IN_FILE} diagnostics in one file; the rest of it is not checked"
+                );
+                checked.record(
+                    None,
+                    vec![Diagnostic::new(Code::Limit, entry.location().clone(), message)],
+                    finder,
+                );
+                break;
+            }
+            checked.add_entry(entry, options, finder);
+        }
         checked
     }
 }

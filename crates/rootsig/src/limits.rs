@@ -12,11 +12,17 @@ pub const MAX_TOKENS: usize = 2_000_000;
 /// Errors kept for one signature or file, and likewise warnings.
 pub const MAX_DIAGNOSTICS: usize = 500;
 
+/// Diagnostics from all of one file's signatures, after which `check` leaves the file.
+pub const MAX_DIAGNOSTICS_IN_FILE: usize = 50_000;
+
+/// Elements in all of the signatures of one dump or LLVM IR module, which can share their parts.
+pub const MAX_ELEMENTS_IN_FILE: usize = 1_000_000;
+
 /// Files open at once through `#include`.
 pub const MAX_INCLUDE_DEPTH: usize = 200;
 
-/// Bytes that the preprocessor works through for one shader, counting a header each time it is
-/// included, and the text that `#` and `##` build.
+/// The preprocessor's work for one shader, in bytes read. A header counts each time it is included,
+/// and slower steps, such as looking for a file, count for more than their bytes.
 pub const MAX_PREPROCESSED_BYTES: usize = 48 << 20;
 
 /// Tokens that macro expansion produces for one shader.

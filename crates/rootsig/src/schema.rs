@@ -10,6 +10,7 @@ use crate::model::{
 };
 use crate::options::Compat;
 use crate::syntax::spell_float;
+use crate::text::find_word;
 
 /// The values that a field takes.
 #[derive(Clone, Copy)]
@@ -36,7 +37,8 @@ macro_rules! fields {
 
             /// The argument's name in source.
             pub const fn name(self) -> &'static str {
-                [$($name),*][self as usize]
+                const NAMES: &[&str] = &[$($name),*];
+                NAMES[self as usize]
             }
 
             pub const fn values(self) -> Values {
@@ -139,6 +141,7 @@ impl FieldSet {
 
 /// A kind of element.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(u8)]
 pub(crate) enum Shape {
     Flags,
     Constants,
@@ -162,7 +165,7 @@ impl Shape {
     ];
 
     pub fn by_keyword(word: &str) -> Option<Self> {
-        Self::KEYWORDS.into_iter().find(|shape| shape.keyword().eq_ignore_ascii_case(word))
+        find_word(word, &Self::KEYWORDS, |shape| shape.keyword()).copied()
     }
 
     pub const fn keyword(self) -> &'static str {
@@ -225,7 +228,9 @@ impl Shape {
     }
 
     pub fn field_named(self, word: &str) -> Option<Field> {
-        self.named_fields().find(|field| field.name().eq_ignore_ascii_case(word))
+        find_word(word, self.fields(), |field| field.name())
+            .copied()
+            .filter(|field| field.is_named())
     }
 
     /// Whether the element has this field, and no default for it.

@@ -123,6 +123,7 @@ impl<'a> Draft<'a> {
     }
 
     /// Adds an element, with the values marked in `places` since the last one.
+    #[inline]
     pub fn push(&mut self, element: RootElement, span: Span, doubts: FieldSet) {
         if self.description.elements.len() == MAX_ELEMENTS {
             let message = format!("the signature passes the limit of {MAX_ELEMENTS} elements");

@@ -38,6 +38,17 @@ pub fn one_of<'a>(choices: impl IntoIterator<Item = &'a str>) -> String {
     if quoted.is_empty() { last } else { format!("{} or {last}", quoted.join(", ")) }
 }
 
+/// The item that is spelt `word`, in any case. The usual case is tried first, being much quicker.
+#[inline]
+pub(crate) fn find_word<'a, T>(
+    word: &str,
+    items: &'a [T],
+    spelling: impl Fn(&T) -> &str,
+) -> Option<&'a T> {
+    let exact = items.iter().find(|item| spelling(item) == word);
+    exact.or_else(|| items.iter().find(|item| spelling(item).eq_ignore_ascii_case(word)))
+}
+
 /// The candidate that `word` is a misspelling of, if one is close and no other is as close.
 pub fn nearest<'a, T>(word: &str, candidates: impl IntoIterator<Item = (&'a str, T)>) -> Option<T> {
     let tolerance = (word.len() / 3).clamp(1, 3);

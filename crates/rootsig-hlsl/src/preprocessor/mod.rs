@@ -9,7 +9,7 @@ mod include;
 mod substitute;
 
 use std::borrow::Cow;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use rootsig::diagnostic::{Code, Diagnostic, Report, Source, Span};
 use rootsig::limits::{MAX_DIAGNOSTICS, MAX_PREPROCESSED_BYTES};
@@ -141,8 +141,6 @@ impl<'a> Preprocessor<'a> {
         storage: &'a Storage,
         main: &Arc<Source>,
     ) -> Self {
-        static BUILT_IN: LazyLock<Arc<File>> =
-            LazyLock::new(|| Arc::new(File::new(Source::new("<built-in>", PREDEFINED))));
         let mut this = Self {
             finder,
             options,
@@ -166,7 +164,12 @@ impl<'a> Preprocessor<'a> {
         };
         let main = this.open(Arc::new(File::new(Arc::clone(main))));
         let made_up = |path: &str, text: String| Arc::new(File::new(Source::new(path, text)));
-        this.predefine(Arc::clone(&BUILT_IN), false);
+        this.predefine(
+            Arc::clone(
+                finder.predefined.get_or_init(|| made_up("<built-in>", PREDEFINED.to_owned())),
+            ),
+            false,
+        );
         this.predefine(
             made_up("<built-in>", options.profile.unwrap_or(Profile::NONE).definitions()),
             options.profile.is_none(),

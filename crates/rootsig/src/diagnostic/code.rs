@@ -160,6 +160,8 @@ codes! {
     DubiousInDxc: "dubious-in-dxc", Lint(Warn);
     /// A string literal has an escape sequence that C does not define.
     UnknownEscape: "unknown-escape", Lint(Warn);
+    /// A literal follows a signature's macro, and is not part of it.
+    LostLine: "lost-line", Lint(Warn);
     /// An included file cannot be found.
     MissingInclude: "missing-include", Lint(Warn);
     /// A signature depends on the shader profile, and none was given.

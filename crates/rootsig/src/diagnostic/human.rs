@@ -107,7 +107,7 @@ fn group(marks: Vec<Mark<'_>>) -> Vec<Vec<Mark<'_>>> {
 }
 
 fn draw(groups: Vec<Vec<Mark<'_>>>, color: bool) -> String {
-    let config = Config::new().with_index_type(IndexType::Byte).with_color(color);
+    let config = Config::new().with_index_type(IndexType::Char).with_color(color);
     let mut report = ariadne::Report::build(ReportKind::Error, (0, 0..0)).with_config(config);
     let (mut excerpts, mut numbers, mut order) = (Vec::new(), Vec::new(), 0);
     for (id, mut marks) in groups.into_iter().enumerate() {
@@ -164,6 +164,9 @@ impl Excerpt {
             line = marks[0].line;
             push_line(&mut text, &mut ranges, marks);
         }
+        // Given bytes, ariadne takes a later excerpt's offset for characters, and can panic.
+        let chars = |offset: usize| text[..offset].chars().count();
+        let ranges = ranges.into_iter().map(|it| chars(it.start)..chars(it.end)).collect();
         Self { heading, source: text.into(), ranges }
     }
 }

@@ -8,6 +8,8 @@ use super::{Code, Diagnostic, Report, Span};
 use crate::limits::MAX_FILE_BYTES;
 use crate::text::printable;
 
+const BLOCK_BYTES: usize = 1024;
+
 /// A named input.
 pub struct Source {
     path: PathBuf,
@@ -15,6 +17,8 @@ pub struct Source {
     text: Option<String>,
     has_legacy_bytes: bool,
     line_starts: OnceLock<Vec<u32>>,
+    /// The characters before each block, so that a column on a very long line is quick to find.
+    block_chars: OnceLock<Vec<u32>>,
 }
 
 impl Source {
@@ -46,7 +50,13 @@ impl Source {
     }
 
     fn build(path: PathBuf, text: Option<String>, has_legacy_bytes: bool) -> Arc<Self> {
-        Arc::new(Self { path, text, has_legacy_bytes, line_starts: OnceLock::new() })
+        Arc::new(Self {
+            path,
+            text,
+            has_legacy_bytes,
+            line_starts: OnceLock::new(),
+            block_chars: OnceLock::new(),
+        })
     }
 
     /// The path that messages show.
@@ -90,7 +100,23 @@ impl Source {
     fn position(&self, offset: usize) -> Position {
         let offset = self.text().floor_char_boundary(offset);
         let line = self.line_of(offset);
-        Position { line, column: self.text()[self.line(line).start()..offset].chars().count() + 1 }
+        Position {
+            line,
+            column: self.chars_before(offset) - self.chars_before(self.line(line).start()) + 1,
+        }
+    }
+
+    fn chars_before(&self, offset: usize) -> usize {
+        let (text, block) = (self.text(), offset / BLOCK_BYTES);
+        let start_of = |block: usize| text.floor_char_boundary(block * BLOCK_BYTES);
+        let block_chars = self.block_chars.get_or_init(|| {
+            let totals = (0..text.len() / BLOCK_BYTES).scan(0, |total, block| {
+                *total += text[start_of(block)..start_of(block + 1)].chars().count() as u32;
+                Some(*total)
+            });
+            [0].into_iter().chain(totals).collect()
+        });
+        block_chars[block] as usize + text[start_of(block)..offset].chars().count()
     }
 
     fn line_starts(&self) -> &[u32] {

@@ -8,7 +8,7 @@ pub(crate) mod rts0;
 mod source;
 
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::limits::MAX_ELEMENTS;
+use crate::limits::MAX_ELEMENTS_IN_FILE;
 use crate::signature::{Error, RootSignature};
 
 /// One of the signatures in an input that can hold several.
@@ -23,12 +23,9 @@ pub struct Named {
     pub signature: Result<RootSignature, Error>,
 }
 
-/// Elements that the signatures of one input may hold together, since they can share their parts.
-const MAX_ELEMENTS_IN_ALL: usize = 10 * MAX_ELEMENTS;
-
 fn too_many_elements(span: Span) -> Error {
     let message =
-        format!("the signatures together pass the limit of {MAX_ELEMENTS_IN_ALL} elements");
+        format!("the signatures together pass the limit of {MAX_ELEMENTS_IN_FILE} elements");
     Diagnostic::new(Code::Limit, span, message).into()
 }
 

@@ -5,6 +5,8 @@
 
 use std::fmt;
 
+use crate::text::find_word;
+
 /// One named value.
 #[derive(Debug)]
 pub(crate) struct Name {
@@ -26,7 +28,7 @@ impl Names {
     }
 
     pub fn by_spelling(&self, word: &str) -> Option<&'static Name> {
-        self.entries.iter().find(|name| name.spelling.eq_ignore_ascii_case(word))
+        find_word(word, self.entries, |name| name.spelling)
     }
 
     /// The name's spelling without the prefix that its type shares.

@@ -11,6 +11,8 @@ use crate::text::nearest;
 /// Keywords are not kinds: matching them without regard to case is left to the schema.
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 #[logos(skip " +")]
+// A plain tag is quicker to test than one that is folded into the payload.
+#[repr(u8)]
 pub(crate) enum Kind {
     #[regex("[A-Za-z_][A-Za-z0-9_]*")]
     Word,
@@ -70,7 +72,7 @@ pub(crate) fn pieces(text: &str) -> impl Iterator<Item = Token> {
 /// The tokens for the parser. A word is joined with a `(` or `=` after it, so that one token tells
 /// the parser what it is looking at.
 pub(crate) fn tokens(text: &str, draft: &mut Draft) -> Vec<Token> {
-    let mut tokens: Vec<Token> = Vec::with_capacity((text.len() / 3).min(4096));
+    let mut tokens: Vec<Token> = Vec::with_capacity((text.len() / 6).clamp(8, 4096));
     let (mut first_spacing, mut first_comment) = (None, None);
     for token in pieces(text) {
         let word = tokens.last_mut().filter(|last| last.kind == Kind::Word);

@@ -35,7 +35,8 @@ pub(crate) fn read<'a>(text: &str, options: &'a Options) -> Draft<'a> {
     draft.has_raw_values = false;
     let tokens = lexer::tokens(text, &mut draft);
     if !draft.is_full() {
-        draft.reserve(tokens.len() / 4, tokens.len() / 2);
+        let calls = tokens.iter().filter(|token| matches!(token.kind, Kind::Call(_))).count();
+        draft.reserve(calls, tokens.len() / 2);
         lower::lower(text, &parser::parse(&tokens), &mut draft);
     }
     draft

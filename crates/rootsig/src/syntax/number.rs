@@ -39,6 +39,7 @@ impl<'a> Lowering<'a, '_> {
     }
 
     /// The value of a string of decimal digits, which is part of the text at `span`.
+    #[inline]
     pub(super) fn decimal(&mut self, digits: &str, span: Span) -> Option<u32> {
         let Ok(value) = digits.parse::<u32>() else {
             let message = format!("{} is too large; the most is {}", self.quote(span), u32::MAX);

@@ -16,6 +16,7 @@ pub(crate) struct Item<'t> {
     pub comma: Option<&'t Token>,
 }
 
+#[repr(u8)]
 pub(crate) enum Node<'t> {
     Call(Call<'t>),
     Argument(Argument<'t>),
@@ -115,7 +116,12 @@ fn list<'t>(
     node: impl Parser<'t, &'t [Token], Node<'t>> + Copy,
 ) -> impl Parser<'t, &'t [Token], Vec<Item<'t>>> + Copy {
     let comma = token(|it| it == Kind::Comma).or_not();
-    node.then(comma).map(|(node, comma)| Item { node, comma }).repeated().collect()
+    let item = node.then(comma).map(|(node, comma)| Item { node, comma });
+    // Nearly every list fits in this, and so is allocated once.
+    empty().map(|()| Vec::with_capacity(8)).foldl(item.repeated(), |mut items, item| {
+        items.push(item);
+        items
+    })
 }
 
 fn argument<'t>() -> impl Parser<'t, &'t [Token], Argument<'t>> + Copy {

@@ -3,7 +3,8 @@ use std::collections::{HashMap, HashSet};
 
 use super::{OPENING, keyword, llvm_name, read_float, word_for_max};
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::formats::{MAX_ELEMENTS_IN_ALL, Named, too_many_elements};
+use crate::formats::{Named, too_many_elements};
+use crate::limits::MAX_ELEMENTS_IN_FILE;
 use crate::model::{Names, ResourceKind, RootElement, Version};
 use crate::options::Options;
 use crate::schema::{Field, FieldSet, Shape, Values};
@@ -35,7 +36,7 @@ pub fn dump(text: &str, options: &Options) -> Result<Vec<Named>, Error> {
             names.map_or(vec![None], |names| names.iter().copied().map(Some).collect());
         let size = |name: &Option<&str>| cursor.offset - span.end() + name.map_or(0, str::len);
         elements += names.iter().map(|name| 10 + size(name) / 10).sum::<usize>();
-        if elements > MAX_ELEMENTS_IN_ALL {
+        if elements > MAX_ELEMENTS_IN_FILE {
             return Err(too_many_elements(span));
         }
         found.extend(names.into_iter().map(|name| Named {

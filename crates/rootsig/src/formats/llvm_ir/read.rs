@@ -1,7 +1,8 @@
 use super::metadata::{self, Definitions, Flaw, Operand, Tuple, Value};
 use super::{LIST, operands, tag};
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::formats::{MAX_ELEMENTS_IN_ALL, Named, too_many_elements};
+use crate::formats::{Named, too_many_elements};
+use crate::limits::MAX_ELEMENTS_IN_FILE;
 use crate::model::{ResourceKind, RootElement, Version};
 use crate::options::Options;
 use crate::schema::{Field, FieldSet, Shape, Values};
@@ -22,7 +23,7 @@ pub fn llvm_ir(text: &str, options: &Options) -> Result<Vec<Named>, Error> {
         let mut reader = Reader { text, definitions: &definitions, draft, nodes_read: 10 };
         let (name, span) = reader.entry(entry).unwrap_or((None, entry.span));
         nodes_read += reader.nodes_read;
-        if nodes_read > MAX_ELEMENTS_IN_ALL {
+        if nodes_read > MAX_ELEMENTS_IN_FILE {
             return Err(too_many_elements(span));
         }
         Ok(Named { name, span, signature: reader.draft.finish() })

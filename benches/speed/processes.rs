@@ -1,0 +1,225 @@
+//! Whole runs of the program.
+
+use std::ffi::OsStr;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+const ROOTSIG: &str = env!("CARGO_BIN_EXE_rootsig");
+const SHADERS: usize = 2000;
+const COMPILED_SHADERS: usize = 1000;
+
+const SMALL_SIGNATURE: &str = "RootFlags(ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT), CBV(b0), CBV(b1), SRV(t0), \
+    DescriptorTable(SRV(t1, numDescriptors = 3), visibility = SHADER_VISIBILITY_PIXEL), StaticSampler(s0)";
+
+fn write(path: &Path, contents: impl AsRef<[u8]>) {
+    fs::create_dir_all(path.parent().expect("the path is in a folder"))
+        .and_then(|()| fs::write(path, contents))
+        .expect("the folder is writable");
+}
+
+/// A command, and the exit status that shows that it did its job.
+struct Run {
+    command: Command,
+    status: i32,
+}
+
+impl Run {
+    fn new<S: AsRef<OsStr>>(
+        folder: &Path,
+        program: impl AsRef<OsStr>,
+        arguments: impl IntoIterator<Item = S>,
+    ) -> Self {
+        let mut command = Command::new(program);
+        // Cargo's search path for libraries would slow the start of every program alike.
+        command
+            .args(arguments)
+            .current_dir(folder)
+            .env_remove("LD_LIBRARY_PATH")
+            .stdout(Stdio::null())
+            .stderr(Stdio::null());
+        Self { command, status: 0 }
+    }
+
+    fn time(&mut self) -> Duration {
+        let start = Instant::now();
+        let status =
+            self.command.status().unwrap_or_else(|error| panic!("{:?}: {error}", self.command));
+        assert_eq!(status.code(), Some(self.status), "{:?}", self.command);
+        start.elapsed()
+    }
+
+    /// The most memory that it had resident, as GNU time tells it.
+    fn memory(&self) -> String {
+        let mut time = Command::new("time");
+        time.args(["-f", "%M"]).arg(self.command.get_program()).args(self.command.get_args());
+        let output = time.current_dir(self.command.get_current_dir().expect("it has one")).output();
+        let kibibytes = output
+            .ok()
+            .and_then(|it| String::from_utf8_lossy(&it.stderr).lines().last()?.parse::<f64>().ok());
+        kibibytes.map_or("memory not measured".to_owned(), |kibibytes| {
+            format!("{:.1} MB", kibibytes * 1024.0 / 1e6)
+        })
+    }
+}
+
+/// Each run's median time. They take turns, so that a busy moment touches all alike.
+fn medians<const N: usize>(runs: &mut [Run; N], rounds: usize) -> [Duration; N] {
+    let rounds: Vec<[Duration; N]> = (0..rounds).map(|_| runs.each_mut().map(Run::time)).collect();
+    std::array::from_fn(|index| {
+        let mut times: Vec<Duration> = rounds.iter().map(|round| round[index]).collect();
+        times.sort();
+        times[times.len() / 2]
+    })
+}
+
+/// The given header, or else one of about 230 KB that is made up of guards, macros and functions.
+pub fn large_header(folder: &Path, given: Option<&Path>) -> PathBuf {
+    if let Some(given) = given {
+        return std::path::absolute(given).expect("the header's path is valid");
+    }
+    let function = |index: usize| {
+        let define = if index.is_multiple_of(4) {
+            format!("#define SCALE_{index} {index}.0\n")
+        } else {
+            String::new()
+        };
+        format!(
+            "{define}// Step {index} of the lighting.\nfloat3 shade_{index}(float3 normal, float3 light) {{\n    return saturate(dot(normal, light)) / 3.14159;\n}}\n"
+        )
+    };
+    let functions: String = (0..1600).map(function).collect();
+    let path = folder.join("sdk/large.hlsli");
+    write(
+        &path,
+        format!(
+            "#ifndef LARGE\n#define LARGE\n{functions}#define RS \\\n    \"{SMALL_SIGNATURE}\"\n#endif\n"
+        ),
+    );
+    path
+}
+
+pub fn one_compile(folder: &Path, header: &Path) {
+    write(&folder.join("empty.rs"), "fn main() {}");
+    Run::new(folder, "rustc", ["-O", "empty.rs"]).time();
+    write(
+        &folder.join("small.hlsl"),
+        format!("#define RS \"{SMALL_SIGNATURE}\"\n[RootSignature(RS)] void main() {{}}\n"),
+    );
+    let compile = |input: &Path, extra: &[&str]| {
+        let mut run = Run::new(folder, ROOTSIG, [OsStr::new("compile"), input.as_os_str()]);
+        run.command.args(["--allow", "needs-profile"]).args(extra);
+        run
+    };
+    let mut runs = [
+        Run::new::<&str>(folder, folder.join("empty"), []),
+        compile(Path::new("small.hlsl"), &[]),
+        compile(Path::new("small.hlsl"), &["-o", "small.bin"]),
+        compile(header, &[]),
+        compile(header, &["-o", "large.bin"]),
+    ];
+    let names = [
+        "an empty Rust program",
+        "a small file",
+        "a small file, with -o",
+        "the large header",
+        "the large header, with -o",
+    ];
+    let times = medians(&mut runs, 1000);
+    for ((name, time), run) in names.iter().zip(times).zip(&runs) {
+        println!(
+            "  {name}: {time:.2?}, {:.2} times; {}",
+            time.div_duration_f64(times[0]),
+            run.memory()
+        );
+    }
+}
+
+pub fn check_tree(folder: &Path, header: &Path) {
+    let include = header.parent().expect("the header is in a folder");
+    let name = header.file_name().expect("the header has a name").display();
+    let paths: Vec<PathBuf> = (0..SHADERS)
+        .map(|index| folder.join(format!("tree/{}/shader{index}.hlsl", index / 100)))
+        .collect();
+    for (index, path) in paths.iter().enumerate() {
+        write(
+            path,
+            format!(
+                "#include \"{name}\"\n[numthreads(8, 8, 1)]\nvoid main{index}(uint3 id : SV_DispatchThreadID) {{}}\n"
+            ),
+        );
+    }
+    let mut check = [Run::new(
+        folder,
+        ROOTSIG,
+        [OsStr::new("check"), "tree".as_ref(), "-I".as_ref(), include.as_ref()],
+    )];
+    let [time] = medians(&mut check, 9);
+    println!("  rootsig check of {SHADERS} shaders: {time:.2?}; {}", check[0].memory());
+
+    // The definition makes cpp take the same branches.
+    let cpp = |path: &PathBuf| {
+        Run::new(
+            folder,
+            "cpp",
+            [
+                OsStr::new("-P"),
+                "-D__hlsl_dx_compiler".as_ref(),
+                "-I".as_ref(),
+                include.as_ref(),
+                path.as_ref(),
+            ],
+        )
+        .time()
+    };
+    let baseline: Duration = paths.iter().map(cpp).sum();
+    println!(
+        "  cpp -P on each, one at a time: {baseline:.2?}, {:.0} times as long",
+        baseline.div_duration_f64(time)
+    );
+}
+
+pub fn scaling(folder: &Path) {
+    let kinds: [(&str, i32, fn(usize) -> String); 3] = [
+        ("valid", 0, |index| format!("SRV(t{index}),\n")),
+        ("all misspelt", 1, |index| format!("SRV(t{index}, spcae = 1),\n")),
+        ("all overlapping", 1, |_| "SRV(t0),\n".to_owned()),
+    ];
+    for (name, status, parameter) in kinds {
+        let mut runs = [200, 2000, 20_000].map(|count| {
+            let input = format!("{count}.rootsig");
+            write(&folder.join(&input), (0..count).map(parameter).collect::<String>());
+            Run { status, ..Run::new(folder, ROOTSIG, ["compile", &input]) }
+        });
+        let [small, medium, large] = medians(&mut runs, 21);
+        let steps = [medium.div_duration_f64(small), large.div_duration_f64(medium)];
+        println!(
+            "  {name}, 200, 2,000 and 20,000 parameters: {small:.2?}, {medium:.2?}, {large:.2?}; steps of {steps:.1?}"
+        );
+    }
+}
+
+pub fn verify(folder: &Path) {
+    let shaders = ["pipeline-vs.dxil", "pipeline-ps.dxil"].map(|name| {
+        fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/shaders").join(name))
+            .expect("the fixture is there")
+    });
+    let paths: Vec<String> =
+        (0..COMPILED_SHADERS).map(|index| format!("compiled/{index}.dxil")).collect();
+    paths
+        .iter()
+        .zip(shaders.iter().cycle())
+        .for_each(|(path, bytes)| write(&folder.join(path), bytes));
+    let mut run = [Run::new(
+        folder,
+        ROOTSIG,
+        ["verify", "--source", SMALL_SIGNATURE].into_iter().chain(paths.iter().map(String::as_str)),
+    )];
+    let [time] = medians(&mut run, 21);
+    println!(
+        "  {COMPILED_SHADERS} shaders in one process: {:.2?} each; {}",
+        time / COMPILED_SHADERS as u32,
+        run[0].memory()
+    );
+}
