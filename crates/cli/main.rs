@@ -7,6 +7,7 @@ mod console;
 mod depfile;
 mod output;
 mod overwrite;
+mod progress;
 mod sarif;
 mod session;
 mod table;

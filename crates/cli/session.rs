@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rootsig::diagnostic::{Report, Source};
+use rootsig::diagnostic::{Diagnostic, Report, Source};
 use rootsig::{Description, RootSignature};
 use rootsig_hlsl::{Disk, Finder};
 use rootsig_input::{Entry, Form, Input, Loaded, Settings};
@@ -33,7 +33,21 @@ impl Job {
 /// A signature that keeps every rule, and the way back to its source.
 pub struct Valid {
     pub signature: RootSignature,
-    pub entry: Entry,
+    pub headers: Vec<Arc<Source>>,
+    entry: Entry,
+    settings: Arc<Settings>,
+}
+
+impl Valid {
+    /// Places diagnostics about the signature in its source, at their lints' levels.
+    pub fn reports(&self, diagnostics: Vec<Diagnostic>) -> Vec<Report> {
+        let report = |it: Diagnostic| Some((self.settings.options.severity(it.code)?, it));
+        diagnostics
+            .into_iter()
+            .filter_map(report)
+            .map(|(severity, it)| self.entry.locate(it.with_severity(severity)))
+            .collect()
+    }
 }
 
 /// A signature to look at, which a blob may give though it breaks a rule.
@@ -100,29 +114,26 @@ impl<'a> Session<'a> {
         Ok(nameless.unwrap_or(named))
     }
 
-    /// Reads one input, and reports what is wrong with it.
-    pub fn load_one(&self, console: &mut Console, origin: Origin) -> Outcome<Loaded> {
+    fn load_one(&self, console: &mut Console, origin: Origin) -> Outcome<(Loaded, Arc<Settings>)> {
         let job = self.jobs(console, vec![origin])?.remove(0);
-        let loaded = self.load(&job).map_err(|report| console.fail(&report))?;
-        console.report_all(&loaded.reports);
-        Ok(loaded)
+        Ok((self.load(&job).map_err(|report| console.fail(&report))?, job.settings))
     }
 
     /// Reads one signature to use it.
     pub fn valid(&self, console: &mut Console, origin: Origin) -> Outcome<Valid> {
-        let loaded = self.load_one(console, origin)?;
+        let (loaded, settings) = self.load_one(console, origin)?;
+        console.report_all(&loaded.reports);
         let (signature, entry) = loaded.signature.zip(loaded.entry).ok_or(Failure::Reported)?;
-        Ok(Valid { signature, entry })
+        Ok(Valid { signature, headers: loaded.headers, entry, settings })
     }
 
     /// Reads one signature to show it. What is wrong with a blob that can be read only warns.
     pub fn view(&self, console: &mut Console, origin: Origin) -> Outcome<Viewed> {
-        let job = self.jobs(console, vec![origin])?.remove(0);
-        let mut loaded = self.load(&job).map_err(|report| console.fail(&report))?;
+        let (mut loaded, settings) = self.load_one(console, origin)?;
         let description = loaded.description();
         console.report_all(&loaded.reports);
         let (description, entry) = description.zip(loaded.entry).ok_or(Failure::Reported)?;
-        Ok(Viewed { description, signature: loaded.signature, entry, settings: job.settings })
+        Ok(Viewed { description, signature: loaded.signature, entry, settings })
     }
 }
 

@@ -1,20 +1,16 @@
 //! Folders to files, and work over many files.
 
-use std::time::{Duration, Instant};
-
-use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 use rootsig::diagnostic::{Code, Diagnostic, Source};
 use rootsig_input::Form;
 
 use crate::arguments::Origin;
 use crate::console::Console;
+use crate::progress::Progress;
 use crate::{Failure, Outcome};
 
 /// Files whose results are held at once.
 const BATCH: usize = 256;
-/// How long a run goes on before it shows its progress.
-const PATIENCE: Duration = Duration::from_millis(500);
 
 /// The inputs, with each folder replaced by the source files under it in sorted order. Hidden files
 /// are left out, and so are those that `.gitignore`, `.ignore` or `.rootsigignore` name.
@@ -69,24 +65,10 @@ pub fn in_parallel<T: Sync, R: Send>(
     if let [only] = items {
         return take(only, work(only));
     }
-    let start = Instant::now();
-    let bar = ProgressBar::hidden().with_style(
-        ProgressStyle::with_template("{wide_bar} {pos}/{len} files")
-            .expect("the template is valid"),
-    );
-    bar.set_length(items.len() as u64);
-    let shown = std::sync::Once::new();
-    let work = |item: &T| {
-        let result = work(item);
-        if start.elapsed() > PATIENCE {
-            shown.call_once(|| bar.set_draw_target(indicatif::ProgressDrawTarget::stderr()));
-        }
-        bar.inc(1);
-        result
-    };
+    let progress = Progress::new(items.len());
     for batch in items.chunks(BATCH) {
-        let results: Vec<R> = batch.par_iter().map(work).collect();
-        bar.suspend(|| batch.iter().zip(results).for_each(|(item, result)| take(item, result)));
+        let results: Vec<R> = batch.par_iter().map(&work).inspect(|_| progress.advance()).collect();
+        progress.clear();
+        batch.iter().zip(results).for_each(|(item, result)| take(item, result));
     }
-    bar.finish_and_clear();
 }

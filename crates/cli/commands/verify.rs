@@ -127,20 +127,19 @@ fn verify_group(
     console: &mut Console,
     group: &[Compiled],
     valid: &Valid,
-    mut reports: Vec<Report>,
+    reports: Vec<Report>,
     with_notes: bool,
 ) -> Outcome {
     let mut verifier = Verifier::new(&valid.signature);
-    let mut fits = true;
+    let mut passes = |reports: Vec<Report>| {
+        console.report_all(&reports);
+        !reports.iter().any(Report::is_error)
+    };
+    let mut fits = passes(reports);
     for Compiled { path, shader, .. } in group {
-        let found = verifier.check(&path.to_string_lossy(), shader);
-        reports.extend(found.into_iter().map(|it| valid.entry.locate(it)));
-        fits &= !reports.iter().any(Report::is_error);
-        console.report_all(&std::mem::take(&mut reports));
+        fits &= passes(valid.reports(verifier.check(&path.to_string_lossy(), shader)));
     }
-    if fits && with_notes {
-        verifier.notes().into_iter().for_each(|it| console.report(&valid.entry.locate(it)));
-    }
+    fits = fits && (!with_notes || passes(valid.reports(verifier.notes())));
     if fits { Ok(()) } else { Err(Failure::Reported) }
 }
 

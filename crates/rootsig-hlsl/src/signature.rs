@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use rootsig::diagnostic::{Code, Diagnostic, Edit, Location, Report, Source, Span};
+use rootsig::diagnostic::{Diagnostic, Edit, Location, Report, Source, Span};
 use rootsig::text::quote;
 use rootsig::{Context, Options, RootSignature};
 

@@ -35,14 +35,15 @@ impl Options {
     /// How a diagnostic with this code is reported, or `None` if it is an allowed lint.
     pub fn severity(&self, code: Code) -> Option<Severity> {
         let built_by_dxc = self.context != Context::Bare && self.target != Some(Version::V1_2);
-        let default = match code {
-            Code::NotInDxc if built_by_dxc => Level::Warn,
-            _ => match code.default_level() {
-                Some(level) => level,
-                None => return Some(code.severity()),
-            },
+        let default = if code == Code::NotInDxc && built_by_dxc {
+            Some(Level::Warn)
+        } else {
+            code.default_level()
         };
-        match (self.lints.levels[code as usize].unwrap_or(default), self.lints.warnings) {
+        let Some(level) = self.lints.levels[code as usize].or(default) else {
+            return Some(code.severity());
+        };
+        match (level, self.lints.warnings) {
             (Level::Allow, _) | (Level::Warn, Level::Allow) => None,
             (Level::Warn, Level::Warn) => Some(Severity::Warning),
             (Level::Deny, _) | (Level::Warn, Level::Deny) => Some(Severity::Error),

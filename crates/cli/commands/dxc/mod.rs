@@ -134,12 +134,11 @@ fn compile(
     options: &Options,
     input: &Path,
 ) -> Outcome<(Vec<u8>, Vec<PathBuf>)> {
-    let loaded =
-        Session::new(&options.reading).load_one(console, Origin::File(input.to_owned()))?;
-    let rts0 = loaded.signature.ok_or(Failure::Reported)?.rts0();
+    let valid = Session::new(&options.reading).valid(console, Origin::File(input.to_owned()))?;
+    let rts0 = valid.signature.rts0();
     let digest =
         if options.is_unsigned || options.extracts { Digest::Unsigned } else { Digest::Valid };
-    let headers = loaded.headers.iter().map(|header| header.path().to_owned()).collect();
+    let headers = valid.headers.iter().map(|header| header.path().to_owned()).collect();
     Ok((Container::new(vec![Part::new(Part::RTS0, &rts0)]).to_bytes(digest), headers))
 }
 

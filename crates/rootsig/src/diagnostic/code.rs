@@ -12,6 +12,8 @@ enum Class {
     Warning,
     Note,
     Lint(Level),
+    /// A lint that is a note until it is given a level.
+    Advice,
 }
 
 macro_rules! codes {
@@ -127,11 +129,11 @@ codes! {
     /// A shader's input or output cannot be given a place.
     Unpackable: "unpackable", Error;
     /// A pipeline could not be made from a shader with these root flags.
-    PipelineFlags: "pipeline-flags", Warning;
+    PipelineFlags: "pipeline-flags", Lint(Warn);
     /// None of the shaders uses a parameter.
-    UnusedParameter: "unused-parameter", Note;
+    UnusedParameter: "unused-parameter", Advice;
     /// A parameter is visible to all stages, and only one uses it.
-    WideVisibility: "wide-visibility", Note;
+    WideVisibility: "wide-visibility", Advice;
     /// A container's digest does not match its contents.
     WrongDigest: "wrong-digest", Warning;
     /// LLVM's dump, or a container's JSON, cannot hold the input exactly.
@@ -179,10 +181,10 @@ codes! {
 impl Code {
     /// Whether its level can be chosen.
     pub const fn is_lint(self) -> bool {
-        self.default_level().is_some()
+        matches!(self.class(), Class::Lint(_) | Class::Advice)
     }
 
-    /// A lint's level where none is set, or `None` if the code is no lint.
+    /// A lint's level where none is set, or `None` if the code then has its usual severity.
     pub(crate) const fn default_level(self) -> Option<Level> {
         match self.class() {
             Class::Lint(level) => Some(level),
@@ -195,7 +197,7 @@ impl Code {
         match self.class() {
             Class::Error => Severity::Error,
             Class::Warning | Class::Lint(_) => Severity::Warning,
-            Class::Note => Severity::Note,
+            Class::Note | Class::Advice => Severity::Note,
         }
     }
 }
