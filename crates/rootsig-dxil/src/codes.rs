@@ -48,7 +48,9 @@ impl de::Visitor<'_> for NameOrNumber {
 
 /// A later constant with the number of an earlier one is another name for it.
 macro_rules! codes {
-    ($($(#[$meta:meta])* $type:ident($number:ty) $what:literal { $($name:ident = $value:literal),* $(,)? })*) => {$(
+    ($($(#[$meta:meta])* $type:ident($number:ty) $what:literal {
+        $($name:ident = $value:literal),* $(,)?
+    })*) => {$(
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub struct $type(pub $number);
@@ -61,7 +63,8 @@ macro_rules! codes {
             const NAMES: Names = &[$((stringify!($name), $value)),*];
 
             fn name(self) -> Option<String> {
-                Self::NAMES.iter().find(|&&(_, number)| number == u32::from(self.0)).map(|(name, _)| spell(name))
+                let known = Self::NAMES.iter().find(|&&(_, number)| number == u32::from(self.0));
+                known.map(|(name, _)| spell(name))
             }
         }
 
@@ -90,7 +93,8 @@ macro_rules! codes {
 
         impl<'de> Deserialize<'de> for $type {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                let visitor = NameOrNumber { what: $what, names: Self::NAMES, most: <$number>::MAX.into() };
+                let most = <$number>::MAX.into();
+                let visitor = NameOrNumber { what: $what, names: Self::NAMES, most };
                 deserializer.deserialize_any(visitor).map(|number| Self(number as $number))
             }
         }
@@ -164,8 +168,8 @@ codes! {
 }
 
 impl Stage {
-    /// The narrowest visibility that a shader of this stage sees. `None` if a global signature alone
-    /// does not bind it.
+    /// The narrowest visibility that a shader of this stage sees. `None` if a global signature
+    /// alone does not bind it.
     pub fn visibility(self) -> Option<Visibility> {
         Some(match self {
             Self::PIXEL => Visibility::PIXEL,

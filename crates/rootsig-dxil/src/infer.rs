@@ -73,14 +73,18 @@ pub fn infer<'a>(
         .find_map(|(roots, shares)| Some(plan(roots, shares)).filter(is_affordable))
         .unwrap_or_else(|| plan(0, true));
 
-    let mut elements: Vec<RootElement> =
-        Some(flags).filter(|flags| !flags.is_empty()).into_iter().map(Into::into).collect();
+    let mut elements: Vec<RootElement> = Vec::new();
+    if !flags.is_empty() {
+        elements.push(flags.into());
+    }
     for Need { registers, visibility, .. } in &needs[..roots] {
         let mut descriptor = RootDescriptor::new(registers.kind, registers.first);
         (descriptor.space, descriptor.visibility) = (registers.space, *visibility);
         elements.push(descriptor.into());
     }
-    tables.iter().for_each(|table| table.push_to(&mut elements));
+    for table in &tables {
+        table.push_to(&mut elements);
+    }
     // An empty file would not be taken for a signature.
     if elements.is_empty() {
         elements.push(flags.into());
@@ -123,10 +127,12 @@ fn reconcile(cluster: &[Need]) -> Vec<Need> {
 fn merge(cluster: &[Need]) -> Need {
     cluster.iter().fold(cluster[0], |mut merged, need| {
         merged.registers.last = merged.registers.last.max(need.registers.last);
-        merged.visibility =
-            if merged.visibility == need.visibility { need.visibility } else { Visibility::ALL };
-        merged.resource_type =
-            merged.resource_type.filter(|_| merged.resource_type == need.resource_type);
+        if merged.visibility != need.visibility {
+            merged.visibility = Visibility::ALL;
+        }
+        if merged.resource_type != need.resource_type {
+            merged.resource_type = None;
+        }
         merged
     })
 }

@@ -1,4 +1,4 @@
-//! ISG1, OSG1 and PSG1: a shader's inputs, its outputs, and its patch constants or primitive outputs.
+//! ISG1, OSG1 and PSG1: a shader's inputs, outputs, and patch constants or primitive outputs.
 //!
 //! ```
 //! use rootsig_dxil::io::{Entry, IoSignature};

@@ -3,7 +3,8 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 use rootsig::container::{Container, Digest, Part};
-use rootsig::diagnostic::{Code, Diagnostic, Span};
+use rootsig::diagnostic::{Code, Span};
+use rootsig::text::json_error;
 use rootsig::{Error, Options};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -52,10 +53,9 @@ pub fn inspect(container: &Container<'_>) -> Result<String, Error> {
         Ok(json!({"name": part.name.map(char::from).iter().collect::<String>(), key: value}))
     };
     let parts: Vec<Value> = container.parts.iter().map(part).collect::<Result<_, _>>()?;
-    Ok(format!(
-        "{:#}",
-        json!({"format_version": FORMAT_VERSION, "digest": container.digest().to_string(), "parts": parts})
-    ))
+    let digest = container.digest().to_string();
+    let document = json!({"format_version": FORMAT_VERSION, "digest": digest, "parts": parts});
+    Ok(format!("{document:#}"))
 }
 
 #[derive(Deserialize)]
@@ -107,7 +107,7 @@ pub fn assemble(text: &str, digest: Digest) -> Result<Vec<u8>, Error> {
 
 /// Parses a document, with an error at its place.
 pub(crate) fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Error> {
-    serde_json::from_str(text).map_err(|error| Diagnostic::from_json_error(text, &error).into())
+    serde_json::from_str(text).map_err(|error| json_error(text, &error).into())
 }
 
 /// Reads a value that is inside `text`, and moves its errors to their places in `text`.
@@ -145,7 +145,8 @@ fn part(text: &str) -> Result<([u8; 4], Vec<u8>), Error> {
         }
         _ => {
             return Err(malformed(
-                "a part must have just one of `bytes`, `psv` (for PSV0), `signature` (for ISG1, OSG1 and PSG1) and `root_signature` (for RTS0)",
+                "a part must have just one of `bytes`, `psv` (for PSV0), \
+                 `signature` (for ISG1, OSG1 and PSG1) and `root_signature` (for RTS0)",
             ));
         }
     };

@@ -9,7 +9,8 @@
 //! // A back end describes its shader,
 //! let mut psv = Psv::new(StageInfo::Compute {});
 //! psv.resources.push(Resource::new(ResourceType::UAV_TYPED, 0, 0, 0));
-//! let bytes = Container::new(vec![Part::new(Psv::NAME, &psv.write()?)]).to_bytes(Digest::Unsigned);
+//! let part = psv.write()?;
+//! let bytes = Container::new(vec![Part::new(Psv::NAME, &part)]).to_bytes(Digest::Unsigned);
 //!
 //! // and a tool asks what fits it.
 //! let shader = Shader::parse(&bytes)?;

@@ -37,7 +37,8 @@ impl Shader {
         let psv = match Psv::of(&container)? {
             _ if has(b"RDAT") => {
                 return Err(cannot(
-                    "this is a library, whose functions are bound by global and local signatures together",
+                    "this is a library, \
+                     whose functions are bound by global and local signatures together",
                 ));
             }
             Some(psv) => psv,

@@ -12,7 +12,12 @@ pub(crate) fn read(reader: &mut Reader, table: &[u8], field: &str) -> Result<Str
     let rest = table.get(offset..).unwrap_or_default();
     let length = rest.iter().take(MAX_NAME_BYTES + 1).position(|&byte| byte == 0);
     let name = length.and_then(|length| std::str::from_utf8(&rest[..length]).ok());
-    name.map(str::to_owned).ok_or_else(|| reader.invalid(format!("{field} is at {offset}, where there is no terminated string of up to {MAX_NAME_BYTES} bytes")))
+    name.map(str::to_owned).ok_or_else(|| {
+        reader.invalid(format!(
+            "{field} is at {offset}, \
+             where there is no terminated string of up to {MAX_NAME_BYTES} bytes"
+        ))
+    })
 }
 
 /// Appends a string, and gives its offset.

@@ -17,13 +17,19 @@ struct Binding {
     parameter: Option<usize>,
 }
 
+/// A root parameter, and the stages that have used it so far.
+struct Usage {
+    element: usize,
+    visibility: Visibility,
+    users: BTreeSet<Visibility>,
+}
+
 /// Holds shaders against one signature. Diagnostics point into the signature's input.
 pub struct Verifier<'a> {
     signature: &'a RootSignature,
     /// Sorted by visibility and then by registers.
     bindings: Vec<Binding>,
-    /// For each parameter: its element, its visibility, and the stages that have used it.
-    parameters: Vec<(usize, Visibility, BTreeSet<Visibility>)>,
+    parameters: Vec<Usage>,
 }
 
 impl<'a> Verifier<'a> {
@@ -54,7 +60,11 @@ impl<'a> Verifier<'a> {
         let parameters = layout
             .parameters
             .iter()
-            .map(|it| (it.element, it.visibility, BTreeSet::new()))
+            .map(|it| Usage {
+                element: it.element,
+                visibility: it.visibility,
+                users: BTreeSet::new(),
+            })
             .collect();
         Self { signature, bindings, parameters }
     }
@@ -90,7 +100,8 @@ impl<'a> Verifier<'a> {
                     "{}, which a root descriptor cannot hold; put it in a `DescriptorTable`",
                     uses()
                 );
-                let note = "a root SRV or UAV holds a raw or structured buffer without a counter, or an acceleration structure";
+                let note = "a root SRV or UAV holds a raw or structured buffer without a counter, \
+                            or an acceleration structure";
                 found.push(
                     Diagnostic::new(Code::NeedsTable, self.span(element), message)
                         .with_caption("a root descriptor")
@@ -98,7 +109,7 @@ impl<'a> Verifier<'a> {
                 );
             }
             if let Some(parameter) = parameter {
-                self.parameters[parameter].2.insert(shader.visibility);
+                self.parameters[parameter].users.insert(shader.visibility);
             }
         }
         found
@@ -106,10 +117,7 @@ impl<'a> Verifier<'a> {
 
     /// Notes on the parameters that none of the shaders so far has used, or only one stage.
     pub fn notes(&self) -> Vec<Diagnostic> {
-        let note = |(index, (element, visibility, users)): (
-            usize,
-            &(usize, Visibility, BTreeSet<Visibility>),
-        )| {
+        let note = |(index, Usage { element, visibility, users }): (usize, &Usage)| {
             let subject =
                 format!("parameter {index} (`{}`)", self.signature.elements()[*element].keyword());
             let (code, message) = match (users.first(), users.len()) {
@@ -119,7 +127,8 @@ impl<'a> Verifier<'a> {
                 (Some(only), 1) if only != visibility => (
                     Code::WideVisibility,
                     format!(
-                        "{subject} is used only by the {} stage, so it could have `visibility = {only}`",
+                        "{subject} is used only by the {} stage, \
+                         so it could have `visibility = {only}`",
                         only.stage_name()
                     ),
                 ),
@@ -154,7 +163,9 @@ impl<'a> Verifier<'a> {
         let mut found = Vec::new();
 
         let denial = flags & shader.visibility.deny_flag();
-        if let (false, Some(&(registers, _))) = (denial.is_empty(), shader.bindings.first()) {
+        if !denial.is_empty()
+            && let Some(&(registers, _)) = shader.bindings.first()
+        {
             found.push(at_flags(
                 Code::DeniedStage,
                 format!(

@@ -212,7 +212,9 @@ impl Outliner<'_> {
             } else {
                 let is_indent = bytes[found..].starts_with(b"/*") && begins_line();
                 at = self.skip(found);
-                indent_end = if is_indent { at } else { indent_end };
+                if is_indent {
+                    indent_end = at;
+                }
             }
         }
         self.push_text(text_start..bytes.len());
@@ -326,7 +328,9 @@ impl Outliner<'_> {
                 }
                 (Role::Elif(_) | Role::Else | Role::Endif, Some((_, latest))) => {
                     self.segments[std::mem::replace(latest, index)].branch_end = index;
-                    open.truncate(open.len() - usize::from(role == Role::Endif));
+                    if role == Role::Endif {
+                        open.pop();
+                    }
                     continue;
                 }
                 _ => continue,

@@ -75,11 +75,14 @@ impl Formatter<'_> {
         let (mut text, mut end) = (String::new(), before.span.end());
         for literal in run {
             let has_comment = !self.file.text()[end..literal.span.start()].trim_ascii().is_empty();
+            if has_comment {
+                return None;
+            }
             let inside = self.file.slice((literal.span.start() + 1..literal.span.end() - 1).into());
             text += &["\\n", "\\r", "\\t"]
                 .iter()
                 .fold(inside.to_owned(), |text, escape| text.replace(escape, " "));
-            end = (!has_comment).then_some(literal.span.end())?;
+            end = literal.span.end();
         }
         if is_macro && !after_keyword(&text)?.starts_with('(') {
             return None;
@@ -90,7 +93,7 @@ impl Formatter<'_> {
         let start = self.file.saved_span(before.span).end();
         let span = Span::from(start..self.file.saved_span(Span::at(end)).end());
         let lead = &source.text()[source.line(source.line_of(start)).start()..start];
-        // An edit to an earlier literal would move this one, and so change its layout the next time.
+        // An edit to an earlier literal would move this one, and so change its next layout.
         // Searching from the end keeps a long line from being read once for each signature.
         if lead.rfind('"').is_some() {
             return None;

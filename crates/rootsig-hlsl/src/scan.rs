@@ -18,6 +18,9 @@ use crate::preprocessor::{Macro, Preprocessor, Storage, Token};
 use crate::signature::{Declaration, Kind, Signature};
 use crate::slips;
 
+/// The pieces of a macro's text within which a keyword and its `(` must appear.
+const LEADING_RUNS: usize = 8;
+
 /// Which macros count as signatures. Attributes and subobjects always do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -26,7 +29,7 @@ pub enum Wanted<'a> {
     Named(&'a str),
     /// As [`Self::All`], but only in a file that has no attribute or subobject.
     Main,
-    /// As [`Self::Main`], and the file's own macros too; but none that is part of another signature.
+    /// As [`Self::Main`], and the file's own macros too; but none that is part of a signature.
     Checkable,
     /// Every macro whose text begins with an element's keyword and `(`.
     All,
@@ -57,7 +60,9 @@ impl Finder {
 
         let Scanner { mut preprocessor, mut found } = scanner;
         // Past a limit, nothing more is worked on.
-        found.iter_mut().for_each(|declaration| declaration.is_whole &= !preprocessor.has_stopped);
+        for declaration in &mut found {
+            declaration.is_whole &= !preprocessor.has_stopped;
+        }
         let headers = preprocessor.take_headers();
         let trail = Arc::new(preprocessor.trail);
         let signatures = found
@@ -143,12 +148,14 @@ impl<'a> Scanner<'a> {
         self.eat("(")?;
         let mut gathering = self.begin();
         // Without brackets, this may be a call or a constructor that happens to have the name.
-        let first = self.next_if(|first| is_bracketed || begins_file || first.kind == Literal);
-        if first.is_none() && !is_bracketed {
-            self.preprocessor.is_strict = false;
-            return None;
+        match self.next_if(|first| is_bracketed || begins_file || first.kind == Literal) {
+            Some(first) => self.preprocessor.unread(first),
+            None if is_bracketed => {}
+            None => {
+                self.preprocessor.is_strict = false;
+                return None;
+            }
         }
-        first.into_iter().for_each(|token| self.preprocessor.unread(token));
         self.literals(&mut gathering, keyword, ")");
         let declaration = self.end(gathering, Kind::Attribute, keyword);
         let name = self.function_name(usize::from(is_bracketed));
@@ -275,10 +282,10 @@ impl<'a> Scanner<'a> {
                 while let Some(literal) = preprocessor.next().filter(|token| token.kind == Literal)
                 {
                     start.push(preprocessor, &literal);
+                    let is_early = start.mapped.runs.len() < LEADING_RUNS;
                     match after_keyword(&start.mapped.text) {
-                        Some("") if start.mapped.runs.len() < 8 => {}
-                        None if start.mapped.runs.len() < 8
-                            && start.mapped.text.trim_ascii().is_empty() => {}
+                        Some("") if is_early => {}
+                        None if is_early && start.mapped.text.trim_ascii().is_empty() => {}
                         rest => return rest.is_some_and(|rest| rest.starts_with('(')),
                     }
                 }
@@ -333,10 +340,15 @@ impl<'a> Scanner<'a> {
             reports.extend(lost.take(MAX_DIAGNOSTICS));
         }
         if let Some(condition) = guess {
-            let message = "this chooses the signature's text by the shader profile, and none is given; pass one, as in `--profile cs_6_6`";
-            let report = preprocessor.report(Code::NeedsProfile, condition, None, message)
+            let message = "this chooses the signature's text by the shader profile, \
+                           and none is given; pass one, as in `--profile cs_6_6`";
+            let report = preprocessor
+                .report(Code::NeedsProfile, condition, None, message)
                 .with_label(preprocessor.trail.locate(keyword.spot), "this signature depends on it")
-                .with_note("without a profile `__SHADER_TARGET_MAJOR` and `_MINOR` are 0, as under `dxc -T rootsig_1_1`");
+                .with_note(
+                    "without a profile `__SHADER_TARGET_MAJOR` and `_MINOR` are 0, \
+                     as under `dxc -T rootsig_1_1`",
+                );
             reports.push(report);
         }
         let is_whole = gathering.is_whole

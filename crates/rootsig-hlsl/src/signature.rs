@@ -127,7 +127,8 @@ impl Signature {
         let word = self.text().get(place.range()).unwrap_or_default();
         if diagnostic.is_error() && !word.is_empty() && self.trail.has_macro(word) {
             diagnostic = diagnostic.with_note(format!(
-                "`{word}` is a macro, but macros are not expanded inside quotes, nor directly after `#`"
+                "`{word}` is a macro, but macros are not expanded inside quotes, \
+                 nor directly after `#`"
             ));
         }
         diagnostic

@@ -33,21 +33,27 @@ pub(crate) fn not_a_literal(
             let is_defined_elsewhere = preprocessor.trail.has_macro(name);
             match preprocessor.macro_like(name) {
                 _ if is_defined_elsewhere => format!(
-                    "{quoted} has a `#define`, but none that holds here; if an `#if` chooses it, pass what that tests with `-D`"
+                    "{quoted} has a `#define`, but none that holds here; \
+                     if an `#if` chooses it, pass what that tests with `-D`"
                 ),
                 Some(meant) => format!("{quoted} is not a defined macro; did you mean `{meant}`?"),
                 None => format!(
-                    "{quoted} is not a defined macro; define it as string literals, or include the header that does"
+                    "{quoted} is not a defined macro; \
+                     define it as string literals, or include the header that does"
                 ),
             }
         }
         (Kind::Number, _) if previous.is_some() => format!(
-            "{quoted} is a number, and only literals join; quote it, or pass it through two macros of which the second is `#define STR(x) #x`"
+            "{quoted} is a number, and only literals join; \
+             quote it, or pass it through two macros of which the second is `#define STR(x) #x`"
         ),
         (Kind::Other, text) if text.starts_with('"') => {
-            "this string is not closed on its line; end it with `\"`, or continue it with `\\`".to_owned()
+            "this string is not closed on its line; end it with `\"`, or continue it with `\\`"
+                .to_owned()
         }
-        (_, "\\") => "a `\\` continues a line only at its very end; move what follows it, and write a comment as `/* … */` before it".to_owned(),
+        (_, "\\") => "a `\\` continues a line only at its very end; \
+                      move what follows it, and write a comment as `/* … */` before it"
+            .to_owned(),
         (_, ",") => "a `,` between literals belongs inside the quotes".to_owned(),
         (_, ";" | "=") if is_in_macro => {
             format!("{quoted} becomes part of the macro's text; remove it from the `#define`")

@@ -8,7 +8,8 @@ const NAMES: [&str; 9] =
     ["target", "compat", "profile", "tier", "include", "define", "allow", "warn", "deny"];
 
 impl Settings {
-    /// Does what the command line's option of this name does; `include` is `-I`, and `define` is `-D`.
+    /// Does what the command line's option of this name does; `include` is `-I`, and `define`
+    /// is `-D`.
     ///
     /// ```
     /// let mut settings = rootsig_input::Settings::default();

@@ -13,6 +13,8 @@ use crate::settings::Settings;
 
 /// Candidates that an error lists.
 const LISTED: usize = 20;
+/// Candidates that an error points at.
+const LABELLED: usize = 4;
 
 /// The outcome of reading one signature from an input.
 #[derive(Debug)]
@@ -42,9 +44,9 @@ impl Loaded {
         if self.reports.iter().any(|report| report.is_error() && is_asked_for(report)) {
             return None;
         }
-        self.reports
-            .iter_mut()
-            .for_each(|report| report.severity = report.severity.min(Severity::Warning));
+        for report in &mut self.reports {
+            report.severity = report.severity.min(Severity::Warning);
+        }
         Some(invalid.clone())
     }
 }
@@ -93,7 +95,7 @@ impl Document {
             );
             let report = Diagnostic::new(Code::AmbiguousSignature, self.source.whole(), message);
             let labelled =
-                self.entries.iter().take(4).filter(|it| it.location().positions().is_some());
+                self.entries.iter().take(LABELLED).filter(|it| it.location().positions().is_some());
             return Err(Box::new(labelled.fold(report, |report, it| {
                 report.with_label(it.location().clone(), describe(it))
             })));

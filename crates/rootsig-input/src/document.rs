@@ -157,15 +157,17 @@ impl Document {
         let message = match self.form {
             _ if self.is_empty => "the file is empty, so it has no root signature",
             Some(Form::Hlsl) => {
-                "no root signature found; expected `[RootSignature(\"…\")]`, a `GlobalRootSignature` or \
-                 `LocalRootSignature`, or a macro such as `#define RS \"CBV(b0)\"`"
+                "no root signature found; expected `[RootSignature(\"…\")]`, a \
+                 `GlobalRootSignature` or `LocalRootSignature`, or a macro such as \
+                 `#define RS \"CBV(b0)\"`"
             }
             Some(Form::LlvmIr) => {
                 "no root signature found; the module lists none in `!dx.rootsignatures`"
             }
             Some(Form::Dump) => "no root signature found; the text has no `RootElements{…}`",
             Some(Form::Container) => {
-                "no root signature found; the container has neither an RTS0 part nor a signature subobject"
+                "no root signature found; \
+                 the container has neither an RTS0 part nor a signature subobject"
             }
             _ => "no root signature found; the file has only comments",
         };
@@ -185,7 +187,8 @@ impl Entry {
             Body::Hlsl(signature) => signature.kind().to_string(),
             Body::Read(Form::Container, Ok(signature)) if self.name.is_some() => {
                 let is_local = signature.flags().contains(RootFlags::LOCAL_ROOT_SIGNATURE);
-                if is_local { Kind::Local } else { Kind::Global }.to_string()
+                let kind = if is_local { Kind::Local } else { Kind::Global };
+                kind.to_string()
             }
             Body::Read(form, _) => form.name().to_owned(),
         }

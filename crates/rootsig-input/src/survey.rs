@@ -78,7 +78,8 @@ impl Document {
         for entry in &self.entries {
             if checked.findings.len() > MAX_DIAGNOSTICS_IN_FILE {
                 let message = format!(
-                    "over {MAX_DIAGNOSTICS_IN_FILE} diagnostics in one file; the rest of it is not checked"
+                    "over {MAX_DIAGNOSTICS_IN_FILE} diagnostics in one file; \
+                     the rest of it is not checked"
                 );
                 checked.record(
                     None,

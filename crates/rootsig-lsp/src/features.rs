@@ -190,7 +190,9 @@ impl<'a> Features<'a> {
             let end = symbols
                 .last()
                 .and_then(|last| view.around(Span::at(last.span.end())).or(view.declaration()));
-            end.into_iter().for_each(|span| hint(span.end(), true, analysis.total_cost()));
+            if let Some(span) = end {
+                hint(span.end(), true, analysis.total_cost());
+            }
         }
         let shown = self.positions.span(range);
         hints.retain(|&(offset, _), _| shown.touches(offset));
@@ -237,15 +239,15 @@ impl<'a> Features<'a> {
         let mut symbols = Vec::new();
         for view in &self.views {
             let analysis = view.analysis();
-            let children = self.element_symbols(view, &analysis.symbols());
+            let elements = analysis.symbols();
+            let children = self.element_symbols(view, &elements);
             let Some((signature, _)) = view.embedding else { return children.into() };
             let Some(declaration) =
                 view.declaration().or_else(|| view.around((0..view.text.len()).into()))
             else {
                 continue;
             };
-            let spans =
-                analysis.symbols().into_iter().filter_map(|symbol| view.around(symbol.span));
+            let spans = elements.iter().filter_map(|symbol| view.around(symbol.span));
             let whole = spans.fold(declaration, |whole, span| {
                 (whole.start().min(span.start())..whole.end().max(span.end())).into()
             });

@@ -17,6 +17,7 @@ use crate::workspace::Workspace;
 use crate::{transport, unfinished};
 
 const LOG_ERROR: u8 = 1;
+const SYNC_INCREMENTAL: u8 = 2;
 
 /// What an editor asks for again only when its own buffer changes, unless it is told to.
 const REFRESHABLE: [&str; 2] = ["inlayHint", "semanticTokens"];
@@ -158,7 +159,7 @@ impl Server {
             "serverInfo": {"name": "rootsig", "version": env!("CARGO_PKG_VERSION")},
             "capabilities": {
                 "positionEncoding": if is_utf8 { "utf-8" } else { "utf-16" },
-                "textDocumentSync": {"openClose": true, "change": 2, "save": true},
+                "textDocumentSync": {"openClose": true, "change": SYNC_INCREMENTAL, "save": true},
                 "completionProvider": {"triggerCharacters": ["(", ",", "=", "|", " ", "\""]},
                 "codeActionProvider": {"codeActionKinds": ["quickfix"]},
                 "hoverProvider": true,
@@ -236,7 +237,9 @@ impl Server {
                 self.change(uri()?, version, parameter(params, "/contentChanges")?)
             }
             "textDocument/didClose" => {
-                self.workspace.key_of(uri()?).map(|key| self.workspace.buffers.remove(&key));
+                if let Some(key) = self.workspace.key_of(uri()?) {
+                    self.workspace.buffers.remove(&key);
+                }
                 self.workspace.refresh(None);
             }
             "textDocument/didSave"

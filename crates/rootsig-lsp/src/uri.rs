@@ -29,8 +29,11 @@ pub(crate) fn to_path(uri: &str) -> PathBuf {
 pub(crate) fn from_path(path: &Path) -> String {
     let slashed = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
     // A share on a server begins with its own two slashes, and a drive with none.
-    let slashes =
-        ["///", "//", ""][slashed.bytes().take(2).take_while(|&byte| byte == b'/').count()];
+    let slashes = match slashed.as_bytes() {
+        [b'/', b'/', ..] => "",
+        [b'/', ..] => "//",
+        _ => "///",
+    };
     format!("file:{slashes}{}", utf8_percent_encode(&slashed, ESCAPED))
 }
 

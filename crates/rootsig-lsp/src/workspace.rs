@@ -91,8 +91,8 @@ impl Workspace {
             let is_current = |(changed, analysis): (&Path, &Analysis)| {
                 key != changed && !analysis.dependencies.iter().any(|it| it == changed)
             };
-            if let (false, Some(form)) =
-                (changed.zip(buffer.analysis.as_ref()).is_some_and(is_current), buffer.form)
+            if let Some(form) = buffer.form
+                && !changed.zip(buffer.analysis.as_ref()).is_some_and(is_current)
             {
                 buffer.analysis = Some(analyse(&buffer.source, form, &overlay, &finder));
             }

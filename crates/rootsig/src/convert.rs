@@ -40,7 +40,8 @@ pub(crate) fn to_target(description: &mut Description, places: &Places, findings
     }
     if let Some(&first) = dropped.first() {
         let message = format!(
-            "version {target} cannot hold the flags of {}; they are dropped, and shaders see no change",
+            "version {target} cannot hold the flags of {}; \
+             they are dropped, and shaders see no change",
             count(dropped.len(), "element")
         );
         findings

@@ -245,7 +245,8 @@ impl Description {
                         "one states a range's offset where the other appends the range"
                     }
                     _ if field.since() > Version::V1_0 => {
-                        "one leaves default flags out, as DXC does, and the other states them, as LLVM does"
+                        "one leaves default flags out, as DXC does, and the other states them, \
+                         as LLVM does"
                     }
                     _ => "one has 0.0 where the other has -0.0",
                 };

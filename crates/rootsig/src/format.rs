@@ -1,8 +1,8 @@
 //! The one layout for source text.
 //!
 //! Only white space changes, so the meaning cannot. Each element gets a line; one that is too long,
-//! holds a comment, or is a table of several ranges gets a line for each argument. A range is broken
-//! only by a comment, so that a bindless table reads as a list.
+//! holds a comment, or is a table of several ranges gets a line for each argument. A range is
+//! broken only by a comment, so that a bindless table reads as a list.
 //!
 //! ```
 //! let text = "CBV( b0 ),SRV(t0,space=1) // maps";
@@ -13,6 +13,7 @@
 
 use crate::diagnostic::{Diagnostic, Edit, Span};
 use crate::options::Options;
+use crate::schema::Shape;
 use crate::signature::{Error, check_size};
 use crate::syntax::{self, Kind, Token};
 use crate::text::newline_of;
@@ -176,7 +177,7 @@ fn arrange(text: &str) -> Vec<(Gap, Token)> {
                     tokens[..index].iter().rfind(|it| it.kind != Kind::Comment).unwrap_or(token);
                 let keyword = &text[keyword.span.range()];
                 let room = if depth == 0 { WIDTH - keyword.len() } else { usize::MAX };
-                let is_flags = keyword.eq_ignore_ascii_case(crate::schema::Shape::Flags.keyword());
+                let is_flags = keyword.eq_ignore_ascii_case(Shape::Flags.keyword());
                 groups.push(Group { is_broken: !fits_on_a_line(&tokens[index..], room), is_flags });
             }
             Kind::Close => _ = groups.pop(),

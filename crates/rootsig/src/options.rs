@@ -91,6 +91,7 @@ pub enum Context {
 
 /// What a lint does when it fires.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Level {
     /// Nothing.
     Allow,

@@ -9,7 +9,6 @@ use crate::model::{
     RootElement, RootFlags, SamplerFlags, StaticSampler, Version, Visibility,
 };
 use crate::options::Compat;
-use crate::syntax::spell_float;
 use crate::text::find_word;
 
 /// The values that a field takes.
@@ -164,6 +163,17 @@ impl Shape {
         Self::Descriptor(ResourceKind::Sampler),
     ];
 
+    /// What may stand outside a table: every keyword but the last, `Sampler`.
+    pub const TOP_LEVEL: &[Self] = Self::KEYWORDS.split_last().unwrap().1;
+
+    /// What may stand inside a table.
+    pub const RANGES: [Self; 4] = [
+        Self::Range(ResourceKind::Cbv),
+        Self::Range(ResourceKind::Srv),
+        Self::Range(ResourceKind::Uav),
+        Self::Range(ResourceKind::Sampler),
+    ];
+
     pub fn by_keyword(word: &str) -> Option<Self> {
         find_word(word, &Self::KEYWORDS, |shape| shape.keyword()).copied()
     }
@@ -185,7 +195,8 @@ impl Shape {
                 "32-bit values held in the signature, which shaders see as a constant buffer."
             }
             Self::Descriptor(_) => {
-                "A root descriptor: a buffer's GPU address, held in the signature. It cannot be a texture."
+                "A root descriptor: a buffer's GPU address, held in the signature. \
+                 It cannot be a texture."
             }
             Self::Table => "A pointer into a descriptor heap, which binds ranges of registers.",
             Self::Range(_) => {
@@ -376,58 +387,6 @@ impl RootElement {
             Self::DescriptorTable(_) => Shape::Table,
             Self::DescriptorTableClause(range) => Shape::Range(range.kind),
             Self::StaticSampler(_) => Shape::Sampler,
-        }
-    }
-
-    /// A field's value as source spells it. One with no spelling comes out as a number.
-    pub(crate) fn spell(&self, field: Field) -> String {
-        let word = self.get(field);
-        match field.values() {
-            Values::Register => {
-                format!("{}{word}", self.shape().kind().map_or('?', ResourceKind::letter))
-            }
-            Values::IntegerOr(name) if word == u32::MAX => name.to_owned(),
-            Values::Integer | Values::IntegerOr(_) => word.to_string(),
-            Values::Float => spell_float(f32::from_bits(word)),
-            Values::OneOf(names) => names.spell(word),
-            Values::Flags(names) => names.spell_flags(word),
-        }
-    }
-
-    /// A field as an argument in source, such as `space = 1`.
-    pub(crate) fn argument(&self, field: Field) -> String {
-        let value = self.spell(field);
-        if field.is_named() { format!("{} = {value}", field.name()) } else { value }
-    }
-
-    /// Whether source has a way to write the field's value.
-    pub(crate) fn has_spelling(&self, field: Field) -> bool {
-        let word = self.get(field);
-        match field.values() {
-            Values::Register | Values::Integer | Values::IntegerOr(_) => true,
-            Values::Float => f32::from_bits(word).is_finite(),
-            Values::OneOf(names) => names.by_value(word).is_some(),
-            Values::Flags(names) => {
-                names.entries.iter().fold(word, |rest, name| rest & !name.value) == 0
-            }
-        }
-    }
-
-    /// Enough of the element to tell it from others in a message, such as `SRV(t0, space = 1)`.
-    pub(crate) fn title(&self) -> String {
-        let keyword = self.shape().keyword();
-        match self.registers() {
-            None => keyword.to_owned(),
-            Some(registers) if registers.space == 0 => {
-                format!("{keyword}({})", self.spell(Field::Register))
-            }
-            Some(_) => {
-                format!(
-                    "{keyword}({}, {})",
-                    self.spell(Field::Register),
-                    self.argument(Field::Space)
-                )
-            }
         }
     }
 }

@@ -8,7 +8,7 @@ use crate::limits::{MAX_ELEMENTS, MAX_FILE_BYTES};
 use crate::model::{Description, RootElement, RootFlags, Version};
 use crate::options::{Context, Options};
 use crate::places::Places;
-use crate::schema::FieldSet;
+use crate::schema::{FieldSet, Shape};
 use crate::{convert, lint, validate};
 
 /// A signature that has passed validation, and so can be written in any format.
@@ -120,6 +120,12 @@ impl<'a> Draft<'a> {
     pub fn reserve(&mut self, elements: usize, values: usize) {
         self.description.elements.reserve(elements.min(MAX_ELEMENTS));
         self.places = Places::with_capacity(elements.min(MAX_ELEMENTS), values);
+    }
+
+    /// An element with the defaults of the version being read.
+    #[inline]
+    pub fn blank(&self, shape: Shape) -> RootElement {
+        shape.blank(self.description.version, self.findings.options.compat)
     }
 
     /// Adds an element, with the values marked in `places` since the last one.

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 
+pub use crate::formats::json::json_error;
 pub use crate::syntax::after_keyword;
 
 /// Characters of a user's text that a message quotes.

@@ -90,7 +90,7 @@ impl Grid {
     }
 
     /// The first place for a block that lies within `rows`, from the top and then from the left.
-    /// An array of tessellation factors goes in the last column, to leave the rest of its rows free.
+    /// An array of tessellation factors goes in the last column, to leave the rest free.
     pub fn find(&self, block: &Block, rows: Range<usize>) -> Option<Start> {
         let first_col = if block.role == Role::TessFactor && block.rows > 1 { COLS - 1 } else { 0 };
         let last_row = rows.end.min(self.0.len()).checked_sub(block.rows)?;
@@ -102,7 +102,9 @@ impl Grid {
     }
 
     pub fn put(&mut self, block: &Block, (row, col): Start) {
-        (0..block.rows).for_each(|offset| self.0[row + offset].put(block, offset, col));
+        for offset in 0..block.rows {
+            self.0[row + offset].put(block, offset, col);
+        }
     }
 
     /// Finds a place for a block, and puts it there.

@@ -92,10 +92,11 @@ impl Interface {
         let Some(psv) = Psv::of(container)?.filter(|psv| psv.version > 0) else {
             return Err(crate::error(
                 Code::Unpackable,
-                "the container does not list its elements, which takes a PSV0 part of version 1 or later",
+                "the container does not list its elements, \
+                 which takes a PSV0 part of version 1 or later",
             ));
         };
-        // Only the signature parts tell `min16float` from `float16_t`, and a shader has one or the other.
+        // Only the signature parts tell `min16float` from `float16_t`, and no shader has both.
         let mut has_min_precision = true;
         for part in IoSignature::NAMES.into_iter().filter_map(|name| container.part(name)) {
             let entries = IoSignature::read(part)?.entries;
@@ -221,7 +222,8 @@ impl<'de> Deserialize<'de> for Element {
         let known = minimum.or_else(|| HLSL_TYPES.iter().find(|&&(name, _)| name == type_name));
         if type_name == "half" {
             return Err(de::Error::custom(
-                "the width of `half` depends on `-enable-16bit-types`; write `float16` or `float32`",
+                "the width of `half` depends on `-enable-16bit-types`; \
+                 write `float16` or `float32`",
             ));
         }
         if semantic.is_empty() {

@@ -5,7 +5,8 @@
 //! use rootsig_dxil::pack::{Element, Interface, Side, Strategy};
 //!
 //! let mut interface = Interface::new(Stage::VERTEX);
-//! interface.output = vec![Element::new("UV", 2), Element::new("COLOR", 4), Element::new("FOG", 1)];
+//! interface.output =
+//!     vec![Element::new("UV", 2), Element::new("COLOR", 4), Element::new("FOG", 1)];
 //! let packed = interface.pack(Side::Output, Strategy::PrefixStable)?;
 //! assert_eq!(packed.rows_used, 2);
 //! assert_eq!(packed.places[2].start(), Some((0, 2)));
@@ -63,6 +64,7 @@ impl Side {
 
 /// Where an element went.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Place {
     /// It begins at this row and component of its stream.
     At {
@@ -151,7 +153,8 @@ impl Interface {
         }
         if element.stream >= streams {
             return Err(refuse(format!(
-                "is in stream {}, but only a geometry shader's output has streams 1 to 3, and none has more",
+                "is in stream {}, but only a geometry shader's output has streams 1 to 3, \
+                 and none has more",
                 element.stream
             )));
         }

@@ -116,7 +116,9 @@ pub(super) fn optimized(blocks: &[Block]) -> Vec<Option<Start>> {
             Turn::Distances => as_bundles(&mut grid, &group),
             _ => add_all(&mut grid, &group, 0..ROWS),
         };
-        indices.into_iter().zip(placed).for_each(|(index, start)| starts[index] = start);
+        for (index, start) in indices.into_iter().zip(placed) {
+            starts[index] = start;
+        }
     }
     starts
 }

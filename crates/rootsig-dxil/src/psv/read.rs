@@ -9,6 +9,9 @@ use crate::codes::{
 use crate::io::Layout;
 use crate::strings;
 
+/// Where the run-time record has its stage, from version 1.
+const STAGE_BYTE: usize = 24;
+
 impl Psv {
     /// Decodes a container's PSV0 part, if it has one.
     pub fn of(container: &Container<'_>) -> Result<Option<Self>, Error> {
@@ -33,8 +36,8 @@ impl Psv {
         let record = reader.part(part.name, RECORD_BYTES[version], "the run-time record")?;
         let mut head: Record =
             std::array::from_fn(|byte| record.data.get(byte).copied().unwrap_or(0));
-        head[24] = match stage {
-            _ if version > 0 => head[24],
+        head[STAGE_BYTE] = match stage {
+            _ if version > 0 => head[STAGE_BYTE],
             Some(stage) => stage.0,
             None => {
                 return Err(
@@ -45,7 +48,7 @@ impl Psv {
 
         let mut psv = Self {
             version: version as u8,
-            stage: StageInfo::read(Stage(head[24]), &head),
+            stage: StageInfo::read(Stage(head[STAGE_BYTE]), &head),
             ..Self::default()
         };
         psv.unknown_tail =

@@ -33,7 +33,9 @@ macro_rules! stages {
             pub(super) fn read(stage: Stage, record: &Record) -> Self {
                 match stage {
                     $(Stage::$stage => Self::$variant {
-                        $($field: <$type>::from_le_bytes(std::array::from_fn(|byte| record[$offset + byte])),)*
+                        $($field: <$type>::from_le_bytes(
+                            std::array::from_fn(|byte| record[$offset + byte]),
+                        ),)*
                     },)*
                     _ => Self::Other(stage),
                 }
@@ -42,7 +44,8 @@ macro_rules! stages {
             pub(super) fn write(&self, record: &mut Record) {
                 match self {
                     $(Self::$variant { $($field),* } => {
-                        $(record[$offset..][..size_of::<$type>()].copy_from_slice(&$field.to_le_bytes());)*
+                        $(record[$offset..][..size_of::<$type>()]
+                            .copy_from_slice(&$field.to_le_bytes());)*
                     })*
                     Self::Other(_) => {}
                 }

@@ -14,8 +14,8 @@ fn unwritable(problem: String) -> Error {
 }
 
 impl Psv {
-    /// The part's bytes. It fails on a value that its field cannot hold, and on a dependency list of
-    /// the wrong length.
+    /// The part's bytes. It fails on a value that its field cannot hold, and on a dependency list
+    /// of the wrong length.
     pub fn write(&self) -> Result<Vec<u8>, Error> {
         let Some(&record_bytes) = RECORD_BYTES.get(usize::from(self.version)) else {
             return Err(unwritable(format!(

@@ -18,7 +18,11 @@ impl<'a> Preprocessor<'a> {
         let head = opened.spot(segment.head);
         match segment.role {
             Role::Define => self.define(opened, segment, self.guess()),
-            Role::Undef => _ = self.macro_name(opened, segment).map(|name| self.names.remove(name)),
+            Role::Undef => {
+                if let Some(name) = self.macro_name(opened, segment) {
+                    self.names.remove(name);
+                }
+            }
             Role::Include => self.include(opened, segment),
             Role::If(test) => {
                 self.conditionals
@@ -114,7 +118,7 @@ impl<'a> Preprocessor<'a> {
                 conditional.guess = Some(opened.spot(segment.head.to(segment.body)));
             }
         }
-        if let (false, Some(frame)) = (is_taken, self.frames.last_mut()) {
+        if !is_taken && let Some(frame) = self.frames.last_mut() {
             frame.next_segment = segment.branch_end;
         }
     }

@@ -123,7 +123,10 @@ impl<'a> Preprocessor<'a> {
         if self.expander.produced > MAX_EXPANDED_TOKENS && !self.has_stopped {
             let outermost = self.trail.chain(cause.via).last().map_or(cause.spot, |it| it.site);
             let name = quote(self.trail.slice(outermost));
-            self.stop(outermost, None, format!("expanding {name} passes the macro expansion limit of {MAX_EXPANDED_TOKENS} tokens"));
+            let message = format!(
+                "expanding {name} passes the macro expansion limit of {MAX_EXPANDED_TOKENS} tokens"
+            );
+            self.stop(outermost, None, message);
         }
         !self.has_stopped
     }
@@ -199,7 +202,9 @@ impl<'a> Preprocessor<'a> {
         match self.next_unexpanded() {
             Some(open) if open.text == "(" => {}
             other => {
-                other.into_iter().for_each(|token| self.unread(token));
+                if let Some(token) = other {
+                    self.unread(token);
+                }
                 return Ok(None);
             }
         }

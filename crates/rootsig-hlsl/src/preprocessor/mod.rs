@@ -164,25 +164,14 @@ impl<'a> Preprocessor<'a> {
         };
         let main = this.open(Arc::new(File::new(Arc::clone(main))));
         let made_up = |path: &str, text: String| Arc::new(File::new(Source::new(path, text)));
-        this.predefine(
-            Arc::clone(
-                finder.predefined.get_or_init(|| made_up("<built-in>", PREDEFINED.to_owned())),
-            ),
-            false,
-        );
-        this.predefine(
-            made_up("<built-in>", options.profile.unwrap_or(Profile::NONE).definitions()),
-            options.profile.is_none(),
-        );
+        let fixed = finder.predefined.get_or_init(|| made_up("<built-in>", PREDEFINED.to_owned()));
+        this.predefine(Arc::clone(fixed), false);
+        let profile = options.profile.unwrap_or(Profile::NONE).definitions();
+        this.predefine(made_up("<built-in>", profile), options.profile.is_none());
         for define in &options.defines {
             let (name, value) = define.split_once('=').unwrap_or((define, "1"));
-            this.predefine(
-                made_up(
-                    "<command line>",
-                    format!("#define {name} {value}").replace(['\r', '\n'], " "),
-                ),
-                false,
-            );
+            let line = format!("#define {name} {value}").replace(['\r', '\n'], " ");
+            this.predefine(made_up("<command line>", line), false);
         }
         this.enter(main);
         this
@@ -261,9 +250,10 @@ impl<'a> Preprocessor<'a> {
     /// names get an answer, since each is compared with every macro.
     pub fn macro_like(&mut self, name: &str) -> Option<&'a str> {
         self.suggestions_left = self.suggestions_left.checked_sub(1)?;
-        let is_short = name.len() <= LONGEST_SUGGESTION;
-        let names = self.names.keys().filter(|_| is_short && self.names.len() <= MOST_CANDIDATES);
-        nearest(name, names.map(|&name| (name, name)))
+        if name.len() > LONGEST_SUGGESTION || self.names.len() > MOST_CANDIDATES {
+            return None;
+        }
+        nearest(name, self.names.keys().map(|&name| (name, name)))
     }
 
     /// The macros that are defined now, in the order of their definitions.

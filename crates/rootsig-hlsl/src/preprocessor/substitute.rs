@@ -74,8 +74,10 @@ impl<'a> Preprocessor<'a> {
                 && !piece.is_stringified
                 && out[start - 1].text == ","
             {
-                // GCC's `, ## __VA_ARGS__` pastes nothing, and drops the comma if there is no argument.
-                out.truncate(out.len() - usize::from(call.omits_variadic));
+                // GCC's `, ## __VA_ARGS__` pastes nothing, and without an argument drops the comma.
+                if call.omits_variadic {
+                    out.pop();
+                }
             } else if let Some(first) = out.get_mut(start) {
                 first.is_spaced = std::mem::take(&mut is_spaced);
                 if has_left_operand && let Some(pasted) = self.paste(out[start - 1], out[start]) {
@@ -148,7 +150,9 @@ impl<'a> Preprocessor<'a> {
     fn paste(&mut self, left: Token<'a>, right: Token<'a>) -> Option<Token<'a>> {
         let mut pasted = Mapped::default();
         for token in [left, right] {
-            self.afford_copy(&token).then_some(())?;
+            if !self.afford_copy(&token) {
+                return None;
+            }
             pasted.copy(token.text, self.runs(&token, &mut None), 0..token.text.len());
         }
         let whole = (0..pasted.text.len()).into();

@@ -24,7 +24,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The bytes that have not been read.
-    pub fn remaining(&self) -> usize {
+    pub(crate) fn remaining(&self) -> usize {
         self.part.data.len() - self.position
     }
 
@@ -50,16 +50,6 @@ impl<'a> Reader<'a> {
     pub fn part(&mut self, name: [u8; 4], length: usize, field: &str) -> Result<Part<'a>, Error> {
         let offset = self.part.offset + self.position;
         Ok(Part { name, data: self.bytes(length, field)?, offset })
-    }
-
-    /// The next byte.
-    pub fn u8(&mut self, field: &str) -> Result<u8, Error> {
-        Ok(self.bytes(1, field)?[0])
-    }
-
-    /// The next 16-bit word.
-    pub fn u16(&mut self, field: &str) -> Result<u16, Error> {
-        self.bytes(2, field).map(LE::read_u16)
     }
 
     /// The next 32-bit word.

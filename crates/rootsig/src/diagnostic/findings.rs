@@ -41,13 +41,18 @@ impl<'a> Findings<'a> {
             let notice = Diagnostic::new(Code::Limit, diagnostic.place, message);
             self.diagnostics.push(notice.with_severity(severity));
         }
-        *if severity == Severity::Error { &mut self.errors } else { &mut self.warnings } += 1;
+        if severity == Severity::Error {
+            self.errors += 1;
+        } else {
+            self.warnings += 1;
+        }
     }
 
     /// Reports a form that only some compilers take. `refusers` are the lints of the others.
     #[cold]
     pub fn unportable(&mut self, refusers: &[Code], span: Span, form: &str, advice: &str) {
-        for &code in refusers.iter().filter(|&&code| self.wants(code)).collect::<Vec<_>>() {
+        let wanted: Vec<Code> = refusers.iter().copied().filter(|&code| self.wants(code)).collect();
+        for code in wanted {
             let compiler = if code == Code::NotInDxc { "DXC" } else { "Clang 22" };
             self.push(Diagnostic::new(code, span, format!("{compiler} refuses {form}; {advice}")));
         }

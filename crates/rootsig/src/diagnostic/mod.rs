@@ -195,7 +195,11 @@ impl<P> Diagnostic<P> {
     }
 
     /// Adds a fix.
-    pub fn with_fix(mut self, message: impl Into<String>, edits: impl Into<Vec<Edit<P>>>) -> Self {
+    pub(crate) fn with_fix(
+        mut self,
+        message: impl Into<String>,
+        edits: impl Into<Vec<Edit<P>>>,
+    ) -> Self {
         self.fixes.push(Fix { message: message.into(), edits: edits.into() });
         self
     }

@@ -102,7 +102,7 @@ impl<'a> Completer<'a> {
         let has_flags =
             self.other_steps().any(|step| step.token.kind == Kind::Call(Some(Shape::Flags)));
         for &shape in
-            Shape::KEYWORDS[..7].iter().filter(|&&shape| !(has_flags && shape == Shape::Flags))
+            Shape::TOP_LEVEL.iter().filter(|&&shape| !(has_flags && shape == Shape::Flags))
         {
             self.element(shape, "");
         }

@@ -36,19 +36,22 @@ pub(super) fn steps(text: &str) -> Vec<Step> {
                     Some(Shape::Descriptor(kind)) if is_in_table => Some(Shape::Range(kind)),
                     shape => shape,
                 };
-                calls.truncate(usize::from(
-                    is_in_table && matches!(shape, None | Some(Shape::Range(_))),
-                ));
+                // Only tables nest, so any other call that is still open has broken off.
+                let stays_in_table = is_in_table && matches!(shape, None | Some(Shape::Range(_)));
+                calls.truncate(usize::from(stays_in_table));
                 calls.push(OpenCall { shape, start: token.span.start() });
-                (token.kind, field) =
-                    (Kind::Call(shape), (shape == Some(Shape::Flags)).then_some(Field::RootFlags));
+                token.kind = Kind::Call(shape);
+                field = (shape == Some(Shape::Flags)).then_some(Field::RootFlags);
             }
             (Kind::Word, Some(Kind::Equals)) => {
-                (token.kind, field) =
-                    (Kind::Key, calls.last().and_then(|call| call.shape?.field_named(word)));
+                token.kind = Kind::Key;
+                field = calls.last().and_then(|call| call.shape?.field_named(word));
             }
             (Kind::Comma, _) => field = None,
-            (Kind::Close, _) => (_, field) = (calls.pop(), None),
+            (Kind::Close, _) => {
+                calls.pop();
+                field = None;
+            }
             _ => {}
         }
         steps.push(Step { token, call: calls.last().copied(), field });

@@ -11,6 +11,9 @@ use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::limits::MAX_ELEMENTS_IN_FILE;
 use crate::signature::{Error, RootSignature};
 
+/// The elements that a signature itself counts as, so that empty ones are limited too.
+const ELEMENTS_PER_SIGNATURE: usize = 10;
+
 /// One of the signatures in an input that can hold several.
 #[derive(Clone, Debug)]
 #[non_exhaustive]

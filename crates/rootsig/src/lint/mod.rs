@@ -48,6 +48,12 @@ struct Linter<'a, 'o> {
 }
 
 impl Linter<'_, '_> {
+    /// Reports an element as a whole.
+    #[cold]
+    fn report(&mut self, code: Code, index: usize, message: String) {
+        self.findings.push(Diagnostic::new(code, self.places.element(index), message));
+    }
+
     fn is_local(&self) -> bool {
         self.flags.contains(RootFlags::LOCAL_ROOT_SIGNATURE)
     }
@@ -64,18 +70,15 @@ impl Linter<'_, '_> {
                 "`{}` {lack}, so it binds nothing; fill it or remove it",
                 node.element.title()
             );
-            self.findings.push(Diagnostic::new(
-                Code::EmptyParameter,
-                self.places.element(node.index),
-                message,
-            ));
+            self.report(Code::EmptyParameter, node.index, message);
         }
 
         let visibility = node.element.visibility();
         let denial = self.flags & visibility.deny_flag();
         if !denial.is_empty() {
             let message = format!(
-                "`{}` is visible only to the {} stage, which `{denial}` shuts out; remove one of them",
+                "`{}` is visible only to the {} stage, which `{denial}` shuts out; \
+                 remove one of them",
                 node.element.title(),
                 visibility.stage_name()
             );
@@ -98,7 +101,8 @@ impl Linter<'_, '_> {
             return;
         };
         let message = format!(
-            "the signature costs {total} DWORDs, and Direct3D allows {}; move constants or root descriptors into a table",
+            "the signature costs {total} DWORDs, and Direct3D allows {}; \
+             move constants or root descriptors into a table",
             Layout::MAX_COST
         );
         let diagnostic = Diagnostic::new(
@@ -123,7 +127,8 @@ impl Linter<'_, '_> {
             let [used, room] =
                 [used, Record::MAX_STRIDE].map(|bytes| bytes - Record::IDENTIFIER_BYTES);
             let message = format!(
-                "the local signature's arguments take {used} bytes, and a shader record holds {room}; move constants into a buffer"
+                "the local signature's arguments take {used} bytes, \
+                 and a shader record holds {room}; move constants into a buffer"
             );
             let diagnostic = Diagnostic::new(Code::LocalSize, self.places.element(index), message)
                 .with_caption("does not fit")
@@ -173,14 +178,11 @@ impl Linter<'_, '_> {
                 && self.places.sure_of(index, &[Field::RangeFlags])
             {
                 let message = format!(
-                    "the unbounded `{}` promises that its descriptors never change once bound; if they do, add `DESCRIPTORS_VOLATILE`",
+                    "the unbounded `{}` promises that its descriptors never change once bound; \
+                     if they do, add `DESCRIPTORS_VOLATILE`",
                     element.title()
                 );
-                self.findings.push(Diagnostic::new(
-                    Code::UnboundedStatic,
-                    self.places.element(index),
-                    message,
-                ));
+                self.report(Code::UnboundedStatic, index, message);
             }
         }
     }

@@ -115,13 +115,10 @@ impl Linter<'_, '_> {
         });
         if let Some(index) = last_straw {
             let message = format!(
-                "there are over {MAX_STATIC_SAMPLERS} distinct static samplers, which is all that Direct3D allows; move some into a table"
+                "there are over {MAX_STATIC_SAMPLERS} distinct static samplers, \
+                 which is all that Direct3D allows; move some into a table"
             );
-            self.findings.push(Diagnostic::new(
-                Code::SamplerState,
-                self.places.element(index),
-                message,
-            ));
+            self.report(Code::SamplerState, index, message);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The limits of resource binding tiers on what tables hold.
 
 use super::Linter;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::Code;
 use crate::model::{ResourceKind, Visibility};
 use crate::options::Tier;
 
@@ -30,16 +30,13 @@ impl Linter<'_, '_> {
             };
             if let Some((index, scope)) = excess {
                 let message = format!(
-                    "`{}` takes tables past the {limit} {}s {scope} that binding tier {} allows; bind fewer, or require a higher tier",
+                    "`{}` takes tables past the {limit} {}s {scope} that binding tier {} allows; \
+                     bind fewer, or require a higher tier",
                     self.description.elements[index].title(),
                     kind.keyword(),
                     tier as u32,
                 );
-                self.findings.push(Diagnostic::new(
-                    Code::BindingTier,
-                    self.places.element(index),
-                    message,
-                ));
+                self.report(Code::BindingTier, index, message);
             }
         }
     }

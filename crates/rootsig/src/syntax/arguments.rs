@@ -29,8 +29,7 @@ impl Lowering<'_, '_> {
         call: &Call,
         is_misplaced: bool,
     ) -> (RootElement, FieldSet) {
-        let element =
-            shape.blank(self.draft.description.version, self.draft.findings.options.compat);
+        let element = self.draft.blank(shape);
         let (given, doubts) = Default::default();
         let mut filling = Filling { call, shape, element, given, doubts, is_misplaced };
         self.list(&call.items, |lowering, node| match node {
@@ -142,8 +141,7 @@ impl Lowering<'_, '_> {
         let syntax = |message: String| Diagnostic::new(Code::Syntax, span, message);
         let (stem, digits) =
             word.split_at(word.trim_end_matches(|c: char| c.is_ascii_digit()).len());
-        let takers: Vec<Field> =
-            shape.named_fields().filter(|&field| spelling::takes(field, word)).collect();
+        let takers: Vec<Field> = shape.named_fields().filter(|field| field.takes(word)).collect();
         self.is_lost |= value.iter().any(|token| token.kind == Kind::Open);
 
         let diagnostic = if let Some(field) = shape.field_named(stem) {
@@ -230,8 +228,7 @@ impl Lowering<'_, '_> {
         let diagnostic = Diagnostic::new(Code::Syntax, flag, message);
         let is_flag = |word: Span| {
             Field::ALL.iter().any(|&field| {
-                matches!(field.values(), Values::Flags(_))
-                    && spelling::takes(field, self.slice(word))
+                matches!(field.values(), Values::Flags(_)) && field.takes(self.slice(word))
             })
         };
         let before = call.tokens.partition_point(|token| token.span.start() < flag.start());

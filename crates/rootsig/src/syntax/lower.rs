@@ -215,7 +215,7 @@ impl<'a> Lowering<'a, '_> {
         } else if matches!(name, "|" | "." | "+") {
             format!("unexpected {found}; elements are separated by `,`")
         } else {
-            let keywords = Shape::KEYWORDS[..7].iter().map(|shape| shape.keyword());
+            let keywords = Shape::TOP_LEVEL.iter().map(|shape| shape.keyword());
             format!("expected an element, found {found}; an element is {}", one_of(keywords))
         };
         if !self.unclosed.is_empty() {
@@ -269,7 +269,10 @@ impl<'a> Lowering<'a, '_> {
                 let message = format!("`{inner}` cannot be inside `{outer}`; move it out");
                 let diagnostic = Diagnostic::new(Code::MisplacedElement, place, message)
                     .with_label(keyword, format!("the `{outer}` begins here"))
-                    .with_note("only a `DescriptorTable` holds elements: `CBV`, `SRV`, `UAV` and `Sampler`");
+                    .with_note(
+                        "only a `DescriptorTable` holds elements: \
+                         `CBV`, `SRV`, `UAV` and `Sampler`",
+                    );
                 self.draft.misread(diagnostic);
             }
             Some(_) => {}
@@ -290,7 +293,9 @@ impl<'a> Lowering<'a, '_> {
 
     fn note_end(&mut self, call: &Call) {
         let last = call.tokens.iter().rev().find(|token| token.kind != Kind::Comma);
-        if let (false, Some(last)) = (call.is_closed, last) {
+        if !call.is_closed
+            && let Some(last) = last
+        {
             let (shape, keyword) = (call.shape(), call.keyword());
             self.unclosed.push(Unclosed { shape, keyword, end: last.span.end(), intruder: None });
         }

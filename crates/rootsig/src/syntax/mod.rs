@@ -7,11 +7,11 @@ mod lexer;
 mod lower;
 mod number;
 mod parser;
+mod print;
 mod spelling;
 mod value;
 
 pub(crate) use lexer::{Kind, Token, pieces};
-pub(crate) use number::spell_float;
 pub(crate) use spelling::expectation;
 
 use crate::options::Options;

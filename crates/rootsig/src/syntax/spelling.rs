@@ -101,18 +101,9 @@ pub(super) fn refusers(
     }
 }
 
-/// Whether `word` is one of the named values of `field`.
-pub(super) fn takes(field: Field, word: &str) -> bool {
-    match field.values() {
-        Values::OneOf(names) | Values::Flags(names) => names.by_spelling(word).is_some(),
-        Values::IntegerOr(name) => name.eq_ignore_ascii_case(word),
-        Values::Register | Values::Integer | Values::Float => false,
-    }
-}
-
 /// Whether `word` is a named value of any field.
 pub(super) fn is_value(word: &str) -> bool {
-    Field::ALL.iter().any(|&field| takes(field, word))
+    Field::ALL.iter().any(|field| field.takes(word))
 }
 
 /// What a field takes, to follow "expected".
@@ -171,7 +162,8 @@ pub(super) fn unknown_value(field: Field, names: &Names, word: &str, span: Span)
     let is_flags = matches!(field.values(), Values::Flags(_));
     if is_flags && plain.contains("XBOX_") {
         let message = format!(
-            "{found} is an Xbox extension, which is not supported; remove it, or put it under an `#if`"
+            "{found} is an Xbox extension, which is not supported; \
+             remove it, or put it under an `#if`"
         );
         return Diagnostic::new(Code::XboxExtension, span, message);
     }

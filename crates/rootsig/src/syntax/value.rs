@@ -187,14 +187,16 @@ fn wrong_register(shape: Shape, kind: ResourceKind, text: &str, span: Span) -> D
     let (keyword, letter, found) = (shape.keyword(), kind.letter(), quote(text));
     if text.ends_with('-') {
         let message = format!(
-            "{found} begins a span of registers; write the first alone, and in a table add `numDescriptors`"
+            "{found} begins a span of registers; \
+             write the first alone, and in a table add `numDescriptors`"
         );
         return Diagnostic::new(Code::WrongRegister, span, message);
     }
     let digits = text.strip_prefix(|c: char| c.is_ascii_alphabetic()).unwrap_or(text).trim_start();
     if digits.parse::<u32>().is_err() || digits.starts_with('+') {
         let message = format!(
-            "{found} is not a register; `{keyword}` takes `{letter}` and a decimal number, such as `{letter}0`"
+            "{found} is not a register; \
+             `{keyword}` takes `{letter}` and a decimal number, such as `{letter}0`"
         );
         return Diagnostic::new(Code::WrongRegister, span, message);
     }

@@ -14,7 +14,8 @@ impl Validator<'_, '_> {
         if self.version == Version::V1_0 {
             if flags.bits() != implied {
                 let message = format!(
-                    "`{}` has `flags = {flags}`, but version 1.0 has no flags; target 1.1, or remove them",
+                    "`{}` has `flags = {flags}`, but version 1.0 has no flags; \
+                     target 1.1, or remove them",
                     element.title()
                 );
                 self.report(Code::NeedsVersion, index, field, message);

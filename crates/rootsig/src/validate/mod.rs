@@ -135,7 +135,8 @@ impl Validator<'_, '_> {
         let local = RootFlags::LOCAL_ROOT_SIGNATURE;
         if flags.contains(local) && self.findings.options.context == Context::Global {
             let message = format!(
-                "a `GlobalRootSignature` cannot have `{local}`; remove it, or declare a `LocalRootSignature`"
+                "a `GlobalRootSignature` cannot have `{local}`; \
+                 remove it, or declare a `LocalRootSignature`"
             );
             let place = self.places.flag(index, Field::RootFlags, local.bits());
             self.findings.push(Diagnostic::new(Code::LocalInGlobal, place, message));

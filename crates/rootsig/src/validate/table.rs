@@ -61,11 +61,13 @@ impl Validator<'_, '_> {
             return true;
         }
         let (title, place) = (RootElement::from(*range).title(), self.places.element(index));
-        self.findings.push(match previous.filter(|(_, before)| before.is_unbounded() && offset >= END) {
+        let endless = previous.filter(|(_, before)| before.is_unbounded() && offset >= END);
+        self.findings.push(match endless {
             Some((before, unbounded)) => {
                 let unbounded = RootElement::from(*unbounded).title();
                 let message = format!(
-                    "`{title}` is appended after the unbounded `{unbounded}`; give it an `offset`, or put it first"
+                    "`{title}` is appended after the unbounded `{unbounded}`; \
+                     give it an `offset`, or put it first"
                 );
                 Diagnostic::new(Code::AppendAfterUnbounded, place, message)
                     .with_caption("has nowhere to begin")
@@ -73,7 +75,8 @@ impl Validator<'_, '_> {
             }
             None => {
                 let message = format!(
-                    "`{title}` begins at offset {offset} and runs past the last, {}; lower the offset or the counts",
+                    "`{title}` begins at offset {offset} and runs past the last, {}; \
+                     lower the offset or the counts",
                     u32::MAX
                 );
                 Diagnostic::new(Code::OffsetOverflow, place, message)
@@ -93,7 +96,8 @@ impl Validator<'_, '_> {
         };
         let [odd_title, first_title] = [odd, first].map(|range| RootElement::from(*range).title());
         let message = format!(
-            "`{odd_title}` cannot share a table with `{first_title}`; give samplers a `DescriptorTable` of their own"
+            "`{odd_title}` cannot share a table with `{first_title}`; \
+             give samplers a `DescriptorTable` of their own"
         );
         let what = |range| if is_sampler(range) { "a sampler range" } else { "a range of views" };
         let diagnostic = Diagnostic::new(Code::MixedTable, self.places.element(index), message)

@@ -22,7 +22,8 @@ impl RootSignature {
     /// ```
     pub fn c_header(&self, prefix: &str) -> String {
         let (prefix, blob) = (constant_case(prefix), self.container());
-        // With the digest in the guard, two signatures that share a prefix clash, and neither hides the other.
+        // With the digest in the guard, two signatures that share a prefix clash, and neither hides
+        // the other.
         let digest: String = blob[4..8].iter().map(|byte| format!("{byte:02X}")).collect();
         let guard = format!("{prefix}_ROOTSIG_{digest}");
         let mut out = format!("/* {NOTICE} */\n#ifndef {guard}\n#define {guard}\n");
@@ -43,11 +44,13 @@ impl RootSignature {
         for Constant { name, value, meaning } in constants(self, blob.len()) {
             let integer = if u32::try_from(value).is_ok() { "u32" } else { "u64" };
             out += &format!(
-                "\n/// {meaning}\n#[allow(dead_code)]\npub const {prefix}_{name}: {integer} = {value};\n"
+                "\n/// {meaning}\n#[allow(dead_code)]\n\
+                 pub const {prefix}_{name}: {integer} = {value};\n"
             );
         }
         out + &format!(
-            "\n/// {BLOB_MEANING}\n#[allow(dead_code)]\n#[rustfmt::skip]\npub const {prefix}_BLOB: &[u8] = &[\n{}];\n",
+            "\n/// {BLOB_MEANING}\n#[allow(dead_code)]\n#[rustfmt::skip]\n\
+             pub const {prefix}_BLOB: &[u8] = &[\n{}];\n",
             crate::text::byte_list(&blob, "    ")
         )
     }

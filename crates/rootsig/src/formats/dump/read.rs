@@ -3,7 +3,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::{OPENING, keyword, llvm_name, read_float, word_for_max};
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::formats::{Named, too_many_elements};
+use crate::formats::{ELEMENTS_PER_SIGNATURE, Named, too_many_elements};
 use crate::limits::MAX_ELEMENTS_IN_FILE;
 use crate::model::{Names, ResourceKind, RootElement, Version};
 use crate::options::Options;
@@ -14,6 +14,8 @@ use crate::validate::check_tables_are_whole;
 
 /// How Clang's names for the declarations of signatures begin.
 const DECLARATION: &str = "__hlsl_rootsig_decl_";
+/// The bytes of a dump, or of a function's name, that count as one element against the limit.
+const BYTES_PER_ELEMENT: usize = 10;
 
 /// Reads every dump in a text, which may be the whole output of `clang -ast-dump`.
 ///
@@ -35,7 +37,10 @@ pub fn dump(text: &str, options: &Options) -> Result<Vec<Named>, Error> {
         let names: Vec<Option<&str>> =
             names.map_or(vec![None], |names| names.iter().copied().map(Some).collect());
         let size = |name: &Option<&str>| cursor.offset - span.end() + name.map_or(0, str::len);
-        elements += names.iter().map(|name| 10 + size(name) / 10).sum::<usize>();
+        elements += names
+            .iter()
+            .map(|name| ELEMENTS_PER_SIGNATURE + size(name) / BYTES_PER_ELEMENT)
+            .sum::<usize>();
         if elements > MAX_ELEMENTS_IN_FILE {
             return Err(too_many_elements(span));
         }
@@ -91,12 +96,11 @@ fn read(cursor: &mut Cursor, version: Version, options: &Options) -> Result<Root
 }
 
 fn element(cursor: &mut Cursor, draft: &mut Draft) -> Result<(), Error> {
-    let ranges = ResourceKind::ALL.map(Shape::Range);
-    let mut shapes = Shape::KEYWORDS.into_iter().chain(ranges);
+    let mut shapes = Shape::KEYWORDS.into_iter().chain(Shape::RANGES);
     let (shape, start) = cursor.word("an element such as `RootCBV`", |word| {
         shapes.find(|&shape| keyword(shape) == word)
     })?;
-    let mut element = shape.blank(draft.description.version, draft.findings.options.compat);
+    let mut element = draft.blank(shape);
     cursor.expect("(")?;
     if let RootElement::DescriptorTable(table) = &mut element {
         cursor.expect("numClauses")?;

@@ -5,9 +5,9 @@ use std::fmt;
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::FORMAT_VERSION;
+use super::{FORMAT_VERSION, json_error};
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::model::{Names, ResourceKind, RootElement, Version};
+use crate::model::{Names, RootElement, Version};
 use crate::options::{Options, ParseOptionError};
 use crate::schema::{Field, FieldSet, Shape, Values};
 use crate::signature::{Draft, Error, RootSignature, check_size};
@@ -17,24 +17,10 @@ use crate::text::{one_of, quote};
 /// Reads the JSON form.
 pub fn json(text: &str, options: &Options) -> Result<RootSignature, Error> {
     check_size(text.len())?;
-    let document =
-        serde_json::from_str(text).map_err(|error| Diagnostic::from_json_error(text, &error))?;
+    let document = serde_json::from_str(text).map_err(|error| json_error(text, &error))?;
     let mut reader = Reader { text, draft: Draft::new(Version::default(), options) };
     reader.document(document);
     reader.draft.finish()
-}
-
-impl Diagnostic {
-    /// A serde_json error, at its place in `text`.
-    #[doc(hidden)]
-    pub fn from_json_error(text: &str, error: &serde_json::Error) -> Self {
-        let line_start: usize =
-            text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
-        let offset = text.floor_char_boundary(line_start + error.column().saturating_sub(1));
-        let message = error.to_string();
-        let problem = message.rsplit_once(" at line ").map_or(&*message, |(problem, _)| problem);
-        Self::new(Code::Malformed, Span::at(offset), format!("malformed JSON: {problem}"))
-    }
 }
 
 struct Reader<'a, 'o> {
@@ -57,7 +43,7 @@ impl<'a> Reader<'a, '_> {
         self.draft.description.version =
             known.or_else(|| self.expected(version, "\"1.0\", \"1.1\" or \"1.2\""))?;
         let elements = self.require(raw, &mut object, "elements")?;
-        self.elements(elements, &Shape::KEYWORDS[..7]);
+        self.elements(elements, Shape::TOP_LEVEL);
         self.refuse_rest(object, &["format_version", "version", "elements"]);
         Some(())
     }
@@ -82,17 +68,14 @@ impl<'a> Reader<'a, '_> {
             return self.expected(tag, &one_of(shapes.iter().map(|shape| shape.keyword())));
         };
 
-        let mut element =
-            shape.blank(self.draft.description.version, self.draft.findings.options.compat);
+        let mut element = self.draft.blank(shape);
         let mut doubts = FieldSet::default();
         let mut keys: Vec<&str> =
             shape.fields().iter().map(|field| field.name()).chain(["element"]).collect();
         if let RootElement::DescriptorTable(table) = &mut element {
             keys.push("ranges");
             let ranges = self.require(raw, &mut object, "ranges");
-            match ranges
-                .and_then(|ranges| self.elements(ranges, &ResourceKind::ALL.map(Shape::Range)))
-            {
+            match ranges.and_then(|ranges| self.elements(ranges, &Shape::RANGES)) {
                 Some(count) => table.num_clauses = count,
                 None => doubts = FieldSet::ALL,
             }

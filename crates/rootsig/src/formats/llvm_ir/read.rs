@@ -1,13 +1,16 @@
 use super::metadata::{self, Definitions, Flaw, Operand, Tuple, Value};
 use super::{LIST, operands, tag};
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::formats::{Named, too_many_elements};
+use crate::formats::{ELEMENTS_PER_SIGNATURE, Named, too_many_elements};
 use crate::limits::MAX_ELEMENTS_IN_FILE;
-use crate::model::{ResourceKind, RootElement, Version};
+use crate::model::{RootElement, Version};
 use crate::options::Options;
 use crate::schema::{Field, FieldSet, Shape, Values};
 use crate::signature::{Draft, Error, check_size};
 use crate::text::{count, one_of, quote};
+
+/// More than a message quotes.
+const EXCERPT_BYTES: usize = 400;
 
 /// Reads the signature of each function in a module's text.
 pub fn llvm_ir(text: &str, options: &Options) -> Result<Vec<Named>, Error> {
@@ -20,7 +23,8 @@ pub fn llvm_ir(text: &str, options: &Options) -> Result<Vec<Named>, Error> {
     let mut nodes_read = 0;
     let read = |entry: &Operand| {
         let draft = Draft::new(options.target.unwrap_or_default(), options);
-        let mut reader = Reader { text, definitions: &definitions, draft, nodes_read: 10 };
+        let mut reader =
+            Reader { text, definitions: &definitions, draft, nodes_read: ELEMENTS_PER_SIGNATURE };
         let (name, span) = reader.entry(entry).unwrap_or((None, entry.span));
         nodes_read += reader.nodes_read;
         if nodes_read > MAX_ELEMENTS_IN_FILE {
@@ -47,7 +51,7 @@ fn excerpt(text: &str, span: Span) -> String {
     if found.is_empty() {
         "the end".to_owned()
     } else {
-        quote(&found[..found.floor_char_boundary(400)])
+        quote(&found[..found.floor_char_boundary(EXCERPT_BYTES)])
     }
 }
 
@@ -59,7 +63,7 @@ struct Reader<'a, 'o> {
 }
 
 impl<'a> Reader<'a, '_> {
-    /// Reads `!{function, elements, version}`, and returns the function's name and the node's place.
+    /// Reads `!{function, elements, version}`, and returns the function's name and the place.
     fn entry(&mut self, entry: &'a Operand<'a>) -> Option<(Option<String>, Span)> {
         let entry = self.tuple(entry)?;
         // Before LLVM 21 there was no version.
@@ -83,7 +87,7 @@ impl<'a> Reader<'a, '_> {
             if self.draft.is_full() {
                 break;
             }
-            self.element(element, &Shape::KEYWORDS[..7]);
+            self.element(element, Shape::TOP_LEVEL);
         }
         Some((name, entry.span))
     }
@@ -118,12 +122,11 @@ impl<'a> Reader<'a, '_> {
             );
         }
 
-        let mut element =
-            shape.blank(self.draft.description.version, self.draft.findings.options.compat);
+        let mut element = self.draft.blank(shape);
         let mut doubts = FieldSet::default();
         if let RootElement::DescriptorTable(table) = &mut element {
             for range in &values[1..] {
-                match self.element(range, &ResourceKind::ALL.map(Shape::Range)) {
+                match self.element(range, &Shape::RANGES) {
                     Some(()) => table.num_clauses += 1,
                     None => doubts = FieldSet::ALL,
                 }

@@ -132,7 +132,7 @@ impl Decoder<'_> {
 
     fn record(&mut self, shape: Shape, reader: &mut Reader) -> Result<(RootElement, Span), Error> {
         let version = self.draft.description.version;
-        let mut element = shape.blank(version, self.draft.findings.options.compat);
+        let mut element = self.draft.blank(shape);
         let mut span: Option<Span> = None;
         for &field in record(shape, version) {
             let word = reader.u32(field.name())?;
