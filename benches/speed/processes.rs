@@ -23,6 +23,8 @@ fn write(path: &Path, contents: impl AsRef<[u8]>) {
 struct Run {
     command: Command,
     status: i32,
+    /// A file that is given other bytes before each run.
+    outdated: Option<PathBuf>,
 }
 
 impl Run {
@@ -39,10 +41,11 @@ impl Run {
             .env_remove("LD_LIBRARY_PATH")
             .stdout(Stdio::null())
             .stderr(Stdio::null());
-        Self { command, status: 0 }
+        Self { command, status: 0, outdated: None }
     }
 
     fn time(&mut self) -> Duration {
+        self.outdated.iter().for_each(|path| write(path, "outdated"));
         let start = Instant::now();
         let status =
             self.command.status().unwrap_or_else(|error| panic!("{:?}: {error}", self.command));
@@ -115,16 +118,21 @@ pub fn one_compile(folder: &Path, header: &Path) {
     let mut runs = [
         Run::new::<&str>(folder, folder.join("empty"), []),
         compile(Path::new("small.hlsl"), &[]),
-        compile(Path::new("small.hlsl"), &["-o", "small.bin"]),
+        compile(Path::new("small.hlsl"), &["-o", "same.bin"]),
+        Run {
+            outdated: Some(folder.join("other.bin")),
+            ..compile(Path::new("small.hlsl"), &["-o", "other.bin"])
+        },
         compile(header, &[]),
         compile(header, &["-o", "large.bin"]),
     ];
     let names = [
         "an empty Rust program",
-        "a small file",
-        "a small file, with -o",
-        "the large header",
-        "the large header, with -o",
+        "a small file, to standard output",
+        "a small file, to a file that has those bytes",
+        "a small file, to a file that has others",
+        "the large header, to standard output",
+        "the large header, to a file that has those bytes",
     ];
     let times = medians(&mut runs, 1000);
     for ((name, time), run) in names.iter().zip(times).zip(&runs) {
@@ -181,7 +189,8 @@ pub fn check_tree(folder: &Path, header: &Path) {
 }
 
 pub fn scaling(folder: &Path) {
-    let kinds: [(&str, i32, fn(usize) -> String); 3] = [
+    type Parameter = fn(usize) -> String;
+    let kinds: [(&str, i32, Parameter); 3] = [
         ("valid", 0, |index| format!("SRV(t{index}),\n")),
         ("all misspelt", 1, |index| format!("SRV(t{index}, spcae = 1),\n")),
         ("all overlapping", 1, |_| "SRV(t0),\n".to_owned()),

@@ -17,10 +17,6 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::process::ExitCode;
 
-use clap::Parser;
-
-use crate::commands::Cli;
-
 /// Why a command did not succeed.
 enum Failure {
     /// The input is at fault, or a file cannot be read or written. It has been reported.
@@ -46,7 +42,7 @@ fn arguments() -> Vec<OsString> {
 }
 
 fn main() -> ExitCode {
-    match Cli::parse_from(arguments()).run() {
+    match commands::run(arguments()) {
         Ok(()) | Err(Failure::ClosedPipe) => ExitCode::SUCCESS,
         Err(Failure::Reported) => ExitCode::from(1),
         Err(Failure::Trouble) => ExitCode::from(2),

@@ -1,7 +1,7 @@
 //! Writes files so that a failure leaves the old ones as they were.
 
 use std::fs;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use rootsig::diagnostic::{Code, Diagnostic, Source};
@@ -28,9 +28,12 @@ pub fn write_all(console: &mut Console, files: &[(&Path, &[u8])]) -> Outcome {
     }
     for (&(path, bytes), staged) in files.iter().zip(staged) {
         let written = match staged {
-            Some((temporary, place)) => temporary.persist(place).map_err(|failed| failed.error),
-            None if is_stdout(path) => Ok(console.print(bytes)?),
-            None => fs::write(path, bytes),
+            Staged::Beside(temporary, place) => {
+                temporary.persist(place).map_err(|failed| failed.error)
+            }
+            Staged::Unchanged(mut file) => file.rewind().and_then(|()| file.write_all(bytes)),
+            Staged::Direct if is_stdout(path) => Ok(console.print(bytes)?),
+            Staged::Direct => fs::write(path, bytes),
         };
         written.map_err(|error| cannot_write(console, path, &error))?;
     }
@@ -52,16 +55,32 @@ pub fn cannot_write(console: &mut Console, path: &Path, error: &io::Error) -> Fa
     console.fail(&Diagnostic::new(Code::Io, Source::opaque(path).whole(), message))
 }
 
-/// A temporary file with the bytes, and the place to move it to. `None` for a device or a pipe,
-/// which is written to directly.
-fn stage(path: &Path, bytes: &[u8]) -> io::Result<Option<(TempPath, PathBuf)>> {
+/// How a file is to be written.
+enum Staged {
+    /// A temporary file has the bytes, and is to be moved to this place.
+    Beside(TempPath, PathBuf),
+    /// The file has these bytes already. Writing them over themselves gives it the new time that
+    /// build tools look for, and spares the flush that ext4 adds to a rename.
+    Unchanged(fs::File),
+    /// It is a device or a pipe.
+    Direct,
+}
+
+fn stage(path: &Path, bytes: &[u8]) -> io::Result<Staged> {
     let existing = fs::metadata(path).ok();
     match &existing {
-        _ if is_stdout(path) => return Ok(None),
+        _ if is_stdout(path) => return Ok(Staged::Direct),
         Some(it) if it.is_dir() => return Err(io::Error::other("it is a folder")),
-        Some(it) if !it.is_file() => return Ok(None),
+        Some(it) if !it.is_file() => return Ok(Staged::Direct),
         // A rename would get round this, but version control relies on it.
         Some(it) if it.permissions().readonly() => return Err(io::Error::other("it is read-only")),
+        Some(it) if it.len() == bytes.len() as u64 => {
+            let (mut file, mut saved) =
+                (fs::File::options().read(true).write(true).open(path)?, vec![0; bytes.len()]);
+            if file.read_exact(&mut saved).is_ok() && saved == bytes {
+                return Ok(Staged::Unchanged(file));
+            }
+        }
         _ => {}
     }
     let place = match fs::read_link(path) {
@@ -77,5 +96,5 @@ fn stage(path: &Path, bytes: &[u8]) -> io::Result<Option<(TempPath, PathBuf)>> {
     if let Some(existing) = existing {
         file.as_file().set_permissions(existing.permissions())?;
     }
-    Ok(Some((file.into_temp_path(), place)))
+    Ok(Staged::Beside(file.into_temp_path(), place))
 }

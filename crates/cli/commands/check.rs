@@ -8,6 +8,7 @@ use rootsig::text::count;
 use rootsig_hlsl::{Finder, Wanted};
 use rootsig_input::{Checked, Entry, Survey};
 
+use super::Run;
 use super::fix;
 use crate::arguments::{ManyInputs, Reading};
 use crate::console::Console;
@@ -35,8 +36,8 @@ pub struct Check {
     reading: Reading,
 }
 
-impl Check {
-    pub fn run(self, console: &mut Console) -> Outcome {
+impl Run for Check {
+    fn run(self, console: &mut Console) -> Outcome {
         console.treat_reports_as_results();
         let named = self.inputs.origins();
         let (origins, mut outcome) = walk::expand(console, &named);
@@ -78,7 +79,9 @@ impl Check {
         ));
         if tally(Severity::Error) > 0 { Err(Failure::Reported) } else { outcome }
     }
+}
 
+impl Check {
     /// How many signatures there are, and their reports.
     fn survey(&self, jobs: &[Job], is_named: impl Fn(&Job) -> bool + Sync) -> (usize, Vec<Report>) {
         let finder = Session::new(&self.reading).finder;

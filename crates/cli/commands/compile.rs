@@ -8,6 +8,7 @@ use clap::{Args, ValueEnum};
 use rootsig::RootSignature;
 use rootsig::diagnostic::{Code, Diagnostic, Report, Source};
 
+use super::Run;
 use crate::arguments::{ManyInputs, Reading, identifier};
 use crate::console::Console;
 use crate::session::{Job, Session};
@@ -85,8 +86,8 @@ struct Product {
     is_from_binary: bool,
 }
 
-impl Compile {
-    pub fn run(self, console: &mut Console) -> Outcome {
+impl Run for Compile {
+    fn run(self, console: &mut Console) -> Outcome {
         let session = Session::new(&self.reading);
         let jobs = session.jobs(console, self.inputs.origins())?;
         let paths = self.output_paths(&jobs)?;
@@ -128,7 +129,9 @@ impl Compile {
         }
         output::write_all(console, &files)
     }
+}
 
+impl Compile {
     /// Where each input's result goes, with `-` for standard output.
     fn output_paths(&self, jobs: &[Job]) -> Outcome<Vec<PathBuf>> {
         let usage = |message: &str| Failure::Usage(message.to_owned());

@@ -4,6 +4,7 @@ use clap::Args;
 use rootsig::diagnostic::{Code, Diagnostic, Location};
 use rootsig::{Compat, Description, Version};
 
+use super::Run;
 use crate::arguments::{OneInput, Reading, identifier};
 use crate::console::Console;
 use crate::session::Session;
@@ -26,8 +27,8 @@ pub struct Decompile {
     reading: Reading,
 }
 
-impl Decompile {
-    pub fn run(self, console: &mut Console) -> Outcome {
+impl Run for Decompile {
+    fn run(self, console: &mut Console) -> Outcome {
         let viewed = Session::new(&self.reading).view(console, self.input.origin())?;
         let (description, compat) = (&viewed.description, viewed.settings.options.compat);
         let place = viewed.entry.location().source().whole();

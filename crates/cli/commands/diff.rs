@@ -2,6 +2,7 @@
 
 use clap::Args;
 
+use super::Run;
 use crate::arguments::{ManyInputs, Reading};
 use crate::console::Console;
 use crate::session::Session;
@@ -25,8 +26,8 @@ pub struct Diff {
     reading: Reading,
 }
 
-impl Diff {
-    pub fn run(self, console: &mut Console) -> Outcome {
+impl Run for Diff {
+    fn run(self, console: &mut Console) -> Outcome {
         let origins = <[_; 2]>::try_from(self.inputs.origins());
         let origins = origins.map_err(|_| Failure::Usage("`diff` takes two inputs".to_owned()))?;
         let mut session = Session::new(&self.reading);

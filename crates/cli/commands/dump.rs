@@ -2,6 +2,7 @@
 
 use clap::{Args, ValueEnum};
 
+use super::Run;
 use crate::Outcome;
 use crate::arguments::{OneInput, Reading};
 use crate::console::Console;
@@ -31,8 +32,8 @@ enum DumpFormat {
     Json,
 }
 
-impl Dump {
-    pub fn run(self, console: &mut Console) -> Outcome {
+impl Run for Dump {
+    fn run(self, console: &mut Console) -> Outcome {
         let viewed = Session::new(&self.reading).view(console, self.input.origin())?;
         let text = match self.format {
             DumpFormat::Json => viewed.description.json(),

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use rootsig::container::{Container, Digest, Part};
 
+use super::Run;
 use super::verify::require_fit;
 use crate::arguments::{Origin, Reading, SignatureInput};
 use crate::binary::Binary;
@@ -56,8 +57,8 @@ pub struct Attach {
     reading: Reading,
 }
 
-impl Extract {
-    pub fn run(self, console: &mut Console) -> Outcome {
+impl Run for Extract {
+    fn run(self, console: &mut Console) -> Outcome {
         let binary = Binary::read_container(console, &self.files.shader)?;
         let is_as_embedded = self.reading.entry.is_none() && self.reading.target.is_none();
         let embedded =
@@ -73,8 +74,8 @@ impl Extract {
     }
 }
 
-impl Strip {
-    pub fn run(self, console: &mut Console) -> Outcome {
+impl Run for Strip {
+    fn run(self, console: &mut Console) -> Outcome {
         let binary = Binary::read_container(console, &self.files.shader)?;
         let container = binary.parse(console, Container::parse)?;
         let stripped = match container.part(Part::RTS0) {
@@ -96,8 +97,8 @@ impl Strip {
     }
 }
 
-impl Attach {
-    pub fn run(self, console: &mut Console) -> Outcome {
+impl Run for Attach {
+    fn run(self, console: &mut Console) -> Outcome {
         let origin = self.signature.origin().ok_or_else(|| {
             Failure::Usage("`attach` needs `--signature` or `--source`".to_owned())
         })?;

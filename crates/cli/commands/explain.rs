@@ -6,6 +6,7 @@ use rootsig::text::count;
 use rootsig::{Description, Registers, RootElement, Visibility};
 use serde_json::{Value, json};
 
+use super::Run;
 use crate::Outcome;
 use crate::arguments::{Format, OneInput, Reading};
 use crate::console::Console;
@@ -31,8 +32,8 @@ pub struct Explain {
     reading: Reading,
 }
 
-impl Explain {
-    pub fn run(self, console: &mut Console) -> Outcome {
+impl Run for Explain {
+    fn run(self, console: &mut Console) -> Outcome {
         let description =
             &Session::new(&self.reading).view(console, self.input.origin())?.description;
         let picture = Picture { description, layout: description.layout() };

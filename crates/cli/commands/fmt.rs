@@ -5,6 +5,7 @@ use rootsig::diagnostic::{Code, Diagnostic, Report};
 use rootsig::text::count;
 use rootsig_input::{Form, Input};
 
+use super::Run;
 use crate::arguments::{ManyInputs, Origin};
 use crate::console::Console;
 use crate::{Failure, Outcome, output, walk};
@@ -35,8 +36,8 @@ struct Formatted {
     change: Option<Report>,
 }
 
-impl Fmt {
-    pub fn run(self, console: &mut Console) -> Outcome {
+impl Run for Fmt {
+    fn run(self, console: &mut Console) -> Outcome {
         let (origins, mut outcome) = walk::expand(console, &self.inputs.origins());
         let mut changed = 0;
         walk::in_parallel(
@@ -68,7 +69,9 @@ impl Fmt {
         }
         outcome
     }
+}
 
+impl Fmt {
     fn format(&self, origin: &Origin) -> Result<Formatted, Vec<Report>> {
         let mut input: Input = origin.read().map_err(|report| vec![*report])?;
         input.form = self.from;

@@ -7,6 +7,7 @@ use rootsig::diagnostic::Source;
 use rootsig::{Compat, Options};
 use rootsig_dxil::Shader;
 
+use super::Run;
 use super::decompile::source_text;
 use crate::arguments::identifier;
 use crate::binary::Binary;
@@ -30,8 +31,8 @@ pub struct Infer {
     define: Option<String>,
 }
 
-impl Infer {
-    pub fn run(self, console: &mut Console) -> Outcome {
+impl Run for Infer {
+    fn run(self, console: &mut Console) -> Outcome {
         let mut read =
             |path: &PathBuf| Binary::read_container(console, path)?.parse(console, Shader::parse);
         let shaders: Vec<Outcome<Shader>> = self.shaders.iter().map(&mut read).collect();

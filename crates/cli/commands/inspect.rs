@@ -10,6 +10,7 @@ use rootsig_dxil::MinPrecision;
 use rootsig_dxil::io::IoSignature;
 use rootsig_dxil::psv::Psv;
 
+use super::Run;
 use crate::arguments::Format;
 use crate::binary::Binary;
 use crate::console::Console;
@@ -44,8 +45,8 @@ pub struct Assemble {
     sign: bool,
 }
 
-impl Inspect {
-    pub fn run(self, console: &mut Console) -> Outcome {
+impl Run for Inspect {
+    fn run(self, console: &mut Console) -> Outcome {
         let binary = Binary::read_container(console, &self.container)?;
         let container = binary.parse(console, Container::parse)?;
         if self.format == Format::Text {
@@ -62,8 +63,8 @@ impl Inspect {
     }
 }
 
-impl Assemble {
-    pub fn run(self, console: &mut Console) -> Outcome {
+impl Run for Assemble {
+    fn run(self, console: &mut Console) -> Outcome {
         let digest = if self.sign { Digest::Valid } else { Digest::Unsigned };
         let binary = Binary::read(console, &self.json)?;
         if binary.is_container() {

@@ -7,6 +7,7 @@ use rootsig::diagnostic::{Location, Report, Severity};
 use rootsig_hlsl::Wanted;
 use serde_json::{Value, json};
 
+use super::Run;
 use crate::arguments::{Format, ManyInputs, Reading};
 use crate::console::Console;
 use crate::session::{Job, Session};
@@ -29,8 +30,8 @@ pub struct List {
     reading: Reading,
 }
 
-impl List {
-    pub fn run(self, console: &mut Console) -> Outcome {
+impl Run for List {
+    fn run(self, console: &mut Console) -> Outcome {
         let named = self.inputs.origins();
         let (origins, mut outcome) = walk::expand(console, &named);
         let named: HashSet<_> = named.iter().map(|origin| origin.path()).collect();

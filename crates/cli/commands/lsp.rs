@@ -4,6 +4,7 @@ use std::io;
 
 use clap::Args;
 
+use super::Run;
 use crate::console::Console;
 use crate::{Failure, Outcome};
 
@@ -15,8 +16,8 @@ pub struct Lsp {
     stdio: bool,
 }
 
-impl Lsp {
-    pub fn run(self, console: &Console) -> Outcome {
+impl Run for Lsp {
+    fn run(self, console: &mut Console) -> Outcome {
         match rootsig_lsp::serve(io::stdin().lock(), io::BufWriter::new(io::stdout().lock())) {
             Ok(()) => Ok(()),
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Err(Failure::ClosedPipe),

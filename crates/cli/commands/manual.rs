@@ -1,10 +1,10 @@
 //! `rootsig completions` and `man`
 
-use clap::{Args, Command, CommandFactory};
+use clap::{Args, Command};
 use clap_complete::Shell;
 use clap_mangen::Man;
 
-use super::Cli;
+use super::{COMMANDS, Run, command_line};
 use crate::Outcome;
 use crate::console::Console;
 
@@ -22,23 +22,23 @@ pub struct Completions {
 #[command(after_help = "Example:\n  rootsig man > ~/.local/share/man/man1/rootsig.1")]
 pub struct Manual {}
 
-/// The command line, with the arguments that are otherwise built only on demand.
+/// The command line, with the global options copied into each command.
 fn whole_command() -> Command {
-    let mut command = Cli::command().disable_help_subcommand(true);
+    let mut command = command_line(COMMANDS).disable_help_subcommand(true);
     command.build();
     command
 }
 
-impl Completions {
-    pub fn run(self, console: &mut Console) -> Outcome {
+impl Run for Completions {
+    fn run(self, console: &mut Console) -> Outcome {
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut whole_command(), "rootsig", &mut script);
         console.print(script)
     }
 }
 
-impl Manual {
-    pub fn run(self, console: &mut Console) -> Outcome {
+impl Run for Manual {
+    fn run(self, console: &mut Console) -> Outcome {
         console.print(page(whole_command()).expect("a Vec takes any write"))
     }
 }

@@ -18,7 +18,10 @@ mod manual;
 mod pack;
 mod verify;
 
-use clap::{ColorChoice, Parser, Subcommand};
+use std::ffi::OsString;
+use std::mem::ManuallyDrop;
+
+use clap::{ArgMatches, Args, ColorChoice, Command, FromArgMatches};
 
 use crate::Outcome;
 use crate::console::{Console, MessageFormat};
@@ -33,105 +36,97 @@ Examples:
 
 Exit status: 0 done, 1 a fault in the input or in a file, 2 wrong usage.";
 
-/// Compiles, checks and explains Direct3D 12 root signatures
-#[derive(Parser)]
-#[command(name = "rootsig", version, after_help = EXAMPLES)]
-pub struct Cli {
-    #[command(subcommand)]
-    command: Command,
+const COMMANDS: &[Entry] = &[
+    entry::<compile::Compile>(
+        "compile",
+        "Compile a signature to a blob, to LLVM IR, or to C or Rust",
+    ),
+    entry::<check::Check>("check", "Check every signature in files and folders"),
+    entry::<list::List>("list", "List the signatures in files and folders"),
+    entry::<dump::Dump>("dump", "Print LLVM's dump of a signature, or its JSON"),
+    entry::<decompile::Decompile>("decompile", "Print a signature as source text"),
+    entry::<explain::Explain>(
+        "explain",
+        "Show a signature's parameter indices, costs, offsets and registers",
+    ),
+    entry::<diff::Diff>("diff", "Compare two signatures by meaning"),
+    entry::<fmt::Fmt>("fmt", "Lay out the signatures in files and folders"),
+    entry::<verify::Verify>("verify", "Check that a signature binds all that compiled shaders use"),
+    entry::<infer::Infer>("infer", "Print a signature that fits compiled shaders"),
+    entry::<edit::Extract>("extract", "Copy a compiled shader's signature into a blob of its own"),
+    entry::<edit::Strip>("strip", "Remove a compiled shader's signature"),
+    entry::<edit::Attach>("attach", "Verify a signature against a compiled shader, and embed it"),
+    entry::<inspect::Inspect>("inspect", "Show a container's parts"),
+    entry::<inspect::Assemble>("assemble", "Build a container from the JSON that `inspect` prints"),
+    entry::<pack::Pack>("pack", "Lay out a shader's inputs and outputs in registers"),
+    entry::<lsp::Lsp>("lsp", "Run the language server, on standard input and output"),
+    entry::<dxc::Dxc>("dxc", "Take DXC's and FXC's own root signature arguments"),
+    entry::<manual::Completions>("completions", "Print completions for a shell"),
+    entry::<manual::Manual>("man", "Print the man page"),
+];
 
+/// A command's arguments, which know how to carry it out.
+trait Run: Args {
+    fn run(self, console: &mut Console) -> Outcome;
+}
+
+struct Entry {
+    name: &'static str,
+    about: &'static str,
+    add_arguments: fn(Command) -> Command,
+    run: fn(&ArgMatches, &mut Console) -> Outcome,
+}
+
+const fn entry<T: Run>(name: &'static str, about: &'static str) -> Entry {
+    Entry {
+        name,
+        about,
+        add_arguments: T::augment_args,
+        run: |matches, console| parsed::<T>(matches).run(console),
+    }
+}
+
+fn parsed<T: FromArgMatches>(matches: &ArgMatches) -> T {
+    T::from_arg_matches(matches).unwrap_or_else(|error| error.exit())
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Messages")]
+struct Messages {
     /// How to print diagnostics
-    #[arg(
-        long,
-        global = true,
-        value_name = "FORMAT",
-        default_value = "human",
-        help_heading = "Messages"
-    )]
+    #[arg(long, global = true, value_name = "FORMAT", default_value = "human")]
     message_format: MessageFormat,
 
     /// Whether to colour diagnostics
-    #[arg(
-        long,
-        global = true,
-        value_name = "WHEN",
-        default_value = "auto",
-        help_heading = "Messages"
-    )]
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
     color: ColorChoice,
 }
 
-// Only the chosen command's arguments are built, which keeps start-up short.
-#[derive(Subcommand)]
-#[command(defer = true)]
-enum Command {
-    /// Compile a signature to a blob, to LLVM IR, or to C or Rust
-    Compile(compile::Compile),
-    /// Check every signature in files and folders
-    Check(check::Check),
-    /// List the signatures in files and folders
-    List(list::List),
-    /// Print LLVM's dump of a signature, or its JSON
-    Dump(dump::Dump),
-    /// Print a signature as source text
-    Decompile(decompile::Decompile),
-    /// Show a signature's parameter indices, costs, offsets and registers
-    Explain(explain::Explain),
-    /// Compare two signatures by meaning
-    Diff(diff::Diff),
-    /// Lay out the signatures in files and folders
-    Fmt(fmt::Fmt),
-    /// Check that a signature binds all that compiled shaders use
-    Verify(verify::Verify),
-    /// Print a signature that fits compiled shaders
-    Infer(infer::Infer),
-    /// Copy a compiled shader's signature into a blob of its own
-    Extract(edit::Extract),
-    /// Remove a compiled shader's signature
-    Strip(edit::Strip),
-    /// Verify a signature against a compiled shader, and embed it
-    Attach(edit::Attach),
-    /// Show a container's parts
-    Inspect(inspect::Inspect),
-    /// Build a container from the JSON that `inspect` prints
-    Assemble(inspect::Assemble),
-    /// Lay out a shader's inputs and outputs in registers
-    Pack(pack::Pack),
-    /// Run the language server, on standard input and output
-    Lsp(lsp::Lsp),
-    /// Take DXC's and FXC's own root signature arguments
-    Dxc(dxc::Dxc),
-    /// Print completions for a shell
-    Completions(manual::Completions),
-    /// Print the man page
-    Man(manual::Manual),
+fn command_line(entries: &[Entry]) -> Command {
+    let subcommand =
+        |entry: &Entry| (entry.add_arguments)(Command::new(entry.name)).about(entry.about);
+    Messages::augment_args(Command::new("rootsig"))
+        .version(env!("CARGO_PKG_VERSION"))
+        .about("Compiles, checks and explains Direct3D 12 root signatures")
+        .after_help(EXAMPLES)
+        .subcommand_required(true)
+        .arg_required_else_help(true)
+        .subcommands(entries.iter().map(subcommand))
 }
 
-impl Cli {
-    pub fn run(self) -> Outcome {
-        let mut console = Console::new(self.message_format, self.color);
-        let outcome = match self.command {
-            Command::Compile(command) => command.run(&mut console),
-            Command::Check(command) => command.run(&mut console),
-            Command::List(command) => command.run(&mut console),
-            Command::Dump(command) => command.run(&mut console),
-            Command::Decompile(command) => command.run(&mut console),
-            Command::Explain(command) => command.run(&mut console),
-            Command::Diff(command) => command.run(&mut console),
-            Command::Fmt(command) => command.run(&mut console),
-            Command::Verify(command) => command.run(&mut console),
-            Command::Infer(command) => command.run(&mut console),
-            Command::Extract(command) => command.run(&mut console),
-            Command::Strip(command) => command.run(&mut console),
-            Command::Attach(command) => command.run(&mut console),
-            Command::Inspect(command) => command.run(&mut console),
-            Command::Assemble(command) => command.run(&mut console),
-            Command::Pack(command) => command.run(&mut console),
-            Command::Dxc(command) => command.run(&mut console),
-            Command::Completions(command) => command.run(&mut console),
-            Command::Man(command) => command.run(&mut console),
-            Command::Lsp(command) => command.run(&console),
-        };
-        console.finish(outcome)
-    }
+pub fn run(arguments: Vec<OsString>) -> Outcome {
+    // Describing every command to clap takes longer than a compile, and so does freeing them.
+    let named =
+        COMMANDS.iter().find(|entry| arguments.get(1).is_some_and(|first| first == entry.name));
+    let mut command_line =
+        ManuallyDrop::new(command_line(named.map_or(COMMANDS, std::slice::from_ref)));
+    let matches =
+        command_line.try_get_matches_from_mut(arguments).unwrap_or_else(|error| error.exit());
+    let (name, own_matches) = matches.subcommand().expect("clap requires a command");
+    let entry = COMMANDS.iter().find(|entry| entry.name == name).expect("clap knows only these");
+
+    let Messages { message_format, color } = parsed(&matches);
+    let mut console = Console::new(message_format, color);
+    let outcome = (entry.run)(own_matches, &mut console);
+    console.finish(outcome)
 }

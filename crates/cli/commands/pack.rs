@@ -11,6 +11,7 @@ use rootsig_dxil::Stage;
 use rootsig_dxil::pack::{Element, Interface, Packed, Place, Side, Strategy};
 use serde_json::{Value, json};
 
+use super::Run;
 use crate::arguments::Format;
 use crate::binary::Binary;
 use crate::console::Console;
@@ -42,8 +43,8 @@ enum StrategyName {
     Optimized,
 }
 
-impl Pack {
-    pub fn run(self, console: &mut Console) -> Outcome {
+impl Run for Pack {
+    fn run(self, console: &mut Console) -> Outcome {
         let binary = Binary::read(console, &self.input)?;
         let interface = match binary.is_container() {
             true => binary.parse(console, |bytes| Interface::of(&Container::parse(bytes)?))?,

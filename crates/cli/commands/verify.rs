@@ -9,6 +9,7 @@ use rootsig::diagnostic::{Code, Diagnostic, Report, Source};
 use rootsig::text::count;
 use rootsig_dxil::{Shader, Stage, Verifier};
 
+use super::Run;
 use crate::arguments::{Origin, Reading, SignatureInput};
 use crate::binary::Binary;
 use crate::console::Console;
@@ -50,8 +51,8 @@ struct Embedded<'a> {
     indices: HashMap<(Vec<u8>, Option<&'a Path>), Option<usize>>,
 }
 
-impl Verify {
-    pub fn run(self, console: &mut Console) -> Outcome {
+impl Run for Verify {
+    fn run(self, console: &mut Console) -> Outcome {
         let session = Session::new(&self.reading);
         let given =
             self.signature.origin().map(|origin| session.valid(console, origin)).transpose()?;

@@ -10,6 +10,7 @@ use rootsig::container::{Container, Digest, Part};
 use rootsig::diagnostic::{Code, Diagnostic};
 use rootsig::text::byte_list;
 
+use super::Run;
 use super::verify::require_fit;
 use crate::arguments::Origin;
 use crate::binary::Binary;
@@ -63,8 +64,8 @@ pub struct Dxc {
     arguments: Vec<OsString>,
 }
 
-impl Dxc {
-    pub fn run(self, console: &mut Console) -> Outcome {
+impl Run for Dxc {
+    fn run(self, console: &mut Console) -> Outcome {
         let mut options = Options::parse(self.arguments).map_err(Failure::Usage)?;
         if options.wants_help {
             return console.print(HELP);
