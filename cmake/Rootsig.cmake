@@ -45,11 +45,16 @@ function(rootsig_compile)
       list(APPEND arguments ${flag} "${ARG_${keyword}}")
     endif()
   endforeach()
+  set(dirs "")
   foreach(dir IN LISTS ARG_INCLUDE_DIRS)
-    cmake_path(ABSOLUTE_PATH dir NORMALIZE)
-    list(APPEND arguments -I "${dir}")
+    if(NOT dir MATCHES "^\\$<")
+      cmake_path(ABSOLUTE_PATH dir NORMALIZE)
+    endif()
+    list(APPEND dirs "${dir}")
   endforeach()
-  list(TRANSFORM ARG_DEFINES PREPEND -D)
+  # A generator expression may give any number of items, so the flags are put on at build time.
+  set(dirs "$<FILTER:${dirs},INCLUDE,.>")
+  set(defines "$<FILTER:${ARG_DEFINES},INCLUDE,.>")
   if(CMAKE_GENERATOR MATCHES "Visual Studio")
     list(APPEND arguments --message-format msvc)
   endif()
@@ -58,14 +63,19 @@ function(rootsig_compile)
     OUTPUT "${ARG_OUTPUT}"
     COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
     COMMAND "${ROOTSIG_EXECUTABLE}" compile "${ARG_INPUT}" -o "${ARG_OUTPUT}"
-      --depfile "${ARG_OUTPUT}.d" ${arguments} ${ARG_DEFINES} ${ARG_OPTIONS}
+      --depfile "${ARG_OUTPUT}.d" ${arguments} ${ARG_OPTIONS}
+      "$<$<BOOL:${dirs}>:-I$<JOIN:${dirs},;-I>>" "$<$<BOOL:${defines}>:-D$<JOIN:${defines},;-D>>"
     DEPENDS "${ARG_INPUT}" "${ROOTSIG_EXECUTABLE}" ${ARG_CONFIG}
     DEPFILE "${ARG_OUTPUT}.d"
     COMMENT "Compiling root signature ${name}"
-    VERBATIM)
+    COMMAND_EXPAND_LISTS VERBATIM)
 
   if(DEFINED ARG_TARGET)
-    target_sources(${ARG_TARGET} PRIVATE "${ARG_OUTPUT}")
+    # Unlike a source file, a target of its own works from any directory.
+    string(MD5 id "${ARG_OUTPUT}")
+    string(SUBSTRING "${id}" 0 8 id)
+    add_custom_target(rootsig_${id} DEPENDS "${ARG_OUTPUT}")
+    add_dependencies(${ARG_TARGET} rootsig_${id})
     if("${ARG_EMIT}" STREQUAL "c")
       target_include_directories(${ARG_TARGET} PRIVATE "${folder}")
     endif()

@@ -25,7 +25,7 @@ pub enum MessageFormat {
 
 /// Where diagnostics go.
 pub struct Console {
-    format: MessageFormat,
+    pub format: MessageFormat,
     color: ColorChoice,
     /// Whether JSON and SARIF are the command's result, and so go to standard output.
     reports_are_results: bool,

@@ -1,14 +1,14 @@
 //! Writes files so that a failure leaves the old ones as they were.
 
 use std::fs;
-use std::io::{self, IsTerminal, Read, Seek, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use rootsig::diagnostic::{Code, Diagnostic, Source};
 use tempfile::TempPath;
 
 use crate::console::Console;
-use crate::{Failure, Outcome};
+use crate::{Failure, Outcome, overwrite};
 
 /// Writes one result: to a file, or without one to standard output.
 pub fn deliver(console: &mut Console, path: Option<&Path>, bytes: &[u8]) -> Outcome {
@@ -17,6 +17,7 @@ pub fn deliver(console: &mut Console, path: Option<&Path>, bytes: &[u8]) -> Outc
 
 /// Writes every file beside its place first, and moves none into place until all are written.
 pub fn write_all(console: &mut Console, files: &[(&Path, &[u8])]) -> Outcome {
+    overwrite::refuse_repeats(files.iter().map(|&(path, _)| path))?;
     let mut staged = Vec::new();
     for &(path, bytes) in files {
         if is_stdout(path) && bytes.contains(&0) && io::stdout().is_terminal() {
@@ -31,7 +32,10 @@ pub fn write_all(console: &mut Console, files: &[(&Path, &[u8])]) -> Outcome {
             Staged::Beside(temporary, place) => {
                 temporary.persist(place).map_err(|failed| failed.error)
             }
-            Staged::Unchanged(mut file) => file.rewind().and_then(|()| file.write_all(bytes)),
+            Staged::Unchanged => fs::File::options()
+                .write(true)
+                .open(path)
+                .and_then(|mut file| file.write_all(bytes)),
             Staged::Direct if is_stdout(path) => Ok(console.print(bytes)?),
             Staged::Direct => fs::write(path, bytes),
         };
@@ -61,7 +65,7 @@ enum Staged {
     Beside(TempPath, PathBuf),
     /// The file has these bytes already. Writing them over themselves gives it the new time that
     /// build tools look for, and spares the flush that ext4 adds to a rename.
-    Unchanged(fs::File),
+    Unchanged,
     /// It is a device or a pipe.
     Direct,
 }
@@ -74,12 +78,11 @@ fn stage(path: &Path, bytes: &[u8]) -> io::Result<Staged> {
         Some(it) if !it.is_file() => return Ok(Staged::Direct),
         // A rename would get round this, but version control relies on it.
         Some(it) if it.permissions().readonly() => return Err(io::Error::other("it is read-only")),
-        Some(it) if it.len() == bytes.len() as u64 => {
-            let (mut file, mut saved) =
-                (fs::File::options().read(true).write(true).open(path)?, vec![0; bytes.len()]);
-            if file.read_exact(&mut saved).is_ok() && saved == bytes {
-                return Ok(Staged::Unchanged(file));
-            }
+        Some(it)
+            if it.len() == bytes.len() as u64
+                && fs::read(path).is_ok_and(|saved| saved == bytes) =>
+        {
+            return Ok(Staged::Unchanged);
         }
         _ => {}
     }

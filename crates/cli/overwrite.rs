@@ -1,5 +1,6 @@
-//! Keeps an output from destroying what it is made from.
+//! Keeps an output from destroying what it is made from, or another output.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 
@@ -22,4 +23,22 @@ pub fn refuse(output: &Path, sources: &[&Path]) -> Outcome {
         )));
     }
     Ok(())
+}
+
+/// Refuses two outputs that are one file. A device may take any number.
+pub fn refuse_repeats<'a>(outputs: impl ExactSizeIterator<Item = &'a Path>) -> Outcome {
+    if outputs.len() < 2 {
+        return Ok(());
+    }
+    let mut seen = HashSet::new();
+    let is_device = |path: &Path| path.exists() && !path.is_file();
+    let mut repeats = outputs.filter(|path| {
+        !seen.insert(std::path::absolute(path).unwrap_or_else(|_| path.into())) && !is_device(path)
+    });
+    match repeats.next() {
+        Some(path) => {
+            Err(Failure::Usage(format!("two outputs would be written to `{}`", path.display())))
+        }
+        None => Ok(()),
+    }
 }

@@ -33,12 +33,18 @@ impl Job {
 /// A signature that keeps every rule, and the way back to its source.
 pub struct Valid {
     pub signature: RootSignature,
-    pub headers: Vec<Arc<Source>>,
     entry: Entry,
     settings: Arc<Settings>,
 }
 
 impl Valid {
+    /// Reports what was found in an input, and fails if that leaves no signature.
+    pub fn new(console: &mut Console, loaded: Loaded, settings: Arc<Settings>) -> Outcome<Self> {
+        console.report_all(&loaded.reports);
+        let (signature, entry) = loaded.signature.zip(loaded.entry).ok_or(Failure::Reported)?;
+        Ok(Self { signature, entry, settings })
+    }
+
     /// Places diagnostics about the signature in its source, at their lints' levels.
     pub fn reports(&self, diagnostics: Vec<Diagnostic>) -> Vec<Report> {
         let report = |it: Diagnostic| Some((self.settings.options.severity(it.code)?, it));
@@ -114,7 +120,12 @@ impl<'a> Session<'a> {
         Ok(nameless.unwrap_or(named))
     }
 
-    fn load_one(&self, console: &mut Console, origin: Origin) -> Outcome<(Loaded, Arc<Settings>)> {
+    /// Reads one input, and leaves its reports to the caller.
+    pub fn load_one(
+        &self,
+        console: &mut Console,
+        origin: Origin,
+    ) -> Outcome<(Loaded, Arc<Settings>)> {
         let job = self.jobs(console, vec![origin])?.remove(0);
         Ok((self.load(&job).map_err(|report| console.fail(&report))?, job.settings))
     }
@@ -122,9 +133,7 @@ impl<'a> Session<'a> {
     /// Reads one signature to use it.
     pub fn valid(&self, console: &mut Console, origin: Origin) -> Outcome<Valid> {
         let (loaded, settings) = self.load_one(console, origin)?;
-        console.report_all(&loaded.reports);
-        let (signature, entry) = loaded.signature.zip(loaded.entry).ok_or(Failure::Reported)?;
-        Ok(Valid { signature, headers: loaded.headers, entry, settings })
+        Valid::new(console, loaded, settings)
     }
 
     /// Reads one signature to show it. What is wrong with a blob that can be read only warns.

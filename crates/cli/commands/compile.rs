@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use rootsig::RootSignature;
+use rootsig::container::{Container, Part};
 use rootsig::diagnostic::{Code, Diagnostic, Report, Source};
 
 use super::Run;
@@ -37,7 +38,7 @@ pub struct Compile {
     #[arg(long, value_name = "KIND", default_value = "container")]
     emit: Emit,
 
-    /// How names in C and Rust begin [default: the name after -E, or else the input's]
+    /// How names in C and Rust begin [default: the name after -E, or else the input's]; with --out-dir the input's name follows it
     #[arg(long, value_name = "NAME", value_parser = identifier)]
     prefix: Option<String>,
 
@@ -82,8 +83,6 @@ struct Product {
     bytes: Vec<u8>,
     /// The files that it was made from.
     sources: Vec<PathBuf>,
-    /// Whether the input is itself a blob, which may be converted in place.
-    is_from_binary: bool,
 }
 
 impl Run for Compile {
@@ -114,9 +113,9 @@ impl Run for Compile {
         let mut rules = String::new();
         for (path, product) in paths.iter().zip(&products) {
             let sources: Vec<&Path> = product.sources.iter().map(PathBuf::as_path).collect();
-            if !product.is_from_binary || self.emit.is_text() {
-                overwrite::refuse(path, &sources)?;
-            }
+            let is_conversion = || !self.emit.is_text() && holds_only_a_signature(path);
+            overwrite::refuse(path, &sources)
+                .or_else(|refusal| is_conversion().then_some(()).ok_or(refusal))?;
             if let Some(depfile) = &self.depfile {
                 overwrite::refuse(depfile, &sources)?;
                 rules += &depfile::rule(console, &[path], &sources)?;
@@ -135,9 +134,6 @@ impl Compile {
     /// Where each input's result goes, with `-` for standard output.
     fn output_paths(&self, jobs: &[Job]) -> Outcome<Vec<PathBuf>> {
         let usage = |message: &str| Failure::Usage(message.to_owned());
-        if self.depfile.is_some() && self.depfile == self.output {
-            return Err(usage("`--depfile` and `-o` name one file"));
-        }
         let Some(folder) = &self.out_dir else {
             let path = self.output.clone().unwrap_or_else(|| "-".into());
             return match jobs.len() {
@@ -183,34 +179,28 @@ impl Compile {
             .chain(job.config.as_deref())
             .map(Path::to_owned)
             .collect();
-        let is_from_binary =
-            loaded.entry.is_some_and(|entry| entry.location().source().text().is_empty());
         (
-            loaded.signature.map(|signature| Product {
-                bytes: self.render(&signature, job),
-                sources,
-                is_from_binary,
-            }),
+            loaded
+                .signature
+                .map(|signature| Product { bytes: self.render(&signature, job), sources }),
             loaded.reports,
         )
     }
 
     fn render(&self, signature: &RootSignature, job: &Job) -> Vec<u8> {
-        let stem = || {
-            job.origin
-                .path()
-                .and_then(Path::file_stem)
-                .map(|stem| stem.to_string_lossy().into_owned())
+        let stem =
+            job.origin.path().and_then(Path::file_stem).unwrap_or_default().to_string_lossy();
+        let prefix = match (&self.prefix, &self.reading.entry, &self.out_dir) {
+            (Some(prefix), _, Some(_)) => format!("{prefix}_{stem}"),
+            (Some(name), _, None) | (None, Some(name), None) => name.clone(),
+            (None, ..) => stem.into_owned(),
         };
-        // In a folder of headers, -E may name the same function in each.
-        let entry = self.reading.entry.clone().filter(|_| self.out_dir.is_none());
-        let prefix = || self.prefix.clone().or(entry).or_else(stem).unwrap_or_default();
         match self.emit {
             Emit::Container => signature.container(),
             Emit::Rts0 => signature.rts0(),
             Emit::LlvmIr => signature.llvm_ir().into(),
-            Emit::C => signature.c_header(&prefix()).into(),
-            Emit::Rust => signature.rust_module(&prefix()).into(),
+            Emit::C => signature.c_header(&prefix).into(),
+            Emit::Rust => signature.rust_module(&prefix).into(),
         }
     }
 
@@ -228,4 +218,13 @@ impl Compile {
             format!("{problem}; run this again without `--check`"),
         ))
     }
+}
+
+/// Whether a file is a blob, which loses nothing by being converted in place.
+fn holds_only_a_signature(path: &Path) -> bool {
+    let is_blob = |bytes: Vec<u8>| match Container::parse(&bytes) {
+        Ok(container) => container.parts.iter().all(|part| part.name == Part::RTS0),
+        Err(_) => rootsig::read::rts0(&bytes, &Default::default()).is_ok(),
+    };
+    fs::read(path).is_ok_and(is_blob)
 }

@@ -135,6 +135,8 @@ enum RootsigStatus rootsig_compile(const void *input,
 /**
  * Turns a signature in any form into source text. The arguments are those of `rootsig_compile`.
  *
+ * Text has no version, so a note says when compiling it again needs the option "target".
+ *
  * # Safety
  *
  * `input` must point to `size` bytes, and `options` must not have been freed.

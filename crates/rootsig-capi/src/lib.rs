@@ -30,7 +30,8 @@ mod result;
 use std::ffi::{c_char, c_void};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use rootsig::diagnostic::Report;
+use rootsig::Version;
+use rootsig::diagnostic::{Code, Diagnostic, Report};
 use rootsig_hlsl::{Disk, Finder};
 use rootsig_input::{Input, Loaded};
 
@@ -86,6 +87,8 @@ pub unsafe extern "C" fn rootsig_compile(
 
 /// Turns a signature in any form into source text. The arguments are those of `rootsig_compile`.
 ///
+/// Text has no version, so a note says when compiling it again needs the option "target".
+///
 /// # Safety
 ///
 /// `input` must point to `size` bytes, and `options` must not have been freed.
@@ -107,10 +110,16 @@ fn decompile(mut loaded: Loaded, options: &RootsigOptions) -> Output {
     let (Some(description), Some(entry)) = (loaded.description(), &loaded.entry) else {
         return (None, loaded.reports);
     };
+    let (whole, version) = (entry.location().source().whole(), description.version());
+    if version != Version::default() {
+        let message = format!(
+            "the signature is version {version}; compile this text with that target to get the same bytes"
+        );
+        loaded.reports.push(Diagnostic::new(Code::DecompileOptions, whole.clone(), message));
+    }
     match description.decompile(options.settings.options.compat) {
         Ok(text) => (Some(text.into_bytes()), loaded.reports),
         Err(error) => {
-            let whole = entry.location().source().whole();
             loaded.reports.extend(
                 error.diagnostics().iter().map(|it| it.clone().map(|_| whole.clone(), |_| None)),
             );

@@ -183,3 +183,43 @@ fn dumpbin_sets_verifies_extracts_and_strips() {
     dxc(&folder, "-dumpbin set.dxil -Qstrip_rootsignature -Fo set.dxil").succeeds();
     assert_eq!(folder.read("set.dxil"), shader);
 }
+
+#[test]
+fn the_last_hlsl_version_wins_and_messages_take_dxcs_formats() {
+    let folder = project();
+    dxc(&folder, "-T rootsig_1_1 -E MainRS -HV 2021 -HV 2018 sig.hlsli -Frs out.bin").succeeds();
+    assert_eq!(folder.read("out.bin"), blob("CBV(b0), SRV(t7)", Version::V1_1));
+    dxc(&folder, "-T rootsig_1_1 -E Costly sig.hlsli -Werror -fdiagnostics-format=msvc")
+        .exits(1)
+        .says("sig.hlsli(10,17): error root-cost");
+}
+
+#[test]
+fn no_output_takes_the_place_of_a_source_or_another_output() {
+    let folder = project();
+    dxc(&folder, "-T rootsig_1_1 -E Broken -Isdk -DEXTRA sig.hlsli -Fe sdk/extra.hlsli")
+        .exits(2)
+        .says("is an input");
+    dxc(&folder, "-T rootsig_1_1 -E MainRS sig.hlsli -Fo out.bin -MF ./out.bin")
+        .exits(2)
+        .says("two outputs");
+    dxc(&folder, "-T rootsig_1_1 -E MainRS sig.hlsli -verifyrootsignature other.bin")
+        .exits(2)
+        .says("no `-T`");
+    assert!(
+        folder.text("sdk/extra.hlsli").starts_with("#define") && !folder.path("out.bin").exists()
+    );
+}
+
+#[test]
+fn debug_and_private_parts_are_stripped_when_asked() {
+    let shader = std::fs::read(fixture("shaders/pipeline-vs.dxil")).unwrap();
+    let mut padded = Container::parse(&shader).unwrap();
+    padded
+        .parts
+        .extend([*b"ILDB", *b"PRIV"].map(|name| rootsig::container::Part::new(name, b"data")));
+    let folder = Folder::new().with("vs.dxil", padded.to_bytes(Digest::Valid));
+    dxc(&folder, "-dumpbin vs.dxil -Qstrip_debug -Qstrip_priv -Qstrip_rootsignature -Fo vs.dxil")
+        .succeeds();
+    assert_eq!(folder.read("vs.dxil"), shader);
+}

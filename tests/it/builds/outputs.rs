@@ -133,3 +133,42 @@ fn make_and_ninja_read_the_depfile() {
         assert_eq!(folder.read("a.bin"), compile("CBV(b1)").container(), "{tool}");
     }
 }
+
+#[test]
+fn a_compiled_shader_is_not_replaced_by_its_signature() {
+    let library = std::fs::read(crate::support::fixture("shaders/library.dxil")).unwrap();
+    let folder = Folder::new().with("rays.bin", &library);
+    folder
+        .rootsig(&["compile", "rays.bin", "-E", "scene", "--out-dir", "."])
+        .exits(2)
+        .says("is an input");
+    assert_eq!(folder.read("rays.bin"), library);
+}
+
+#[test]
+fn an_unchanged_output_still_gets_a_new_time() {
+    let folder = Folder::new().with("a.bin", compile("CBV(b0)").container());
+    let file = std::fs::File::options().write(true).open(folder.path("a.bin")).unwrap();
+    file.set_modified(std::time::UNIX_EPOCH).unwrap();
+    folder.rootsig(&["compile", "-s", "CBV(b0)", "-o", "a.bin"]).succeeds();
+    assert!(file.metadata().unwrap().modified().unwrap() > std::time::UNIX_EPOCH);
+    assert_eq!(folder.read("a.bin"), compile("CBV(b0)").container());
+}
+
+#[test]
+fn in_a_folder_the_prefix_comes_before_each_name() {
+    let folder = Folder::new().with("sky.rootsig", "CBV(b0)");
+    folder
+        .rootsig(&[
+            "compile",
+            "sky.rootsig",
+            "--emit",
+            "rust",
+            "--prefix",
+            "game",
+            "--out-dir",
+            "out",
+        ])
+        .succeeds();
+    assert!(folder.text("out/sky.rs").contains("GAME_SKY_B0_INDEX"));
+}

@@ -155,3 +155,22 @@ fn an_unreadable_shader_fails_the_run_and_hides_no_other_miss() {
     let run = short(&folder, &["verify", "gone.dxil", "ps.dxil", "-s", PIPELINE]).exits(1);
     assert_eq!(run.stderr.lines().count(), 1, "{}", run.stderr);
 }
+
+#[test]
+fn warnings_and_notes_take_lint_levels() {
+    let folder = Folder::new().with(
+        "vs.dxil",
+        std::fs::read(crate::support::fixture("shaders/pipeline-vs.dxil")).unwrap(),
+    );
+    let verify = |levels: &[&str]| {
+        folder
+            .rootsig(&[&["verify", "vs.dxil", "-s", "CBV(b0), SRV(t0), UAV(u0)"], levels].concat())
+    };
+    verify(&["--deny", "warnings"]).exits(1).says("error[pipeline-flags]");
+    verify(&["--allow", "pipeline-flags", "--deny", "warnings"])
+        .succeeds()
+        .says("note[unused-parameter]");
+    verify(&["--deny", "unused-parameter"]).exits(1).says("error[unused-parameter]");
+    let quiet = verify(&["--allow", "pipeline-flags,unused-parameter,wide-visibility"]).succeeds();
+    assert_eq!(quiet.stderr, "verified 1 shader\n");
+}

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use rootsig::container::{Container, Digest, Part};
-use rootsig::diagnostic::{Code, Diagnostic};
+use rootsig::diagnostic::{Code, Diagnostic, Report, Source};
 use rootsig::text::byte_list;
 
 use super::Run;
@@ -15,7 +15,7 @@ use super::verify::require_fit;
 use crate::arguments::Origin;
 use crate::binary::Binary;
 use crate::console::Console;
-use crate::session::Session;
+use crate::session::{Session, Valid};
 use crate::{Failure, Outcome, depfile, output, overwrite};
 use options::Options;
 
@@ -38,13 +38,15 @@ Actions on a compiled shader:
   -extractrootsignature
   -setrootsignature FILE
   -verifyrootsignature FILE
-  -Qstrip_rootsignature
+  -Qstrip_rootsignature, -Qstrip_debug, -Qstrip_priv
 
 Output:
   -Fo FILE        The binary
   -Fh FILE        The same as a C array
   -Vn NAME        The array's name [default: g_ and the name after -E]
+  -Frs FILE       The signature alone
   -Fe FILE        Warnings and errors
+  -fdiagnostics-format=msvc|clang
 
 Options that do not bear on a signature, such as -O3, -Zi and -nologo, are ignored.
 
@@ -70,110 +72,161 @@ impl Run for Dxc {
         if options.wants_help {
             return console.print(HELP);
         }
-        let input = options
-            .input
-            .take()
-            .ok_or_else(|| Failure::Usage("no input file is given".to_owned()))?;
-        let Some(errors) = options.errors.take() else { return run(console, options, &input) };
-        overwrite::refuse(&errors, &[&input])?;
-        console.captured = Some(String::new());
-        let outcome = run(console, options, &input);
-        let text = console.captured.take().unwrap_or_default();
-        if let Err(Failure::Reported) = outcome {
-            console.remark(&format!("failed; the errors are in {}", errors.display()));
+        if options.wants_version {
+            return console.print(concat!("rootsig ", env!("CARGO_PKG_VERSION"), "\n"));
         }
-        outcome.and(output::deliver(console, Some(&errors), text.as_bytes()))
-    }
-}
-
-fn run(console: &mut Console, mut options: Options, input: &Path) -> Outcome {
-    let (blob, headers) = match options.profile {
-        Some(_) => {
+        let input = options.input.take().ok_or_else(|| usage("no input file is given"))?;
+        if options.profile.is_some() {
             options.reading.entry.get_or_insert_with(|| DEFAULT_ENTRY.to_owned());
-            compile(console, &options, input)?
         }
-        None => (edit(console, &options, input)?, Vec::new()),
-    };
+        console.format = options.message_format.unwrap_or(console.format);
+        console.captured = options.errors.is_some().then(String::new);
 
-    let entry = options.reading.entry.as_deref().unwrap_or(DEFAULT_ENTRY);
-    let default_name = || format!("g_{}", entry.replace(|c: char| !c.is_ascii_alphanumeric(), "_"));
-    let name = options.variable.clone().unwrap_or_else(default_name);
-    let array = options
-        .header
-        .as_ref()
-        .map(|_| format!("const unsigned char {name}[] = {{\n{}}};\n", byte_list(&blob, "  ")));
-    let outputs = [
-        options.object.as_deref().zip(Some(&*blob)),
-        options.header.as_deref().zip(array.as_deref().map(str::as_bytes)),
-    ];
-    let mut files: Vec<(&Path, &[u8])> = outputs.into_iter().flatten().collect();
-
-    let sources: Vec<&Path> =
-        [input].into_iter().chain(headers.iter().map(PathBuf::as_path)).collect();
-    let targets: Vec<&Path> = files.iter().map(|&(path, _)| path).collect();
-    let rule = options
-        .wants_depfile
-        .then(|| {
-            depfile::rule(
-                console,
-                if targets.is_empty() { &sources[..1] } else { &targets },
-                &sources,
-            )
-        })
-        .transpose()?;
-    let depfile = options.depfile.clone().unwrap_or_else(|| input.with_extension("d"));
-    files.extend(rule.as_deref().map(|rule| (&*depfile, rule.as_bytes())));
-    if options.profile.is_some() {
-        files.iter().try_for_each(|(path, _)| overwrite::refuse(path, &sources))?;
+        let mut sources = vec![input.clone()];
+        let blob = match options.profile {
+            Some(_) => compile(console, &options, &input, &mut sources),
+            None => edit(console, &options, &input, &mut sources),
+        };
+        let sources: Vec<&Path> = sources.iter().map(PathBuf::as_path).collect();
+        let errors = options.errors.as_deref().zip(console.captured.take());
+        let (mut files, outcome) = match blob {
+            Ok(blob) => (outputs(console, &options, blob, &sources)?, Ok(())),
+            Err(failure) => (Vec::new(), Err(failure)),
+        };
+        if let Some((path, text)) = errors {
+            if let Err(Failure::Reported) = outcome {
+                console.remark(&format!("failed; the errors are in {}", path.display()));
+            }
+            files.push((path.to_owned(), text.into()));
+        }
+        for (path, _) in &files {
+            // A compiled shader may be edited in place.
+            let is_edit = options.profile.is_none() && options.object.as_ref() == Some(path);
+            overwrite::refuse(path, &sources[usize::from(is_edit)..])?;
+        }
+        let files: Vec<(&Path, &[u8])> =
+            files.iter().map(|(path, bytes)| (&**path, &**bytes)).collect();
+        outcome.and(output::write_all(console, &files))
     }
-    output::write_all(console, &files)
 }
 
-/// The blob, and the headers that were read.
+fn usage(message: &str) -> Failure {
+    Failure::Usage(message.to_owned())
+}
+
+/// The files that the options ask for, with their contents.
+fn outputs(
+    console: &mut Console,
+    options: &Options,
+    blob: Vec<u8>,
+    sources: &[&Path],
+) -> Outcome<Vec<(PathBuf, Vec<u8>)>> {
+    let mut files = Vec::new();
+    files.extend(options.object.clone().map(|path| (path, blob.clone())));
+    if let Some(path) = &options.header {
+        let entry = options.reading.entry.as_deref().unwrap_or(DEFAULT_ENTRY);
+        let default_name =
+            format!("g_{}", entry.replace(|c: char| !c.is_ascii_alphanumeric(), "_"));
+        let name = options.variable.as_ref().unwrap_or(&default_name);
+        files.push((
+            path.clone(),
+            format!("const unsigned char {name}[] = {{\n{}}};\n", byte_list(&blob, "  ")).into(),
+        ));
+    }
+    if let Some(path) = &options.signature_output {
+        let container = Container::parse(&blob).ok();
+        let signature = container.and_then(|it| rootsig_dxil::extract(&it, Digest::Valid));
+        files.push((
+            path.clone(),
+            signature.ok_or_else(|| console.fail(&nothing_to_extract(sources[0])))?,
+        ));
+    }
+    if options.wants_depfile {
+        let targets: Vec<&Path> = files.iter().map(|(path, _)| &**path).collect();
+        let rule = depfile::rule(
+            console,
+            if targets.is_empty() { &sources[..1] } else { &targets },
+            sources,
+        )?;
+        files.push((
+            options.depfile.clone().unwrap_or_else(|| sources[0].with_extension("d")),
+            rule.into(),
+        ));
+    }
+    Ok(files)
+}
+
+fn nothing_to_extract(shader: &Path) -> Report {
+    Diagnostic::new(
+        Code::NoSignature,
+        Source::opaque(shader).whole(),
+        "the shader has no root signature to extract",
+    )
+}
+
+/// Reads a signature, and adds the headers that it includes to `sources`, even if it fails.
+fn read(
+    console: &mut Console,
+    options: &Options,
+    path: &Path,
+    sources: &mut Vec<PathBuf>,
+) -> Outcome<Valid> {
+    let (loaded, settings) =
+        Session::new(&options.reading).load_one(console, Origin::File(path.to_owned()))?;
+    sources.extend(loaded.headers.iter().map(|header| header.path().to_owned()));
+    Valid::new(console, loaded, settings)
+}
+
 fn compile(
     console: &mut Console,
     options: &Options,
     input: &Path,
-) -> Outcome<(Vec<u8>, Vec<PathBuf>)> {
-    let valid = Session::new(&options.reading).valid(console, Origin::File(input.to_owned()))?;
-    let rts0 = valid.signature.rts0();
+    sources: &mut Vec<PathBuf>,
+) -> Outcome<Vec<u8>> {
+    if options.signature_to_set.is_some() || options.signature_to_verify.is_some() {
+        return Err(usage(
+            "`-setrootsignature` and `-verifyrootsignature` act on a compiled shader, so they take no `-T`",
+        ));
+    }
+    let rts0 = read(console, options, input, sources)?.signature.rts0();
     let digest =
         if options.is_unsigned || options.extracts { Digest::Unsigned } else { Digest::Valid };
-    let headers = valid.headers.iter().map(|header| header.path().to_owned()).collect();
-    Ok((Container::new(vec![Part::new(Part::RTS0, &rts0)]).to_bytes(digest), headers))
+    Ok(Container::new(vec![Part::new(Part::RTS0, &rts0)]).to_bytes(digest))
 }
 
 /// The shader, after the actions that were asked for.
-fn edit(console: &mut Console, options: &Options, input: &Path) -> Outcome<Vec<u8>> {
-    let Options { signature_to_set, signature_to_verify, .. } = options;
-    if !(options.extracts
-        || options.strips
-        || signature_to_set.is_some()
-        || signature_to_verify.is_some())
-    {
-        return Err(Failure::Usage(
-            "give `-T rootsig_1_1`, or an action on a compiled shader's root signature".to_owned(),
+fn edit(
+    console: &mut Console,
+    options: &Options,
+    input: &Path,
+    sources: &mut Vec<PathBuf>,
+) -> Outcome<Vec<u8>> {
+    let Options { signature_to_set, signature_to_verify, stripped, .. } = options;
+    let paths = [signature_to_set, signature_to_verify, &options.signature_output];
+    if !options.extracts && stripped.is_empty() && paths.iter().all(|path| path.is_none()) {
+        return Err(usage(
+            "give `-T rootsig_1_1`, or an action on a compiled shader's root signature",
         ));
     }
-    let binary = Binary::read(console, input)?;
-    let container = binary.parse(console, Container::parse)?;
-    let session = Session::new(&options.reading);
+    if options.extracts && signature_to_set.is_some() {
+        return Err(usage("`-extractrootsignature` and `-setrootsignature` cannot go together"));
+    }
+    let binary = Binary::read_container(console, input)?;
+    let mut container = binary.parse(console, Container::parse)?;
     let mut fitting = |path: &PathBuf| {
-        let valid = session.valid(console, Origin::File(path.clone()))?;
+        sources.push(path.clone());
+        let valid = read(console, options, path, sources)?;
         require_fit(console, &binary, &valid).map(|()| valid.signature)
     };
     signature_to_verify.as_ref().map(&mut fitting).transpose()?;
-    if let Some(signature) = signature_to_set.as_ref().map(&mut fitting).transpose()? {
-        return Ok(rootsig_dxil::attach(&container, &signature));
-    }
+    let signature = signature_to_set.as_ref().map(&mut fitting).transpose()?;
     if options.extracts {
-        let missing = Diagnostic::new(
-            Code::NoSignature,
-            binary.source.whole(),
-            "the shader has no root signature to extract",
-        );
         return rootsig_dxil::extract(&container, Digest::Unsigned)
-            .ok_or_else(|| console.fail(&missing));
+            .ok_or_else(|| console.fail(&nothing_to_extract(input)));
     }
-    Ok(if options.strips { rootsig_dxil::strip(&container) } else { binary.input.bytes.clone() })
+    container.parts.retain(|part| !stripped.contains(&part.name));
+    Ok(match signature {
+        Some(signature) => rootsig_dxil::attach(&container, &signature),
+        None => container.to_bytes(container.digest()),
+    })
 }

@@ -3,14 +3,16 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use rootsig::container::Part;
 use rootsig::text::quote;
 use rootsig::{Compat, Level, Lint, Version};
 use rootsig_input::Form;
 
 use crate::arguments::{Reading, identifier};
+use crate::console::MessageFormat;
 
 /// Options that take a value. No name is the beginning of one that follows it.
-const VALUED: [&str; 25] = [
+const VALUED: &[&str] = &[
     "rootsig-define",
     "force-rootsig-ver",
     "force_rootsig_ver",
@@ -22,7 +24,10 @@ const VALUED: [&str; 25] = [
     "encoding",
     "exports",
     "denorm",
+    "opt-disable",
+    "opt-enable",
     "Fre",
+    "Frs",
     "Fsh",
     "Fo",
     "Fh",
@@ -39,7 +44,7 @@ const VALUED: [&str; 25] = [
 ];
 
 /// Options without a value that have no bearing on a signature.
-const IGNORED: [&str; 42] = [
+const IGNORED: &[&str] = &[
     "nologo",
     "O0",
     "O1",
@@ -68,8 +73,13 @@ const IGNORED: [&str; 42] = [
     "Vi",
     "H",
     "Qstrip_reflect",
-    "Qstrip_debug",
-    "Qstrip_priv",
+    "Qpdb_in_private",
+    "not_use_legacy_cbuf_load",
+    "ignore-line-directives",
+    "export-shaders-only",
+    "ignore-opt-semdefs",
+    "all-warnings",
+    "compress",
     "Qembed_debug",
     "Qsource_in_debug_module",
     "Qunused-arguments",
@@ -101,10 +111,16 @@ pub struct Options {
     pub wants_depfile: bool,
     pub is_unsigned: bool,
     pub extracts: bool,
-    pub strips: bool,
+    /// The parts to remove from a compiled shader.
+    pub stripped: Vec<[u8; 4]>,
     pub signature_to_set: Option<PathBuf>,
     pub signature_to_verify: Option<PathBuf>,
+    /// Where to write the signature alone.
+    pub signature_output: Option<PathBuf>,
+    pub message_format: Option<MessageFormat>,
     pub wants_help: bool,
+    pub wants_version: bool,
+    hlsl_version: Option<u32>,
 }
 
 impl Options {
@@ -135,9 +151,17 @@ impl Options {
                 (Some(_), None) if text.starts_with('-') => {
                     return Err(format!("unknown option {}", quote(text)));
                 }
+                _ if text.starts_with('@') && !Path::new(text).exists() => {
+                    return Err(format!(
+                        "{} is a response file, which is not supported; give the arguments themselves",
+                        quote(text)
+                    ));
+                }
                 _ => options.set_input(argument.into())?,
             }
         }
+        let version = options.hlsl_version.map(|year| format!("__HLSL_VERSION={year}"));
+        options.reading.defines.splice(0..0, version);
         Ok(options)
     }
 
@@ -172,9 +196,8 @@ impl Options {
             "E" => self.reading.entry = Some(text),
             "D" => self.reading.defines.push(text),
             "I" => self.reading.include_dirs.push(value.into()),
-            "HV" => {
-                self.reading.defines.insert(0, format!("__HLSL_VERSION={}", hlsl_version(&text)?))
-            }
+            "HV" => self.hlsl_version = Some(hlsl_version(&text)?),
+            "Frs" => self.signature_output = Some(value.into()),
             "Fo" => self.object = Some(value.into()),
             "Fh" => self.header = Some(value.into()),
             "Fe" => self.errors = Some(value.into()),
@@ -195,12 +218,17 @@ impl Options {
     /// Takes an option without a value, if `name` is one.
     fn switch(&mut self, name: &str) -> bool {
         match name {
-            "WX" => self.level("warnings", Level::Deny),
+            "WX" | "Werror" => self.level("warnings", Level::Deny),
             "no-warnings" | "w" => self.level("warnings", Level::Allow),
             "MD" => self.wants_depfile = true,
             "Vd" => self.is_unsigned = true,
             "extractrootsignature" => self.extracts = true,
-            "Qstrip_rootsignature" => self.strips = true,
+            "Qstrip_rootsignature" => self.stripped.push(Part::RTS0),
+            "Qstrip_debug" => self.stripped.push(*b"ILDB"),
+            "Qstrip_priv" => self.stripped.push(*b"PRIV"),
+            "fdiagnostics-format=msvc" => self.message_format = Some(MessageFormat::Msvc),
+            "fdiagnostics-format=clang" => self.message_format = Some(MessageFormat::Short),
+            "version" => self.wants_version = true,
             "enable-16bit-types" => {
                 self.reading.defines.insert(0, "__HLSL_ENABLE_16_BIT".to_owned())
             }
