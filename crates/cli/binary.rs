@@ -60,7 +60,7 @@ impl Binary {
         console: &mut Console,
         read: impl FnOnce(&str) -> Result<T, Error>,
     ) -> Outcome<T> {
-        let source = Source::decode(&self.input.path, &self.input.bytes)
+        let source = Source::decode(&self.input.path, &*self.input.bytes)
             .map_err(|report| console.fail(&report))?;
         read(source.text()).map_err(|error| report(console, &source, &error))
     }

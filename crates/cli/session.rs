@@ -147,7 +147,7 @@ impl<'a> Session<'a> {
 }
 
 fn read_settings(console: &mut Console, path: &Path) -> Outcome<Settings> {
-    let source = Input::read(path).and_then(|input| Source::decode(path, &input.bytes));
+    let source = Input::read(path).and_then(|input| Source::decode(path, input.bytes));
     Settings::parse(&source.map_err(|report| console.fail(&report))?).map_err(|reports| {
         console.report_all(&reports);
         Failure::Reported

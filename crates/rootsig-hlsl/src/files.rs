@@ -104,7 +104,7 @@ impl Finder {
 
     fn load(&self, path: &Path) -> Lookup {
         match self.file_system.read(path) {
-            Ok(bytes) => match Source::decode(path, &bytes) {
+            Ok(bytes) => match Source::decode(path, bytes) {
                 Ok(source) => Ok(Some(Arc::new(File::new(source)))),
                 Err(report) => Err(report.message),
             },

@@ -79,7 +79,7 @@ impl Input {
             let place = Source::opaque(&self.path).whole();
             return Err(Box::new(Diagnostic::new(Code::Encoding, place, message)));
         }
-        let source = Source::decode(&self.path, &self.bytes)?;
+        let source = Source::decode(&self.path, &*self.bytes)?;
         Ok((form.unwrap_or_else(|| Form::of_text(source.text())), source))
     }
 

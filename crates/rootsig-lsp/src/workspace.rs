@@ -127,7 +127,7 @@ fn analyse(source: &Source, form: Form, overlay: &Overlay, finder: &Finder) -> A
     let config = source.path().parent().filter(|folder| folder.has_root()).and_then(Settings::find);
     let read_settings = |path: &Path| {
         let bytes = overlay.read(path).map_err(|_| Vec::new())?;
-        Settings::parse(&Source::decode(path, &bytes).map_err(|report| vec![*report])?)
+        Settings::parse(&Source::decode(path, bytes).map_err(|report| vec![*report])?)
     };
     let (settings, config_reports) = match config.as_deref().map(read_settings) {
         Some(Err(reports)) => (Settings::default(), reports),

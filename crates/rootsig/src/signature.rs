@@ -118,8 +118,8 @@ impl<'a> Draft<'a> {
     }
 
     pub fn reserve(&mut self, elements: usize, values: usize) {
-        self.description.elements.reserve(elements.min(MAX_ELEMENTS));
-        self.places = Places::with_capacity(elements.min(MAX_ELEMENTS), values);
+        self.description.elements.reserve(elements);
+        self.places = Places::with_capacity(elements, values);
     }
 
     /// An element with the defaults of the version being read.
@@ -132,11 +132,17 @@ impl<'a> Draft<'a> {
     #[inline]
     pub fn push(&mut self, element: RootElement, span: Span, doubts: FieldSet) {
         if self.description.elements.len() == MAX_ELEMENTS {
-            let message = format!("the signature passes the limit of {MAX_ELEMENTS} elements");
-            self.misread(Diagnostic::new(Code::Limit, span, message));
+            self.refuse_excess(span);
         }
         self.description.elements.push(element);
         self.places.push(span, doubts);
+    }
+
+    /// Reports the first element past the limit.
+    #[cold]
+    pub fn refuse_excess(&mut self, span: Span) {
+        let message = format!("the signature passes the limit of {MAX_ELEMENTS} elements");
+        self.misread(Diagnostic::new(Code::Limit, span, message));
     }
 
     /// Reports a mistake that kept part of the input from being read.

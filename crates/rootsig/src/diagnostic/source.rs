@@ -1,5 +1,6 @@
 //! Files as diagnostics see them: a path, a text, and lines and columns in it.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -34,16 +35,27 @@ impl Source {
 
     /// A source from a text file's bytes: UTF-8, or UTF-16 with a byte order mark.
     /// Bytes in a legacy encoding become U+FFFD, which is harmless in comments.
-    pub fn decode(path: impl Into<PathBuf>, bytes: &[u8]) -> Result<Arc<Self>, Box<Report>> {
-        let (text, _, has_legacy_bytes) = encoding_rs::UTF_8.decode(bytes);
+    pub fn decode(
+        path: impl Into<PathBuf>,
+        bytes: impl Into<Vec<u8>>,
+    ) -> Result<Arc<Self>, Box<Report>> {
+        let bytes = bytes.into();
+        let (text, _, has_legacy_bytes) = encoding_rs::UTF_8.decode(&bytes);
+        let mut text = match text {
+            // The usual file is its own text, and need not be copied.
+            Cow::Borrowed(text) if text.len() == bytes.len() => {
+                String::from_utf8(bytes).expect("it was just decoded")
+            }
+            text => text.into_owned(),
+        };
+        text.truncate(text.trim_end_matches('\0').len());
         let (code, message) = if text.len() > MAX_FILE_BYTES {
             (Code::Limit, format!("the file passes the limit of {} MiB", MAX_FILE_BYTES >> 20))
-        } else if memchr::memchr(0, text.trim_end_matches('\0').as_bytes()).is_some() {
+        } else if memchr::memchr(0, text.as_bytes()).is_some() {
             let advice =
                 "if it is UTF-16 or UTF-32 text, save it as UTF-8, or as UTF-16 with a BOM";
             (Code::Encoding, format!("the file holds NUL bytes; {advice}"))
         } else {
-            let text = text.trim_end_matches('\0').to_owned();
             return Ok(Self::build(path.into(), Some(text), has_legacy_bytes));
         };
         Err(Box::new(Diagnostic::new(code, Self::opaque(path).whole(), message)))

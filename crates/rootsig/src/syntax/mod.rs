@@ -14,6 +14,7 @@ mod value;
 pub(crate) use lexer::{Kind, Token, pieces};
 pub(crate) use spelling::expectation;
 
+use crate::limits::MAX_ELEMENTS;
 use crate::options::Options;
 use crate::signature::{Draft, Error, RootSignature, check_size};
 
@@ -34,9 +35,16 @@ pub(crate) fn read<'a>(text: &str, options: &'a Options) -> Draft<'a> {
     let mut draft = Draft::new(options.target.unwrap_or_default(), options);
     draft.has_raw_values = false;
     let tokens = lexer::tokens(text, &mut draft);
+    // Counting first keeps the tree of an input that is too large from being built.
+    let calls = || tokens.iter().filter(|token| matches!(token.kind, Kind::Call(_)));
+    let count = calls().count();
+    if count > MAX_ELEMENTS
+        && let Some(excess) = calls().nth(MAX_ELEMENTS)
+    {
+        draft.refuse_excess(excess.span);
+    }
     if !draft.is_full() {
-        let calls = tokens.iter().filter(|token| matches!(token.kind, Kind::Call(_))).count();
-        draft.reserve(calls, tokens.len() / 2);
+        draft.reserve(count, tokens.len() / 2);
         lower::lower(text, &parser::parse(&tokens), &mut draft);
     }
     draft
