@@ -3,7 +3,8 @@
 use super::preprocess;
 
 /// Programs, and the tokens that they give.
-pub const PROGRAMS: [(&str, &str); 20] = [
+pub const PROGRAMS: [(&str, &str); 21] = [
+    ("#define V(...) __VA_OPT__()\nV(__COUNTER__) __COUNTER__", "0"),
     ("#define A B\n#define B A x\nA B", "A x B x"),
     ("#define F(a) a F\nF(1)(2) F", "1 F ( 2 ) F"),
     ("#define F(a) <a>\n#define G F\nG\n(G(1))", "< < 1 > >"),
@@ -46,12 +47,6 @@ fn predefined_macros_are_dxcs() {
 }
 
 #[test]
-fn a_paste_that_makes_no_token_leaves_both() {
-    let (tokens, errors) = preprocess("#define C(a, b) a ## b\nC(\"CBV\", \"(b0)\")");
-    assert_eq!((&*tokens.join(" "), errors), (r#""CBV" "(b0)""#, vec![]));
-}
-
-#[test]
 fn a_malformed_program_gives_one_error() {
     for (program, wanted) in [
         ("#if 1", "never closed"),
@@ -68,6 +63,7 @@ fn a_malformed_program_gives_one_error() {
         ("#define F(a)\nF(1", "no `)`"),
         ("#define F(a) #b\nF", "`#` must be followed"),
         ("#define A ## b\nA", "a token on each side"),
+        ("#define C(a, b) a ## b\nC(\"CBV\", \"(b0)\")", "make no token"),
         ("/* open", "never closed"),
     ] {
         let (_, errors) = preprocess(program);

@@ -1,5 +1,7 @@
 //! A macro's body with its arguments put in, and `#` and `##` applied.
 
+use rootsig::text::quote;
+
 use super::{Opened, Preprocessor, Token};
 use crate::definition::{Content, Definition, Piece};
 use crate::lexer::{Kind, lex};
@@ -101,6 +103,8 @@ impl<'a> Preprocessor<'a> {
             Content::Token => out.push(call.home.token(piece.lexeme, call.via)),
             Content::Parameter(index) if is_operand => out.extend(&call.arguments[*index]),
             Content::Parameter(index) => out.extend(self.expanded_argument(call, *index)),
+            // As in Clang, the argument is then not expanded, which `__COUNTER__` would show.
+            Content::Optional(pieces) if pieces.is_empty() => {}
             Content::Optional(pieces) => {
                 if call
                     .variadic
@@ -146,7 +150,7 @@ impl<'a> Preprocessor<'a> {
         self.build(Kind::String, string, hash)
     }
 
-    /// The one token that two make. If they make none, as two strings do, both are left.
+    /// The one token that two make. Two strings, for example, make none.
     fn paste(&mut self, left: Token<'a>, right: Token<'a>) -> Option<Token<'a>> {
         let mut pasted = Mapped::default();
         for token in [left, right] {
@@ -156,7 +160,17 @@ impl<'a> Preprocessor<'a> {
             pasted.copy(token.text, self.runs(&token, &mut None), 0..token.text.len());
         }
         let whole = (0..pasted.text.len()).into();
-        let lexeme = lex(&pasted.text, whole).next().filter(|first| first.span == whole)?;
+        let Some(lexeme) = lex(&pasted.text, whole).next().filter(|first| first.span == whole)
+        else {
+            if self.is_strict {
+                let (first, second) = (quote(left.text), quote(right.text));
+                let message = format!(
+                    "`##` joins {first} and {second}, which make no token; remove the `##`"
+                );
+                self.error(right.spot, right.via, message);
+            }
+            return None;
+        };
         Some(self.build(lexeme.kind, pasted, left))
     }
 
