@@ -74,8 +74,5 @@ fn report(console: &mut Console, source: &Arc<Source>, error: &Error) -> Failure
             source.at(span)
         }
     };
-    for diagnostic in error.diagnostics() {
-        console.report(&diagnostic.clone().map(place, |_| None));
-    }
-    Failure::Reported
+    console.fail_at(error, place)
 }

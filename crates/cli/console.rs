@@ -4,7 +4,8 @@ use std::io::{self, Write};
 
 use anstream::{AutoStream, ColorChoice};
 use clap::ValueEnum;
-use rootsig::diagnostic::{Code, Diagnostic, Report, Source};
+use rootsig::Error;
+use rootsig::diagnostic::{Code, Diagnostic, Location, Report, Source, Span};
 
 use crate::{Failure, Outcome, sarif};
 
@@ -83,6 +84,14 @@ impl Console {
     /// Reports an error that ends the command.
     pub fn fail(&mut self, report: &Report) -> Failure {
         self.report(report);
+        Failure::Reported
+    }
+
+    /// Reports a library's error that ends the command, with each span at its `place`.
+    pub fn fail_at(&mut self, error: &Error, place: impl Fn(Span) -> Location) -> Failure {
+        for diagnostic in error.diagnostics() {
+            self.report(&diagnostic.clone().map(&place, |_| None));
+        }
         Failure::Reported
     }
 

@@ -5,10 +5,10 @@ use rootsig::diagnostic::{Code, Diagnostic, Location};
 use rootsig::{Compat, Description, Version};
 
 use super::Run;
+use crate::Outcome;
 use crate::arguments::{OneInput, Reading, identifier};
 use crate::console::Console;
 use crate::session::Session;
-use crate::{Failure, Outcome};
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -65,10 +65,5 @@ pub fn source_text(
         Some(name) => description.decompile_as_macro(name, compat),
         None => description.decompile(compat),
     };
-    text.map_err(|error| {
-        for diagnostic in error.diagnostics() {
-            console.report(&diagnostic.clone().map(|_| place.clone(), |_| None));
-        }
-        Failure::Reported
-    })
+    text.map_err(|error| console.fail_at(&error, |_| place.clone()))
 }

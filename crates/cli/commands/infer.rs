@@ -9,10 +9,10 @@ use rootsig_dxil::Shader;
 
 use super::Run;
 use super::decompile::source_text;
+use crate::Outcome;
 use crate::arguments::identifier;
 use crate::binary::Binary;
 use crate::console::Console;
-use crate::{Failure, Outcome};
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -38,13 +38,8 @@ impl Run for Infer {
         let shaders: Vec<Outcome<Shader>> = self.shaders.iter().map(&mut read).collect();
         let shaders: Vec<Shader> = shaders.into_iter().collect::<Outcome<_>>()?;
         let place = Source::opaque("<inferred>").whole();
-        let signature = rootsig_dxil::infer(&shaders, &Options::default()).map_err(|error| {
-            error
-                .diagnostics()
-                .iter()
-                .for_each(|it| console.report(&it.clone().map(|_| place.clone(), |_| None)));
-            Failure::Reported
-        })?;
+        let signature = rootsig_dxil::infer(&shaders, &Options::default())
+            .map_err(|error| console.fail_at(&error, |_| place.clone()))?;
         let text =
             source_text(console, &signature, self.define.as_deref(), Compat::default(), &place)?;
         console.print(text)
