@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rootsig::Error;
 use rootsig::container::Container;
-use rootsig::diagnostic::{Code, Diagnostic, Source, Span};
+use rootsig::diagnostic::{Code, Diagnostic, Source};
 use rootsig_input::Input;
 
 use crate::arguments::Origin;
@@ -51,7 +51,7 @@ impl Binary {
         console: &mut Console,
         read: impl FnOnce(&'a [u8]) -> Result<T, Error>,
     ) -> Outcome<T> {
-        read(&self.input.bytes).map_err(|error| report(console, &self.source, &error))
+        read(&self.input.bytes).map_err(|error| console.fail_all(&error.locate(&self.source)))
     }
 
     /// The same for a reader of text.
@@ -62,17 +62,6 @@ impl Binary {
     ) -> Outcome<T> {
         let source = Source::decode(&self.input.path, &*self.input.bytes)
             .map_err(|report| console.fail(&report))?;
-        read(source.text()).map_err(|error| report(console, &source, &error))
+        read(source.text()).map_err(|error| console.fail_all(&error.locate(&source)))
     }
-}
-
-fn report(console: &mut Console, source: &Arc<Source>, error: &Error) -> Failure {
-    let place = |span: Span| {
-        if span == Span::at(0) && source.text().is_empty() {
-            source.whole()
-        } else {
-            source.at(span)
-        }
-    };
-    console.fail_at(error, place)
 }

@@ -4,8 +4,7 @@ use std::io::{self, Write};
 
 use anstream::{AutoStream, ColorChoice};
 use clap::ValueEnum;
-use rootsig::Error;
-use rootsig::diagnostic::{Code, Diagnostic, Location, Report, Source, Span};
+use rootsig::diagnostic::{Code, Diagnostic, Report, Source};
 
 use crate::{Failure, Outcome, sarif};
 
@@ -87,18 +86,16 @@ impl Console {
         Failure::Reported
     }
 
-    /// Reports a library's error that ends the command, with each span at its `place`.
-    pub fn fail_at(&mut self, error: &Error, place: impl Fn(Span) -> Location) -> Failure {
-        for diagnostic in error.diagnostics() {
-            self.report(&diagnostic.clone().map(&place, |_| None));
-        }
+    /// Reports errors that end the command.
+    pub fn fail_all(&mut self, reports: &[Report]) -> Failure {
+        self.report_all(reports);
         Failure::Reported
     }
 
     /// Says something to a person, unless standard error is being read by a program.
     pub fn remark(&self, text: &str) {
         if self.reports_are_results || !self.is_for_programs() {
-            say(&rootsig::text::printable(text));
+            say(&rootsig_text::printable(text));
         }
     }
 

@@ -10,7 +10,6 @@ mod overwrite;
 mod progress;
 mod sarif;
 mod session;
-mod table;
 mod walk;
 
 use std::ffi::OsString;
@@ -49,7 +48,7 @@ fn main() -> ExitCode {
         Err(Failure::Usage(message)) => {
             console::say(&format!(
                 "error: {}\n\nFor more information, try '--help'.",
-                rootsig::text::printable(&message)
+                rootsig_text::printable(&message)
             ));
             ExitCode::from(2)
         }

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use clap::Args;
 use rootsig::diagnostic::{Code, Report, Severity};
-use rootsig::text::count;
 use rootsig_hlsl::{Finder, Wanted};
 use rootsig_input::{Checked, Entry, Survey};
+use rootsig_text::count;
 
 use super::Run;
 use super::fix;

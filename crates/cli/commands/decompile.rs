@@ -65,5 +65,5 @@ pub fn source_text(
         Some(name) => description.decompile_as_macro(name, compat),
         None => description.decompile(compat),
     };
-    text.map_err(|error| console.fail_at(&error, |_| place.clone()))
+    text.map_err(|error| console.fail_all(&error.locate(place.source())))
 }

@@ -2,8 +2,10 @@
 
 use clap::Args;
 use rootsig::layout::{Layout, Parameter, Record, TableRange};
-use rootsig::text::count;
 use rootsig::{Description, Registers, RootElement, Visibility};
+use rootsig_text::count;
+use rootsig_text::row;
+use rootsig_text::table::align;
 use serde_json::{Value, json};
 
 use super::Run;
@@ -11,7 +13,6 @@ use crate::Outcome;
 use crate::arguments::{Format, OneInput, Reading};
 use crate::console::Console;
 use crate::session::Session;
-use crate::table::{align, row};
 
 /// The columns that a list of registers may fill, so that the picture fits in a comment.
 const WIDTH: usize = 76;

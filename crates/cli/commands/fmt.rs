@@ -2,8 +2,8 @@
 
 use clap::Args;
 use rootsig::diagnostic::{Code, Diagnostic, Report};
-use rootsig::text::count;
 use rootsig_input::{Form, Input};
+use rootsig_text::count;
 
 use super::Run;
 use crate::arguments::{ManyInputs, Origin};

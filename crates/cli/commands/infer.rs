@@ -39,7 +39,7 @@ impl Run for Infer {
         let shaders: Vec<Shader> = shaders.into_iter().collect::<Outcome<_>>()?;
         let place = Source::opaque("<inferred>").whole();
         let signature = rootsig_dxil::infer(&shaders, &Options::default())
-            .map_err(|error| console.fail_at(&error, |_| place.clone()))?;
+            .map_err(|error| console.fail_all(&error.locate(place.source())))?;
         let text =
             source_text(console, &signature, self.define.as_deref(), Compat::default(), &place)?;
         console.print(text)

@@ -9,12 +9,13 @@ use rootsig::{Compat, Error, Options};
 use rootsig_dxil::MinPrecision;
 use rootsig_dxil::io::IoSignature;
 use rootsig_dxil::psv::Psv;
+use rootsig_text::row;
+use rootsig_text::table::align;
 
 use super::Run;
 use crate::arguments::Format;
 use crate::binary::Binary;
 use crate::console::Console;
-use crate::table::{align, row};
 use crate::{Outcome, output};
 
 #[derive(Args)]
@@ -90,7 +91,7 @@ fn describe(container: &Container) -> Result<String, Error> {
     if let Some(psv) = &psv {
         out += &format!("Stage: {}\n", psv.stage.stage());
         if !psv.entry_name.is_empty() {
-            out += &format!("Entry: {}\n", rootsig::text::printable(&psv.entry_name));
+            out += &format!("Entry: {}\n", rootsig_text::printable(&psv.entry_name));
         }
         if let [x @ (1..), y, z] = psv.num_threads {
             out += &format!("Threads: {x}, {y}, {z}\n");
@@ -120,7 +121,7 @@ fn describe(container: &Container) -> Result<String, Error> {
     }
     for subobject in rootsig_dxil::subobjects(container)? {
         out += &root_signature(
-            &format!("Root signature subobject {}", rootsig::text::printable(&subobject.name)),
+            &format!("Root signature subobject {}", rootsig_text::printable(&subobject.name)),
             subobject.rts0,
         )?;
     }

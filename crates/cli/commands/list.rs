@@ -5,13 +5,14 @@ use std::collections::HashSet;
 use clap::Args;
 use rootsig::diagnostic::{Location, Report, Severity};
 use rootsig_hlsl::Wanted;
+use rootsig_text::row;
+use rootsig_text::table::align;
 use serde_json::{Value, json};
 
 use super::Run;
 use crate::arguments::{Format, ManyInputs, Reading};
 use crate::console::Console;
 use crate::session::{Job, Session};
-use crate::table::{align, row};
 use crate::{Failure, Outcome, walk};
 
 #[derive(Args)]

@@ -6,16 +6,17 @@ use clap::{Args, ValueEnum};
 use rootsig::Error;
 use rootsig::container::Container;
 use rootsig::diagnostic::{Code, Diagnostic, Span};
-use rootsig::text::{count, printable, quote};
 use rootsig_dxil::Stage;
 use rootsig_dxil::pack::{Element, Interface, Packed, Place, Side, Strategy};
+use rootsig_text::row;
+use rootsig_text::table::align;
+use rootsig_text::{count, printable, quote};
 use serde_json::{Value, json};
 
 use super::Run;
 use crate::arguments::Format;
 use crate::binary::Binary;
 use crate::console::Console;
-use crate::table::{align, row};
 use crate::{Failure, Outcome};
 
 #[derive(Args)]
@@ -113,7 +114,7 @@ impl Run for Pack {
 fn read_json(text: &str) -> Result<Interface, Error> {
     if !text.trim_start().starts_with(['{', '[']) {
         let message = "this is neither a compiled shader nor JSON, which begins with `{` or `[`";
-        return Err(Diagnostic::new(Code::Malformed, Span::at(0), message).into());
+        return Err(Diagnostic::new(Code::Malformed, Span::WHOLE, message).into());
     }
     Interface::from_json(text)
 }

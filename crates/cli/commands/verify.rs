@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use rootsig::container::{Container, Part};
 use rootsig::diagnostic::{Code, Diagnostic, Report, Source};
-use rootsig::text::count;
 use rootsig_dxil::{Shader, Stage, Verifier};
+use rootsig_text::count;
 
 use super::Run;
 use crate::arguments::{Origin, Reading, SignatureInput};

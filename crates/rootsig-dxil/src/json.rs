@@ -3,8 +3,7 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 use rootsig::container::{Container, Digest, Part};
-use rootsig::diagnostic::{Code, Span};
-use rootsig::text::json_error;
+use rootsig::diagnostic::{Code, Diagnostic, Span};
 use rootsig::{Error, Options};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -107,7 +106,10 @@ pub fn assemble(text: &str, digest: Digest) -> Result<Vec<u8>, Error> {
 
 /// Parses a document, with an error at its place.
 pub(crate) fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Error> {
-    serde_json::from_str(text).map_err(|error| json_error(text, &error).into())
+    serde_json::from_str(text).map_err(|error| {
+        let (offset, message) = rootsig_text::json::problem(text, &error);
+        Diagnostic::new(Code::Malformed, Span::at(offset), message).into()
+    })
 }
 
 /// Reads a value that is inside `text`, and moves its errors to their places in `text`.
@@ -117,8 +119,7 @@ pub(crate) fn within<T>(
     read: impl FnOnce(&str) -> Result<T, Error>,
 ) -> Result<T, Error> {
     let start = raw.get().as_ptr().addr() - text.as_ptr().addr();
-    let shift = |span: Span| Span::from(start + span.start()..start + span.end());
-    read(raw.get()).map_err(|error| error.map_spans(shift))
+    read(raw.get()).map_err(|error| error.shifted(start))
 }
 
 fn part(text: &str) -> Result<([u8; 4], Vec<u8>), Error> {

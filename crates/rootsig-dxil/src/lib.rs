@@ -63,5 +63,5 @@ use rootsig::diagnostic::{Code, Diagnostic, Span};
 
 /// An error about an input as a whole.
 fn error(code: Code, message: impl Into<String>) -> rootsig::Error {
-    Diagnostic::new(code, Span::at(0), message).into()
+    Diagnostic::new(code, Span::WHOLE, message).into()
 }

@@ -4,7 +4,7 @@ use rootsig::Error;
 use rootsig::container::Reader;
 use rootsig::diagnostic::Code;
 use rootsig::limits::MAX_NAME_BYTES;
-use rootsig::text::quote;
+use rootsig_text::quote;
 
 /// Reads an offset, and gives the string at that place in `table`.
 pub(crate) fn read(reader: &mut Reader, table: &[u8], field: &str) -> Result<String, Error> {

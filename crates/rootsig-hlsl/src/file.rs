@@ -347,7 +347,7 @@ impl Outliner<'_> {
         if self.problems.len() <= MAX_DIAGNOSTICS {
             self.problems.push(Problem::new(
                 head,
-                format!("{} {problem}", rootsig::text::quote(&self.text[head.range()])),
+                format!("{} {problem}", rootsig_text::quote(&self.text[head.range()])),
             ));
         }
     }

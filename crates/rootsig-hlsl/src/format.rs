@@ -4,8 +4,9 @@
 
 use std::sync::Arc;
 
+use rootsig::Resemblance;
 use rootsig::diagnostic::{Edit, Source, Span};
-use rootsig::text::{after_keyword, newline_of};
+use rootsig_text::newline_of;
 
 use crate::file::{File, Role, Segment};
 use crate::lexer::{Kind, Lexeme};
@@ -84,7 +85,7 @@ impl Formatter<'_> {
                 .fold(inside.to_owned(), |text, escape| text.replace(escape, " "));
             end = literal.span.end();
         }
-        if is_macro && !after_keyword(&text)?.starts_with('(') {
+        if is_macro && rootsig::resembles(&text) != Resemblance::Signature {
             return None;
         }
         let lines = rootsig::format::literals(&text).filter(|lines| !lines.is_empty())?;

@@ -4,7 +4,6 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use rootsig::diagnostic::{Location, Report, Span};
-
 use rustc_hash::FxHashSet;
 
 use crate::file::File;
@@ -99,7 +98,7 @@ impl Trail {
         for expansion in innermost.into_iter().chain(uses.next().and(self.outermost(via))) {
             let message = format!(
                 "through this use of {}",
-                rootsig::text::quote(self.slice(expansion.definition))
+                rootsig_text::quote(self.slice(expansion.definition))
             );
             report = report.with_label(self.locate(expansion.site), message);
         }

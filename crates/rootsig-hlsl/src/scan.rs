@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use rootsig::Resemblance;
 use rootsig::diagnostic::{Code, Report, Source};
 use rootsig::limits::MAX_DIAGNOSTICS;
-use rootsig::text::{after_keyword, quote};
+use rootsig_text::quote;
 use rustc_hash::FxHashSet;
 
 use crate::cost;
@@ -283,10 +284,9 @@ impl<'a> Scanner<'a> {
                 {
                     start.push(preprocessor, &literal);
                     let is_early = start.mapped.runs.len() < LEADING_RUNS;
-                    match after_keyword(&start.mapped.text) {
-                        Some("") if is_early => {}
-                        None if is_early && start.mapped.text.trim_ascii().is_empty() => {}
-                        rest => return rest.is_some_and(|rest| rest.starts_with('(')),
+                    match rootsig::resembles(&start.mapped.text) {
+                        Resemblance::TooShort if is_early => {}
+                        resemblance => return resemblance == Resemblance::Signature,
                     }
                 }
                 false

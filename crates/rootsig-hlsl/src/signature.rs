@@ -4,8 +4,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use rootsig::diagnostic::{Diagnostic, Edit, Location, Report, Source, Span};
-use rootsig::text::quote;
 use rootsig::{Context, Options, RootSignature};
+use rootsig_text::quote;
 
 use crate::origin::{Mapped, Run, Spelling, Spot, Trail, Via, run_at};
 

@@ -1,7 +1,7 @@
 //! Names the usual slips in writing a signature as literals and macros.
 
 use rootsig::diagnostic::{Code, Diagnostic, Report};
-use rootsig::text::quote;
+use rootsig_text::quote;
 
 use crate::file::Role;
 use crate::lexer::Kind;

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use rootsig::diagnostic::{Code, Diagnostic, Report, Severity, Source};
-use rootsig::text::{nearest, quote};
 use rootsig::{Description, RootSignature};
 use rootsig_hlsl::{Finder, Kind, Wanted};
+use rootsig_text::{nearest, quote};
 
 use crate::document::{Document, Entry};
 use crate::input::Input;

@@ -3,9 +3,8 @@
 use std::path::Path;
 use std::str::FromStr;
 
-use rootsig::ParseOptionError;
 use rootsig::container::Container;
-use rootsig::text::after_keyword;
+use rootsig::{ParseOptionError, Resemblance};
 
 /// A form in which a signature can be given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,7 +69,7 @@ impl Form {
         let text = skip_comments(text);
         let has_line =
             |start: &str| text.split(['\r', '\n']).any(|line| line.trim_start().starts_with(start));
-        if after_keyword(text).is_some_and(|rest| rest.starts_with('(')) {
+        if rootsig::resembles(text) == Resemblance::Signature {
             Self::Text
         } else if text.starts_with('{') {
             Self::Json

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use rootsig::ParseOptionError;
 use rootsig::diagnostic::{Code, Diagnostic, Report, Source};
-use rootsig::text::quote;
+use rootsig_text::quote;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 

@@ -11,12 +11,13 @@
 //! # Ok::<(), rootsig::Error>(())
 //! ```
 
+use rootsig_text::newline_of;
+
 use crate::diagnostic::{Diagnostic, Edit, Span};
+use crate::error::{Error, check_size};
 use crate::options::Options;
 use crate::schema::Shape;
-use crate::signature::{Error, check_size};
 use crate::syntax::{self, Kind, Token};
-use crate::text::newline_of;
 
 /// Leaves room in 100 columns for a literal's indent, quotes and backslash.
 const WIDTH: usize = 88;

@@ -41,11 +41,12 @@ pub mod editor;
 pub mod format;
 pub mod layout;
 pub mod limits;
-#[doc(hidden)]
-pub mod text;
 
+mod choice;
 mod convert;
-mod formats;
+mod error;
+mod findings;
+mod forms;
 mod lint;
 mod model;
 mod options;
@@ -57,18 +58,21 @@ mod validate;
 
 /// Readers for every form but source text. Each validates what it reads, as [`compile`] does.
 pub mod read {
-    pub use crate::formats::Named;
-    pub use crate::formats::dump::dump;
-    pub use crate::formats::json::json;
-    pub use crate::formats::llvm_ir::llvm_ir;
-    pub use crate::formats::rts0::{container, part, rts0};
+    pub use crate::forms::Named;
+    pub use crate::forms::dump::dump;
+    pub use crate::forms::json::json;
+    pub use crate::forms::llvm_ir::llvm_ir;
+    pub use crate::forms::rts0::{container, part, rts0};
 }
 
+pub use choice::ParseOptionError;
+pub use diagnostic::level::Level;
+pub use error::Error;
 pub use model::{
     AddressMode, BorderColor, ComparisonFunc, Description, DescriptorFlags, DescriptorTable,
     DescriptorTableClause, Filter, RangeFlags, Registers, ResourceKind, RootConstants,
     RootDescriptor, RootElement, RootFlags, SamplerFlags, StaticSampler, Version, Visibility,
 };
-pub use options::{Compat, Context, Level, Lint, Lints, Options, ParseOptionError, Tier};
-pub use signature::{Error, RootSignature, build};
-pub use syntax::compile;
+pub use options::{Compat, Context, Lint, Lints, Options, Purpose, Tier};
+pub use signature::{RootSignature, build};
+pub use syntax::{Resemblance, compile, resembles};

@@ -1,11 +1,10 @@
 //! What a caller can choose.
 
-use std::fmt;
 use std::str::FromStr;
 
-use crate::diagnostic::{Code, Severity};
+use crate::choice::{ParseOptionError, choose};
+use crate::diagnostic::{Code, Level, Severity};
 use crate::model::Version;
-use crate::text::{nearest, one_of, quote};
 
 /// How to read and check a signature.
 ///
@@ -16,7 +15,7 @@ use crate::text::{nearest, one_of, quote};
 /// assert!(rootsig::compile("RootConstants(b0, num32BitConstants = 65)", &options).is_err());
 /// # Ok::<(), rootsig::ParseOptionError>(())
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Options {
     /// The version to produce. By default the input's own, or 1.1 if it records none.
@@ -29,6 +28,8 @@ pub struct Options {
     pub context: Context,
     /// Lint levels.
     pub lints: Lints,
+    /// Whether the result is to be used, or only judged.
+    pub purpose: Purpose,
 }
 
 impl Options {
@@ -89,17 +90,15 @@ pub enum Context {
     Local,
 }
 
-/// What a lint does when it fires.
+/// Why a signature is being read.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Level {
-    /// Nothing.
-    Allow,
-    /// It warns.
+pub enum Purpose {
+    /// For its bytes, so nothing is guessed or passed over.
     #[default]
-    Warn,
-    /// It is an error.
-    Deny,
+    Build,
+    /// For its mistakes, as in a check of a tree or in an editor.
+    Check,
 }
 
 /// One lint, or `warnings` for every lint that would warn. Get one by parsing its name.
@@ -107,7 +106,7 @@ pub enum Level {
 pub struct Lint(Option<Code>);
 
 /// The levels that were chosen for lints.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Lints {
     levels: [Option<Level>; Code::ALL.len()],
     warnings: Level,
@@ -129,36 +128,6 @@ impl Lints {
     }
 }
 
-/// A word that is not one of an option's values.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ParseOptionError(String);
-
-impl ParseOptionError {
-    /// An error that says which `choices` a `what` has, or which is nearest to `found`.
-    pub fn new<'a>(what: &str, found: &str, choices: impl IntoIterator<Item = &'a str>) -> Self {
-        let choices: Vec<&str> = choices.into_iter().collect();
-        let advice = match nearest(found, choices.iter().map(|&choice| (choice, choice))) {
-            Some(choice) if choice.len() > 3 => format!("did you mean `{choice}`?"),
-            _ => format!("expected {}", one_of(choices)),
-        };
-        Self(format!("unknown {what} {}; {advice}", quote(found)))
-    }
-}
-
-impl fmt::Display for ParseOptionError {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for ParseOptionError {}
-
-fn choose<T: Copy>(what: &str, word: &str, choices: &[(&str, T)]) -> Result<T, ParseOptionError> {
-    let chosen = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(word));
-    let names = choices.iter().map(|&(name, _)| name);
-    chosen.map(|&(_, value)| value).ok_or_else(|| ParseOptionError::new(what, word, names))
-}
-
 impl FromStr for Compat {
     type Err = ParseOptionError;
 
@@ -172,14 +141,6 @@ impl FromStr for Tier {
 
     fn from_str(word: &str) -> Result<Self, Self::Err> {
         choose("tier", word, &[("1", Self::One), ("2", Self::Two), ("3", Self::Three)])
-    }
-}
-
-impl FromStr for Level {
-    type Err = ParseOptionError;
-
-    fn from_str(word: &str) -> Result<Self, Self::Err> {
-        choose("level", word, &[("allow", Self::Allow), ("warn", Self::Warn), ("deny", Self::Deny)])
     }
 }
 

@@ -45,7 +45,7 @@ impl Places {
 
     /// Makes room at the front for an element that is implied rather than spelt.
     pub fn prepend_implied(&mut self) {
-        let implied = ElementPlace { span: Span::at(0), marks: 0..0, doubts: FieldSet::default() };
+        let implied = ElementPlace { span: Span::WHOLE, marks: 0..0, doubts: FieldSet::default() };
         self.elements.insert(0, implied);
     }
 

@@ -1,10 +1,11 @@
 //! From a reader's draft to a validated signature, or to the errors that prevent one.
 
-use std::fmt;
 use std::ops::Deref;
 
-use crate::diagnostic::{Code, Diagnostic, Findings, Span};
-use crate::limits::{MAX_ELEMENTS, MAX_FILE_BYTES};
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::error::Error;
+use crate::findings::Findings;
+use crate::limits::MAX_ELEMENTS;
 use crate::model::{Description, RootElement, RootFlags, Version};
 use crate::options::{Context, Options};
 use crate::places::Places;
@@ -46,53 +47,6 @@ impl PartialEq for RootSignature {
         self.description == other.description
     }
 }
-
-/// Why there is no signature.
-#[derive(Clone, Debug)]
-pub struct Error {
-    diagnostics: Vec<Diagnostic>,
-    description: Option<Description>,
-}
-
-impl Error {
-    /// At least one error, and any warnings, in the order of the input.
-    pub fn diagnostics(&self) -> &[Diagnostic] {
-        &self.diagnostics
-    }
-
-    /// What the input says, if it was read whole and only failed validation.
-    pub fn description(&self) -> Option<&Description> {
-        self.description.as_ref()
-    }
-
-    /// The same error, for an input that is part of a larger one.
-    #[doc(hidden)]
-    pub fn map_spans(mut self, place: impl Fn(Span) -> Span) -> Self {
-        let moved = |it: Diagnostic| it.map(&place, |span| Some(place(span)));
-        self.diagnostics = self.diagnostics.into_iter().map(moved).collect();
-        self
-    }
-
-    pub(crate) fn new(diagnostics: Vec<Diagnostic>) -> Self {
-        Self { diagnostics, description: None }
-    }
-}
-
-impl From<Diagnostic> for Error {
-    fn from(diagnostic: Diagnostic) -> Self {
-        Self::new(vec![diagnostic])
-    }
-}
-
-/// Prints each error on a line.
-impl fmt::Display for Error {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let errors = self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
-        formatter.write_str(&errors.map(Diagnostic::to_string).collect::<Vec<_>>().join("\n"))
-    }
-}
-
-impl std::error::Error for Error {}
 
 /// What a reader has found so far. Every form of input becomes one of these.
 pub(crate) struct Draft<'a> {
@@ -167,6 +121,14 @@ impl<'a> Draft<'a> {
         Err(Error::new(std::mem::replace(&mut self.findings, fresh).finish()))
     }
 
+    /// For a reader of a flat list, in which a table's count of ranges can be wrong.
+    pub fn check_tables_are_whole(&mut self) {
+        for (index, message) in validate::broken_tables(&self.description.elements) {
+            let place = self.places.element(index);
+            self.misread(Diagnostic::new(Code::MisplacedElement, place, message));
+        }
+    }
+
     /// Validates, converts to the target version, and lints.
     pub fn finish(mut self) -> Result<RootSignature, Error> {
         if !self.is_full() {
@@ -179,7 +141,7 @@ impl<'a> Draft<'a> {
         let Self { description, places, findings, is_misread, .. } = self;
         if findings.has_errors() {
             let description = (!is_misread).then_some(description);
-            return Err(Error { diagnostics: findings.finish(), description });
+            return Err(Error::invalid(findings.finish(), description));
         }
         Ok(RootSignature { description, places, diagnostics: findings.finish() })
     }
@@ -199,19 +161,10 @@ impl<'a> Draft<'a> {
     }
 }
 
-/// Refuses an input too large for [`Span`]s and for the other limits' sake.
-pub(crate) fn check_size(bytes: usize) -> Result<(), Error> {
-    if bytes <= MAX_FILE_BYTES {
-        return Ok(());
-    }
-    let message = format!("the input passes the limit of {} MiB", MAX_FILE_BYTES >> 20);
-    Err(Diagnostic::new(Code::Limit, Span::at(0), message).into())
-}
-
 /// Builds a signature from elements, with the same checks as for text.
 ///
-/// The elements are taken as version 1.2 and converted to the target. A diagnostic's span counts
-/// elements: `2..3` is the third.
+/// The elements are taken as version 1.2 and converted to the target. A diagnostic's span
+/// [counts elements](crate::diagnostic::Extent::Elements): `2..3` is the third.
 ///
 /// ```
 /// use rootsig::{DescriptorTable, DescriptorTableClause, ResourceKind, RootDescriptor};
@@ -233,8 +186,8 @@ pub fn build(
     let options = Options { target: Some(options.target.unwrap_or_default()), ..options.clone() };
     let mut draft = Draft::new(Version::NEWEST, &options);
     for (index, element) in elements.into_iter().enumerate().take(MAX_ELEMENTS + 1) {
-        draft.push(element, (index..index + 1).into(), FieldSet::default());
+        draft.push(element, Span::element(index), FieldSet::default());
     }
-    validate::check_tables_are_whole(&mut draft);
+    draft.check_tables_are_whole();
     draft.finish()
 }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use rootsig::container::{Container, Digest, Part};
 use rootsig::diagnostic::{Code, Diagnostic, Report, Source};
-use rootsig::text::byte_list;
+use rootsig_text::byte_list;
 
 use super::Run;
 use super::verify::require_fit;

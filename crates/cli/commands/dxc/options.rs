@@ -4,9 +4,9 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use rootsig::container::Part;
-use rootsig::text::quote;
 use rootsig::{Compat, Level, Lint, Version};
 use rootsig_input::Form;
+use rootsig_text::quote;
 
 use crate::arguments::{Reading, identifier};
 use crate::console::MessageFormat;

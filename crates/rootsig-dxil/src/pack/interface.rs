@@ -6,7 +6,7 @@ use rootsig::Error;
 use rootsig::container::Container;
 use rootsig::diagnostic::Code;
 use rootsig::limits::MAX_IO_ELEMENTS;
-use rootsig::text::nearest;
+use rootsig_text::nearest;
 use serde::{Deserialize, Deserializer, de};
 
 use super::Side;

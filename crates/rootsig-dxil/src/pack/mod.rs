@@ -20,7 +20,7 @@ mod strategy;
 
 use rootsig::Error;
 use rootsig::diagnostic::Code;
-use rootsig::text::quote;
+use rootsig_text::quote;
 
 pub use interface::{Element, Interface};
 

@@ -3,7 +3,7 @@
 use std::mem;
 
 use rootsig::limits::MAX_NESTING;
-use rootsig::text::quote;
+use rootsig_text::quote;
 
 use super::include::header_name;
 use super::{Opened, Preprocessor, Token};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rootsig::diagnostic::{Code, Severity, Source};
 use rootsig::limits::MAX_INCLUDE_DEPTH;
-use rootsig::text::quote;
+use rootsig_text::quote;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Opened, Preprocessor, Token};

@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use rootsig::diagnostic::{Code, Diagnostic, Report, Source, Span};
 use rootsig::limits::{MAX_DIAGNOSTICS, MAX_PREPROCESSED_BYTES};
-use rootsig::text::nearest;
+use rootsig_text::nearest;
 use rustc_hash::FxHashMap;
 use typed_arena::Arena;
 

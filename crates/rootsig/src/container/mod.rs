@@ -18,7 +18,7 @@ use byteorder::{ByteOrder, LE};
 pub use digest::Digest;
 pub use reader::Reader;
 
-use crate::signature::{Error, check_size};
+use crate::error::{Error, check_size};
 
 const DIGEST: std::ops::Range<usize> = 4..20;
 const HEADER_BYTES: usize = 32;

@@ -6,7 +6,7 @@ use byteorder::{ByteOrder, LE};
 
 use super::Part;
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::signature::Error;
+use crate::error::Error;
 
 /// Reads little-endian fields from a part. Each read is checked, and names its field so that an
 /// error can say what is missing, and at which byte of the file.

@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use super::Severity;
-use crate::options::Level;
+use super::{Level, Severity};
 
 /// Whether a code always has one severity, or is a lint with a default level.
 #[derive(Clone, Copy)]

@@ -8,9 +8,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use ariadne::{Color, Config, Fmt, IndexType, ReportKind};
+use rootsig_text::printable;
 
 use super::{Location, Report, Severity, Span};
-use crate::text::printable;
 
 /// Lines up to this many bytes are shown whole.
 const WHOLE_LINE: usize = 110;

@@ -1,9 +1,9 @@
 //! Reports on one line each, for programs to read.
 
+use rootsig_text::printable;
 use serde_json::{Value, json};
 
 use super::{Location, Report, Severity};
-use crate::text::printable;
 
 impl Report {
     /// `file:line:column: error[code]: message`

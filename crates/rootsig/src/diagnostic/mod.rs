@@ -15,85 +15,22 @@
 //! ```
 
 mod code;
-mod findings;
 mod human;
+pub(crate) mod level;
 mod lines;
+mod remedy;
 mod source;
+mod span;
 
 use std::fmt;
-use std::ops::Range;
 use std::sync::Arc;
 
 pub use code::Code;
-pub(crate) use findings::Findings;
+pub(crate) use level::Level;
+pub use level::Severity;
+pub use remedy::{Remedy, Setting};
 pub use source::{Location, Position, Source};
-
-/// A stretch of the input: bytes of a text or a binary, or indices in a list of elements.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Span {
-    start: u32,
-    end: u32,
-}
-
-impl Span {
-    /// The empty span at `offset`.
-    pub fn at(offset: usize) -> Self {
-        Self::from(offset..offset)
-    }
-
-    /// The first offset in the span.
-    pub const fn start(self) -> usize {
-        self.start as usize
-    }
-
-    /// The first offset after the span.
-    pub const fn end(self) -> usize {
-        self.end as usize
-    }
-
-    /// The span as a range, for slicing.
-    pub const fn range(self) -> Range<usize> {
-        self.start()..self.end()
-    }
-
-    /// The span from the start of this one to the end of `last`.
-    pub const fn to(self, last: Self) -> Self {
-        Self { start: self.start, end: last.end }
-    }
-
-    /// Whether a cursor at `offset` is in the span or at either end of it.
-    pub const fn touches(self, offset: usize) -> bool {
-        self.start() <= offset && offset <= self.end()
-    }
-}
-
-impl From<Range<usize>> for Span {
-    /// Offsets fit, since inputs are at most [`MAX_FILE_BYTES`](crate::limits::MAX_FILE_BYTES).
-    fn from(range: Range<usize>) -> Self {
-        Self { start: range.start as u32, end: range.end as u32 }
-    }
-}
-
-/// How much a diagnostic matters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Severity {
-    /// Nothing is wrong.
-    Note,
-    /// There is a result, but it may not be what was meant.
-    Warning,
-    /// There is no result.
-    Error,
-}
-
-impl fmt::Display for Severity {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(match self {
-            Self::Note => "note",
-            Self::Warning => "warning",
-            Self::Error => "error",
-        })
-    }
-}
+pub use span::{Extent, Span};
 
 /// A mistake or remark, at places of type `P`.
 #[derive(Clone, Debug, PartialEq)]
@@ -113,8 +50,10 @@ pub struct Diagnostic<P = Span> {
     pub labels: Vec<Label<P>>,
     /// Background, or further advice.
     pub notes: Vec<String>,
-    /// Changes that certainly mend it.
+    /// Changes that would mend it, the likeliest first.
     pub fixes: Vec<Fix<P>>,
+    /// The setting that would mend it.
+    pub remedy: Option<Remedy>,
 }
 
 /// A diagnostic that knows its files.
@@ -138,6 +77,8 @@ pub struct Fix<P = Span> {
     pub message: String,
     /// The edits, which go together.
     pub edits: Vec<Edit<P>>,
+    /// Whether it may be made unseen, being the only reading. Any other is a suggestion.
+    pub is_safe: bool,
 }
 
 /// A replacement of some text by other text.
@@ -169,6 +110,7 @@ impl<P> Diagnostic<P> {
             labels: Vec::new(),
             notes: Vec::new(),
             fixes: Vec::new(),
+            remedy: None,
         }
     }
 
@@ -194,13 +136,19 @@ impl<P> Diagnostic<P> {
         self
     }
 
-    /// Adds a fix.
-    pub(crate) fn with_fix(
+    /// Adds a [safe](Fix::is_safe) fix.
+    pub fn with_fix(mut self, message: impl Into<String>, edits: impl Into<Vec<Edit<P>>>) -> Self {
+        self.fixes.push(Fix { message: message.into(), edits: edits.into(), is_safe: true });
+        self
+    }
+
+    /// Adds a fix that a person must judge.
+    pub fn with_suggestion(
         mut self,
         message: impl Into<String>,
         edits: impl Into<Vec<Edit<P>>>,
     ) -> Self {
-        self.fixes.push(Fix { message: message.into(), edits: edits.into() });
+        self.fixes.push(Fix { message: message.into(), edits: edits.into(), is_safe: false });
         self
     }
 
@@ -219,7 +167,7 @@ impl<P> Diagnostic<P> {
         let edit = |it: Edit<P>| Some(Edit { place: editable(it.place)?, text: it.text });
         let fix = |it: Fix<P>| {
             let edits = it.edits.into_iter().map(edit).collect::<Option<_>>()?;
-            Some(Fix { message: it.message, edits })
+            Some(Fix { message: it.message, edits, is_safe: it.is_safe })
         };
         Diagnostic {
             severity: self.severity,
@@ -228,6 +176,7 @@ impl<P> Diagnostic<P> {
             caption: self.caption,
             labels: self.labels.into_iter().map(label).collect(),
             notes: self.notes,
+            remedy: self.remedy,
             fixes: self.fixes.into_iter().filter_map(fix).collect(),
             place: place(self.place),
         }
@@ -249,7 +198,7 @@ impl Diagnostic {
 
 impl<P> fmt::Display for Diagnostic<P> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let message = crate::text::printable(&self.message);
+        let message = rootsig_text::printable(&self.message);
         write!(formatter, "{}[{}]: {message}", self.severity, self.code)
     }
 }

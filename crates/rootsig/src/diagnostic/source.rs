@@ -5,9 +5,10 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::{Code, Diagnostic, Report, Span};
+use rootsig_text::printable;
+
+use super::{Code, Diagnostic, Extent, Report, Span};
 use crate::limits::MAX_FILE_BYTES;
-use crate::text::printable;
 
 const BLOCK_BYTES: usize = 1024;
 
@@ -86,9 +87,10 @@ impl Source {
         self.has_legacy_bytes
     }
 
-    /// A stretch of this source.
+    /// Bytes of this source; for a span that counts anything else, all of it.
     pub fn at(self: &Arc<Self>, span: impl Into<Span>) -> Location {
-        Location { source: Arc::clone(self), span: Some(span.into()) }
+        let span = Some(span.into()).filter(|span| matches!(span.extent(), Extent::Bytes(_)));
+        Location { source: Arc::clone(self), span }
     }
 
     /// This source as a whole.

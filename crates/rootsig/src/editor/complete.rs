@@ -2,7 +2,8 @@
 
 use super::walk::{OpenCall, Step};
 use super::{Analysis, Role};
-use crate::diagnostic::{Findings, Span};
+use crate::diagnostic::Span;
+use crate::findings::Findings;
 use crate::model::{Description, Names, Registers, ResourceKind, RootElement};
 use crate::places::Places;
 use crate::schema::{Field, FieldSet, Shape, Values};

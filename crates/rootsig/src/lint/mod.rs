@@ -3,7 +3,8 @@
 mod sampler;
 mod tier;
 
-use crate::diagnostic::{Code, Diagnostic, Findings};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::findings::Findings;
 use crate::layout::{Layout, Record};
 use crate::model::{Description, Node, RangeFlags, RootElement, RootFlags, Version, Visibility};
 use crate::places::Places;

@@ -7,7 +7,7 @@ use super::{
     AddressMode, BorderColor, ComparisonFunc, DescriptorFlags, Filter, RangeFlags, RootFlags,
     SamplerFlags, Visibility,
 };
-use crate::options::ParseOptionError;
+use crate::choice::ParseOptionError;
 
 /// A version of the root signature format.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -5,8 +5,6 @@
 
 use std::fmt;
 
-use crate::text::find_word;
-
 /// One named value.
 #[derive(Debug)]
 pub(crate) struct Name {
@@ -48,6 +46,17 @@ impl Names {
         }
         bits(flags).map(|bit| self.spell(bit)).collect::<Vec<_>>().join(" | ")
     }
+}
+
+/// The item that is spelt `word`, in any case. The usual case is tried first, being much quicker.
+#[inline]
+pub(crate) fn find_word<'a, T>(
+    word: &str,
+    items: &'a [T],
+    spelling: impl Fn(&T) -> &str,
+) -> Option<&'a T> {
+    let exact = items.iter().find(|item| spelling(item) == word);
+    exact.or_else(|| items.iter().find(|item| spelling(item).eq_ignore_ascii_case(word)))
 }
 
 /// The bits that are set in `flags`, lowest first.

@@ -1,5 +1,7 @@
 //! One call's arguments to one element's fields.
 
+use rootsig_text::{nearest, one_of, quote};
+
 use super::lexer::{Kind, Token};
 use super::lower::{Lowering, Understood};
 use super::parser::{Argument, Call, Node, span_of};
@@ -8,7 +10,6 @@ use super::value::needless_parenthesis;
 use crate::diagnostic::{Code, Diagnostic, Edit, Span};
 use crate::model::{ResourceKind, RootElement, Version, Visibility};
 use crate::schema::{Field, FieldSet, Shape, Values};
-use crate::text::{nearest, one_of, quote};
 
 /// An element being filled in.
 struct Filling<'c> {

@@ -1,12 +1,12 @@
 //! Text to tokens.
 
 use logos::{Lexer, Logos};
+use rootsig_text::nearest;
 
 use crate::diagnostic::{Code, Diagnostic, Edit, Span};
 use crate::limits::MAX_TOKENS;
 use crate::schema::{Field, Shape};
 use crate::signature::Draft;
-use crate::text::nearest;
 
 /// Keywords are not kinds: matching them without regard to case is left to the schema.
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,5 +1,7 @@
 //! The tree to elements: what stands where, and the commas and parentheses between.
 
+use rootsig_text::{one_of, quote};
+
 use super::lexer::Kind;
 use super::parser::{Argument, Call, Item, Node, span_of};
 use super::spelling;
@@ -7,7 +9,6 @@ use crate::diagnostic::{Code, Diagnostic, Edit, Span};
 use crate::model::{DescriptorTable, ResourceKind, RootElement, Version};
 use crate::schema::{Field, FieldSet, Shape};
 use crate::signature::Draft;
-use crate::text::{one_of, quote};
 
 pub(super) fn lower(text: &str, items: &[Item], draft: &mut Draft) {
     if draft.description.version == Version::V1_2 && !items.is_empty() {

@@ -7,16 +7,18 @@ mod lexer;
 mod lower;
 mod number;
 mod parser;
-mod print;
+mod resemblance;
 mod spelling;
 mod value;
 
 pub(crate) use lexer::{Kind, Token, pieces};
+pub use resemblance::{Resemblance, resembles};
 pub(crate) use spelling::expectation;
 
+use crate::error::{Error, check_size};
 use crate::limits::MAX_ELEMENTS;
 use crate::options::Options;
-use crate::signature::{Draft, Error, RootSignature, check_size};
+use crate::signature::{Draft, RootSignature};
 
 /// Compiles the text of a root signature, without quotes.
 ///
@@ -48,12 +50,4 @@ pub(crate) fn read<'a>(text: &str, options: &'a Options) -> Draft<'a> {
         lower::lower(text, &parser::parse(&tokens), &mut draft);
     }
     draft
-}
-
-/// The rest of `text` after the element keyword that it begins with, if it begins with one.
-pub fn after_keyword(text: &str) -> Option<&str> {
-    let text = text.trim_ascii_start();
-    let rest = text.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
-    crate::schema::Shape::by_keyword(&text[..text.len() - rest.len()])
-        .map(|_| rest.trim_ascii_start())
 }

@@ -1,26 +1,13 @@
-//! Numbers, read as both compilers read them, and printed so that both read them back.
+//! Numbers, read as both compilers read them.
+
+use rootsig_text::quote;
 
 use super::lexer::{Kind, Token};
 use super::lower::Lowering;
 use super::parser::span_of;
 use super::spelling;
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::schema::{Field, Values};
-use crate::text::quote;
-
-/// `f32::MAX`. Its shortest spelling, `3.4028235e38`, is larger as an `f64`, and so is refused.
-pub(super) const LARGEST_FLOAT: &str = "3.402823466e+38";
-
-/// A float with a point or an exponent, in the fewest digits that compile to the same bits.
-pub(super) fn spell_float(value: f32) -> String {
-    if value.abs() == f32::MAX {
-        return format!("{}{LARGEST_FLOAT}", if value < 0.0 { "-" } else { "" });
-    }
-    // The compilers round twice, through `f64`, which the shortest spelling may not survive.
-    let shortest = format!("{value:?}");
-    let survives = shortest.parse::<f64>().is_ok_and(|wide| wide as f32 == value);
-    if survives { shortest } else { format!("{:?}", f64::from(value)) }
-}
+use crate::schema::{Field, LARGEST_FLOAT, Values};
 
 fn is_decimal(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())

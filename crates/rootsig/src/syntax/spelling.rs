@@ -1,9 +1,10 @@
 //! Other spellings of names: those that are accepted, and those that earn a suggestion.
 
+use rootsig_text::{nearest, one_of, quote};
+
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::model::{AddressMode, ComparisonFunc, Filter, Name, Names};
 use crate::schema::{Field, Values};
-use crate::text::{nearest, one_of, quote};
 
 /// Spellings accepted beside a name's own, in the order (alias, name).
 const ALIASES: [(&str, &str); 3] = [

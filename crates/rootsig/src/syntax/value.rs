@@ -1,5 +1,7 @@
 //! A value's tokens to a field's word: registers, names and flags.
 
+use rootsig_text::quote;
+
 use super::lexer::{Kind, Token};
 use super::lower::Lowering;
 use super::parser::{Argument, span_of};
@@ -7,7 +9,6 @@ use super::spelling;
 use crate::diagnostic::{Code, Diagnostic, Edit, Span};
 use crate::model::{Names, ResourceKind};
 use crate::schema::{Field, Shape, Values};
-use crate::text::quote;
 
 impl Lowering<'_, '_> {
     /// The value of an argument, or `None` after reporting a mistake in it.

@@ -6,9 +6,10 @@ mod flags;
 mod overlap;
 mod table;
 
-pub(crate) use table::check_tables_are_whole;
+pub(crate) use table::broken_tables;
 
-use crate::diagnostic::{Code, Diagnostic, Findings};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::findings::Findings;
 use crate::model::{
     ComparisonFunc, Description, ResourceKind, RootElement, RootFlags, StaticSampler, Version,
 };

@@ -1,6 +1,7 @@
 //! Finds registers that one stage would see bound twice, by sorting and one sweep.
 
-use crate::diagnostic::{Code, Diagnostic, Findings};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::findings::Findings;
 use crate::model::{Description, Registers, Visibility};
 use crate::places::Places;
 use crate::schema::Field;

@@ -1,11 +1,11 @@
 //! The rules for a table and its ranges.
 
+use rootsig_text::count;
+
 use super::Validator;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::{DescriptorTableClause, Node, ResourceKind, RootElement};
 use crate::schema::Field;
-use crate::signature::Draft;
-use crate::text::count;
 
 /// One more than the last register, and than the last offset.
 const END: u64 = 1 << 32;
@@ -110,33 +110,31 @@ impl Validator<'_, '_> {
     }
 }
 
-/// Checks that each run of ranges is followed by a table that counts them. Only a flat list can
-/// get this wrong.
-pub(crate) fn check_tables_are_whole(draft: &mut Draft) {
+/// The index and the message for each run of ranges that is not followed by a table that counts
+/// them. Only a flat list can get this wrong.
+pub(crate) fn broken_tables(elements: &[RootElement]) -> Vec<(usize, String)> {
+    let mut broken = Vec::new();
     let mut pending = 0;
-    for index in 0..=draft.description.elements.len() {
-        let message = match draft.description.elements.get(index) {
+    for index in 0..=elements.len() {
+        match elements.get(index) {
             Some(RootElement::DescriptorTableClause(_)) => {
                 pending += 1;
                 continue;
             }
+            Some(RootElement::DescriptorTable(table)) if table.num_clauses == pending => {}
             Some(RootElement::DescriptorTable(table)) => {
-                (table.num_clauses != pending).then(|| {
-                    let (claimed, found) = (count(table.num_clauses, "range"), pending);
-                    (index, format!("a `DescriptorTable` counts {claimed}, but follows {found}"))
-                })
+                let claimed = count(table.num_clauses, "range");
+                let message =
+                    format!("a `DescriptorTable` counts {claimed}, but follows {pending}");
+                broken.push((index, message));
             }
-            _ => (pending > 0).then(|| {
-                (index - 1, "a range must be followed by its `DescriptorTable`".to_owned())
-            }),
-        };
-        if let Some((index, message)) = message {
-            draft.misread(Diagnostic::new(
-                Code::MisplacedElement,
-                draft.places.element(index),
-                message,
-            ));
+            _ if pending > 0 => {
+                let message = "a range must be followed by its `DescriptorTable`";
+                broken.push((index - 1, message.to_owned()));
+            }
+            _ => {}
         }
         pending = 0;
     }
+    broken
 }

@@ -1,10 +1,11 @@
 use super::{PARAMETER_TYPES, record};
 use crate::container::{Container, Digest, Part, Reader};
 use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::error::{Error, check_size};
 use crate::model::{DescriptorTable, ResourceKind, RootElement, RootFlags, Version, Visibility};
 use crate::options::Options;
 use crate::schema::{Field, FieldSet, Shape};
-use crate::signature::{Draft, Error, RootSignature, check_size};
+use crate::signature::{Draft, RootSignature};
 
 const ENTRY_BYTES: usize = 12;
 
@@ -24,7 +25,7 @@ pub fn container(bytes: &[u8], options: &Options) -> Result<RootSignature, Error
     let container = Container::parse(bytes)?;
     let Some(part) = container.part(Part::RTS0) else {
         let message = "the container has no root signature, since it has no RTS0 part";
-        return Err(Diagnostic::new(Code::NoSignature, Span::at(0), message).into());
+        return Err(Diagnostic::new(Code::NoSignature, Span::WHOLE, message).into());
     };
     let mut draft = read(part, options)?;
     if container.digest() == Digest::Wrong {

@@ -1,11 +1,11 @@
 //! Back to source text.
 
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::error::Error;
 use crate::format;
 use crate::model::{Description, RootElement};
 use crate::options::Compat;
 use crate::schema::{Field, Shape};
-use crate::signature::Error;
 
 impl Description {
     /// Source text that compiles to the same bytes under `compat` and this version, without the
@@ -70,7 +70,7 @@ impl Description {
                 let message = format!(
                     "`{title}` has `{argument}`, which source cannot spell; the dump can show it"
                 );
-                Diagnostic::new(Code::UnknownValue, (index..index + 1).into(), message)
+                Diagnostic::new(Code::UnknownValue, Span::element(index), message)
             })
         });
         let errors: Vec<Diagnostic> = unspelt.take(crate::limits::MAX_DIAGNOSTICS).collect();

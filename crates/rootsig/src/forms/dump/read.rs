@@ -1,16 +1,17 @@
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
+use rootsig_text::quote;
+
 use super::{OPENING, keyword, llvm_name, read_float, word_for_max};
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::formats::{ELEMENTS_PER_SIGNATURE, Named, too_many_elements};
+use crate::error::{Error, check_size};
+use crate::forms::{ELEMENTS_PER_SIGNATURE, Named, too_many_elements};
 use crate::limits::MAX_ELEMENTS_IN_FILE;
 use crate::model::{Names, ResourceKind, RootElement, Version};
 use crate::options::Options;
 use crate::schema::{Field, FieldSet, Shape, Values};
-use crate::signature::{Draft, Error, RootSignature, check_size};
-use crate::text::quote;
-use crate::validate::check_tables_are_whole;
+use crate::signature::{Draft, RootSignature};
 
 /// How Clang's names for the declarations of signatures begin.
 const DECLARATION: &str = "__hlsl_rootsig_decl_";
@@ -91,7 +92,7 @@ fn read(cursor: &mut Cursor, version: Version, options: &Options) -> Result<Root
         element(cursor, &mut draft)?;
         draft.check_limits()?;
     }
-    check_tables_are_whole(&mut draft);
+    draft.check_tables_are_whole();
     draft.finish()
 }
 

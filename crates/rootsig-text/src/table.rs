@@ -1,6 +1,6 @@
 //! Columns of text.
 
-use rootsig::text::printable;
+use crate::printable;
 
 /// The rows with their cells aligned, each row on a line that begins with `indent`.
 pub fn align(indent: &str, rows: &[Vec<String>]) -> String {
@@ -22,7 +22,7 @@ pub fn align(indent: &str, rows: &[Vec<String>]) -> String {
 }
 
 /// A row, from anything that can be displayed.
+#[macro_export]
 macro_rules! row {
     ($($cell:expr),* $(,)?) => { vec![$($cell.to_string()),*] };
 }
-pub(crate) use row;

@@ -2,22 +2,27 @@
 
 use std::fmt;
 
+use rootsig_text::{one_of, quote};
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::{FORMAT_VERSION, json_error};
+use super::FORMAT_VERSION;
+use crate::choice::ParseOptionError;
 use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::error::{Error, check_size};
 use crate::model::{Names, RootElement, Version};
-use crate::options::{Options, ParseOptionError};
+use crate::options::Options;
 use crate::schema::{Field, FieldSet, Shape, Values};
-use crate::signature::{Draft, Error, RootSignature, check_size};
+use crate::signature::{Draft, RootSignature};
 use crate::syntax::expectation;
-use crate::text::{one_of, quote};
 
 /// Reads the JSON form.
 pub fn json(text: &str, options: &Options) -> Result<RootSignature, Error> {
     check_size(text.len())?;
-    let document = serde_json::from_str(text).map_err(|error| json_error(text, &error))?;
+    let document = serde_json::from_str(text).map_err(|error| {
+        let (offset, message) = rootsig_text::json::problem(text, &error);
+        Diagnostic::new(Code::Malformed, Span::at(offset), message)
+    })?;
     let mut reader = Reader { text, draft: Draft::new(Version::default(), options) };
     reader.document(document);
     reader.draft.finish()

@@ -1,10 +1,21 @@
-//! Small helpers for text and messages that the project's crates share. Not a stable interface.
+//! The wording and layout that rootsig's crates share: quotes, counts, suggestions and columns.
+//!
+//! It is theirs alone, and each requires its exact version. To use rootsig, start from the
+//! `rootsig` crate.
+//!
+//! ```
+//! use rootsig_text::{count, nearest, quote};
+//!
+//! assert_eq!(format!("{} in {}", count(2, "range"), quote("a\n  b")), "2 ranges in `a b`");
+//! assert_eq!(nearest("spcae", [("space", 1), ("offset", 2)]), Some(1));
+//! ```
+
+#[cfg(feature = "json")]
+pub mod json;
+pub mod table;
 
 use std::borrow::Cow;
 use std::fmt::Display;
-
-pub use crate::formats::json::json_error;
-pub use crate::syntax::after_keyword;
 
 /// Characters of a user's text that a message quotes.
 const QUOTED_CHARS: usize = 72;
@@ -37,17 +48,6 @@ pub fn one_of<'a>(choices: impl IntoIterator<Item = &'a str>) -> String {
     let mut quoted: Vec<String> = choices.into_iter().map(quote).collect();
     let last = quoted.pop().unwrap_or_default();
     if quoted.is_empty() { last } else { format!("{} or {last}", quoted.join(", ")) }
-}
-
-/// The item that is spelt `word`, in any case. The usual case is tried first, being much quicker.
-#[inline]
-pub(crate) fn find_word<'a, T>(
-    word: &str,
-    items: &'a [T],
-    spelling: impl Fn(&T) -> &str,
-) -> Option<&'a T> {
-    let exact = items.iter().find(|item| spelling(item) == word);
-    exact.or_else(|| items.iter().find(|item| spelling(item).eq_ignore_ascii_case(word)))
 }
 
 /// The candidate that `word` is a misspelling of, if one is close and no other is as close.

@@ -1,6 +1,6 @@
 //! Collects one signature's diagnostics, applying lint levels and the limit on their number.
 
-use super::{Code, Diagnostic, Severity, Span};
+use crate::diagnostic::{Code, Diagnostic, Severity, Span};
 use crate::limits::MAX_DIAGNOSTICS;
 use crate::options::Options;
 
@@ -60,7 +60,7 @@ impl<'a> Findings<'a> {
 
     /// The diagnostics in the order of the text, with any notice of a limit last.
     pub fn finish(mut self) -> Vec<Diagnostic> {
-        self.diagnostics.sort_by_key(|it| (it.code == Code::Limit, it.place.start));
+        self.diagnostics.sort_by_key(|it| (it.code == Code::Limit, it.place.start()));
         self.diagnostics
     }
 

@@ -1,16 +1,14 @@
-//! serde_json's errors as diagnostics, in the words of JSON rather than of Rust.
+//! serde_json's errors, in the words of JSON rather than of Rust.
 
-use crate::diagnostic::{Code, Diagnostic, Span};
-
-/// A serde_json error, at its place in `text`.
-pub fn json_error(text: &str, error: &serde_json::Error) -> Diagnostic {
+/// An error's offset in `text`, and its message.
+pub fn problem(text: &str, error: &serde_json::Error) -> (usize, String) {
     let earlier_lines = text.split_inclusive('\n').take(error.line().saturating_sub(1));
     let line_start: usize = earlier_lines.map(str::len).sum();
     let offset = text.floor_char_boundary(line_start + error.column().saturating_sub(1));
     let message = error.to_string();
     let problem = message.rsplit_once(" at line ").map_or(&*message, |(problem, _)| problem);
     let problem = reword(problem).unwrap_or_else(|| problem.to_owned());
-    Diagnostic::new(Code::Malformed, Span::at(offset), format!("malformed JSON: {problem}"))
+    (offset, format!("malformed JSON: {problem}"))
 }
 
 /// `None` if the problem reads well as it is.
@@ -52,11 +50,9 @@ fn json_words(words: &str) -> String {
 mod tests {
     use serde::de::DeserializeOwned;
 
-    use super::json_error;
-
     fn problem<T: DeserializeOwned>(text: &str) -> String {
         let error = serde_json::from_str::<T>(text).err().unwrap();
-        json_error(text, &error).message.replace("malformed JSON: ", "")
+        super::problem(text, &error).1.replace("malformed JSON: ", "")
     }
 
     #[test]

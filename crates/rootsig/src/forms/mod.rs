@@ -8,8 +8,9 @@ pub(crate) mod rts0;
 mod source;
 
 use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::error::Error;
 use crate::limits::MAX_ELEMENTS_IN_FILE;
-use crate::signature::{Error, RootSignature};
+use crate::signature::RootSignature;
 
 /// The elements that a signature itself counts as, so that empty ones are limited too.
 const ELEMENTS_PER_SIGNATURE: usize = 10;

@@ -1,13 +1,15 @@
+use rootsig_text::{count, one_of, quote};
+
 use super::metadata::{self, Definitions, Flaw, Operand, Tuple, Value};
 use super::{LIST, operands, tag};
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::formats::{ELEMENTS_PER_SIGNATURE, Named, too_many_elements};
+use crate::error::{Error, check_size};
+use crate::forms::{ELEMENTS_PER_SIGNATURE, Named, too_many_elements};
 use crate::limits::MAX_ELEMENTS_IN_FILE;
 use crate::model::{RootElement, Version};
 use crate::options::Options;
 use crate::schema::{Field, FieldSet, Shape, Values};
-use crate::signature::{Draft, Error, check_size};
-use crate::text::{count, one_of, quote};
+use crate::signature::Draft;
 
 /// More than a message quotes.
 const EXCERPT_BYTES: usize = 400;

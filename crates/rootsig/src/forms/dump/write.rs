@@ -1,6 +1,6 @@
 use super::{OPENING, keyword, llvm_name, read_float, word_for_max};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::formats::scientific;
+use crate::forms::scientific;
 use crate::model::{Description, Names, RootElement, bits};
 use crate::schema::{Field, Values};
 use crate::signature::RootSignature;

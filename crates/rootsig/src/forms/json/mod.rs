@@ -1,10 +1,8 @@
 //! The JSON form, which `docs/json.md` describes. Keys and values are spelt as in source.
 
-mod error;
 mod read;
 mod write;
 
-pub use error::json_error;
 pub use read::json;
 
 /// The version of the JSON form itself. Raise it only with a reader for every earlier one.

@@ -1,7 +1,7 @@
 use std::collections::HashMap;
 
 use super::{LIST, operands, tag};
-use crate::formats::scientific;
+use crate::forms::scientific;
 use crate::model::RootElement;
 use crate::schema::{Field, Values};
 use crate::signature::RootSignature;

@@ -3,13 +3,16 @@
 //! Parsing, suggestions, the editor and every format work from these tables, and see a field's
 //! value as one 32-bit word.
 
+mod print;
+
+pub(crate) use print::LARGEST_FLOAT;
+
 use crate::model::{
     AddressMode, BorderColor, ComparisonFunc, DescriptorFlags, DescriptorTable,
     DescriptorTableClause, Filter, Names, RangeFlags, ResourceKind, RootConstants, RootDescriptor,
-    RootElement, RootFlags, SamplerFlags, StaticSampler, Version, Visibility,
+    RootElement, RootFlags, SamplerFlags, StaticSampler, Version, Visibility, find_word,
 };
 use crate::options::Compat;
-use crate::text::find_word;
 
 /// The values that a field takes.
 #[derive(Clone, Copy)]

@@ -1,8 +1,21 @@
 //! An element's fields as source spells them, for messages and for decompiling.
 
-use super::number::spell_float;
+use super::{Field, Values};
 use crate::model::{ResourceKind, RootElement};
-use crate::schema::{Field, Values};
+
+/// `f32::MAX`. Its shortest spelling, `3.4028235e38`, is larger as an `f64`, and so is refused.
+pub(crate) const LARGEST_FLOAT: &str = "3.402823466e+38";
+
+/// A float with a point or an exponent, in the fewest digits that compile to the same bits.
+fn spell_float(value: f32) -> String {
+    if value.abs() == f32::MAX {
+        return format!("{}{LARGEST_FLOAT}", if value < 0.0 { "-" } else { "" });
+    }
+    // The compilers round twice, through `f64`, which the shortest spelling may not survive.
+    let shortest = format!("{value:?}");
+    let survives = shortest.parse::<f64>().is_ok_and(|wide| wide as f32 == value);
+    if survives { shortest } else { format!("{:?}", f64::from(value)) }
+}
 
 impl RootElement {
     /// A field's value as source spells it. One with no spelling comes out as a number.

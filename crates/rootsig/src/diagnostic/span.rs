@@ -1,0 +1,123 @@
+//! Places in an input.
+
+use std::cmp::Ordering;
+use std::hash::{Hash, Hasher};
+use std::ops::Range;
+
+/// A place in an input: some of its bytes, some of its elements, or all of it.
+///
+/// [`Span::extent`] says which, and [`Source::at`](super::Source::at) takes any. Spans compare by
+/// their offsets alone.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Span {
+    start: u32,
+    end: u32,
+    unit: Unit,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+enum Unit {
+    #[default]
+    Byte,
+    Element,
+    Input,
+}
+
+/// What a [`Span`] covers.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Extent {
+    /// Bytes of a text or a binary.
+    Bytes(Range<usize>),
+    /// Indices in a list of elements, where there is no text.
+    Elements(Range<usize>),
+    /// The input as a whole.
+    Whole,
+}
+
+impl Span {
+    /// The input as a whole. Its offsets are 0.
+    pub const WHOLE: Self = Self { start: 0, end: 0, unit: Unit::Input };
+
+    /// The empty span at byte `offset`.
+    pub fn at(offset: usize) -> Self {
+        Self::from(offset..offset)
+    }
+
+    pub(crate) fn element(index: usize) -> Self {
+        Self { unit: Unit::Element, ..Self::from(index..index + 1) }
+    }
+
+    /// What the span covers.
+    pub const fn extent(self) -> Extent {
+        match self.unit {
+            Unit::Byte => Extent::Bytes(self.range()),
+            Unit::Element => Extent::Elements(self.range()),
+            Unit::Input => Extent::Whole,
+        }
+    }
+
+    /// The same place, in an input that has `bytes` more before it.
+    pub(crate) fn shifted(self, bytes: usize) -> Self {
+        (self.start() + bytes..self.end() + bytes).into()
+    }
+
+    /// The first offset in the span.
+    pub const fn start(self) -> usize {
+        self.start as usize
+    }
+
+    /// The first offset after the span.
+    pub const fn end(self) -> usize {
+        self.end as usize
+    }
+
+    /// The span as a range, for slicing.
+    pub const fn range(self) -> Range<usize> {
+        self.start()..self.end()
+    }
+
+    /// The span from the start of this one to the end of `last`.
+    pub const fn to(self, last: Self) -> Self {
+        Self { end: last.end, ..self }
+    }
+
+    /// Whether a cursor at `offset` is in the span or at either end of it.
+    pub const fn touches(self, offset: usize) -> bool {
+        self.start() <= offset && offset <= self.end()
+    }
+}
+
+impl From<Range<usize>> for Span {
+    /// Bytes. Their offsets fit, since inputs are at most
+    /// [`MAX_FILE_BYTES`](crate::limits::MAX_FILE_BYTES).
+    fn from(range: Range<usize>) -> Self {
+        Self { start: range.start as u32, end: range.end as u32, unit: Unit::Byte }
+    }
+}
+
+impl PartialEq for Span {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Span {}
+
+impl PartialOrd for Span {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Ord for Span {
+    fn cmp(&self, other: &Self) -> Ordering {
+        (self.start, self.end).cmp(&(other.start, other.end))
+    }
+}
+
+impl Hash for Span {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.range().hash(state);
+    }
+}
