@@ -89,7 +89,8 @@ impl Signature {
     pub fn options(&self, options: &Options) -> Options {
         let mut options = options.clone();
         options.context = match self.kind() {
-            Kind::Attribute | Kind::Macro => Context::Hlsl,
+            Kind::Attribute => Context::Attribute,
+            Kind::Macro => Context::Hlsl,
             Kind::Global => Context::Global,
             Kind::Local => Context::Local,
         };
@@ -102,8 +103,7 @@ impl Signature {
     /// signature nor an error here, if the [scan](crate::Scan::reports) has one.
     pub fn compile(&self, options: &Options) -> (Option<RootSignature>, Vec<Report>) {
         let options = self.options(options);
-        let leveled =
-            |report: &Report| Some(report.clone().with_severity(options.severity(report.code)?));
+        let leveled = |report: &Report| options.leveled(report.clone());
         let mut reports: Vec<Report> =
             self.declaration.reports.iter().filter_map(leveled).collect();
         if !self.declaration.is_whole {

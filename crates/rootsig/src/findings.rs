@@ -32,10 +32,11 @@ impl<'a> Findings<'a> {
 
     #[cold]
     pub fn push(&mut self, diagnostic: Diagnostic) {
-        let Some(severity) = self.options.severity(diagnostic.code) else { return };
+        let Some(diagnostic) = self.options.leveled(diagnostic) else { return };
+        let severity = diagnostic.severity;
         let count = self.count(severity);
         if count < MAX_DIAGNOSTICS {
-            self.diagnostics.push(diagnostic.with_severity(severity));
+            self.diagnostics.push(diagnostic);
         } else if count == MAX_DIAGNOSTICS {
             let message = format!("over {MAX_DIAGNOSTICS} {severity}s; the rest are not shown");
             let notice = Diagnostic::new(Code::Limit, diagnostic.place, message);

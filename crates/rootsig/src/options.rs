@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use crate::choice::{ParseOptionError, choose};
-use crate::diagnostic::{Code, Level, Severity};
+use crate::diagnostic::{Code, Diagnostic, Level, Severity};
 use crate::model::Version;
 
 /// How to read and check a signature.
@@ -35,19 +35,41 @@ pub struct Options {
 impl Options {
     /// How a diagnostic with this code is reported, or `None` if it is an allowed lint.
     pub fn severity(&self, code: Code) -> Option<Severity> {
-        let built_by_dxc = self.context != Context::Bare && self.target != Some(Version::V1_2);
-        let default = if code == Code::NotInDxc && built_by_dxc {
-            Some(Level::Warn)
-        } else {
-            code.default_level()
-        };
-        let Some(level) = self.lints.levels[code as usize].or(default) else {
+        self.severity_of_case(code, false)
+    }
+
+    /// The diagnostic with the severity that its lint has here, or `None` if that is allowed.
+    ///
+    /// Upgrading breaks no build: under [`Purpose::Build`], denying `warnings` leaves as warnings
+    /// the lints, and the [cases](Diagnostic::sparing_builds), that version 0.1 did not have.
+    pub fn leveled<P>(&self, diagnostic: Diagnostic<P>) -> Option<Diagnostic<P>> {
+        let severity = self.severity_of_case(diagnostic.code, diagnostic.spares_builds)?;
+        Some(diagnostic.with_severity(severity))
+    }
+
+    fn severity_of_case(&self, code: Code, spares_builds: bool) -> Option<Severity> {
+        let is_build = self.purpose == Purpose::Build;
+        if is_build && code.stops_builds() {
+            return Some(Severity::Error);
+        }
+        let Some(level) = self.lints.levels[code as usize].or(self.default_level(code)) else {
             return Some(code.severity());
         };
+        let is_spared = is_build && (spares_builds || code.spares_builds());
         match (level, self.lints.warnings) {
             (Level::Allow, _) | (Level::Warn, Level::Allow) => None,
             (Level::Warn, Level::Warn) => Some(Severity::Warning),
+            (Level::Warn, Level::Deny) if is_spared => Some(Severity::Warning),
             (Level::Deny, _) | (Level::Warn, Level::Deny) => Some(Severity::Error),
+        }
+    }
+
+    fn default_level(&self, code: Code) -> Option<Level> {
+        let is_built_by_dxc = self.context != Context::Bare && self.target != Some(Version::V1_2);
+        if code == Code::NotInDxc && is_built_by_dxc {
+            Some(Level::Warn)
+        } else {
+            code.default_level()
         }
     }
 }
@@ -71,7 +93,7 @@ pub enum Tier {
     One = 1,
     /// Limits CBVs and UAVs.
     Two = 2,
-    /// Limited by the heaps alone.
+    /// Limited by the heaps alone, which shaders may index directly.
     Three = 3,
 }
 
@@ -82,12 +104,14 @@ pub enum Context {
     /// On its own, outside HLSL.
     #[default]
     Bare,
-    /// In an HLSL attribute or macro.
+    /// In an HLSL macro.
     Hlsl,
     /// In a `GlobalRootSignature`, which forbids `LOCAL_ROOT_SIGNATURE`.
     Global,
     /// In a `LocalRootSignature`, which implies it.
     Local,
+    /// In a `RootSignature` attribute, where DXC refuses `LOCAL_ROOT_SIGNATURE`.
+    Attribute,
 }
 
 /// Why a signature is being read.

@@ -47,7 +47,7 @@ fn what_text_cannot_say_is_refused() {
     assert_eq!(errors(&[range]), [("misplaced-element", 0)]);
     assert_eq!(errors(&[range, DescriptorTable::new(2).into()]), [("misplaced-element", 1)]);
     assert_eq!(errors(&[RootDescriptor::new(Sampler, 0).into()]), [("misplaced-element", 0)]);
-    assert_eq!(errors(&[RootFlags::from_bits_retain(1 << 31).into()]), [("unknown-value", 0)]);
+    assert_eq!(errors(&[RootFlags::from_bits_retain(1 << 30).into()]), [("unknown-value", 0)]);
     let mut sampler = StaticSampler::new(0);
     sampler.max_lod = f32::NAN;
     assert_eq!(errors(&[sampler.into()]), [("out-of-range", 0)]);

@@ -1,6 +1,9 @@
 //! Each lint, just short of its condition and just past it.
 
-use super::{codes, options};
+use rootsig::diagnostic::Severity;
+use rootsig::{Context, Level, Options, Purpose, Tier};
+
+use super::{codes, diagnostics, options};
 use crate::support::{Folder, compile};
 
 #[track_caller]
@@ -175,6 +178,128 @@ fn binding_tier() {
         assert!(codes(&table(most), &options).is_empty());
         assert_eq!(codes(&table(most + 1), &options), ["binding-tier"]);
     }
+}
+
+fn on_tier(tier: Tier) -> Options {
+    let mut options = Options::default();
+    options.tier = Some(tier);
+    options
+}
+
+#[test]
+fn heap_flags_need_tier_3() {
+    for flag in ["CBV_SRV_UAV_HEAP_DIRECTLY_INDEXED", "SAMPLER_HEAP_DIRECTLY_INDEXED"] {
+        let text = format!("RootFlags({flag})");
+        assert_eq!(codes(&text, &on_tier(Tier::One)), ["binding-tier"]);
+        assert_eq!(codes(&text, &on_tier(Tier::Two)), ["binding-tier"]);
+        assert!(codes(&text, &on_tier(Tier::Three)).is_empty());
+    }
+}
+
+#[test]
+fn samplers_must_fit_in_a_heap() {
+    let first = "DescriptorTable(Sampler(s0, numDescriptors = 2048)";
+    let other = "DescriptorTable(Sampler(s0, space = 1)";
+    for (text, fits) in [
+        (format!("{first})"), true),
+        (format!("{first}, Sampler(s0, space = 1))"), false),
+        (format!("{first}, Sampler(s0, space = 1, offset = 0))"), true),
+        (format!("{first}), {other})"), false),
+        (
+            format!(
+                "{first}, visibility = SHADER_VISIBILITY_PIXEL), \
+                 {other}, visibility = SHADER_VISIBILITY_HULL)"
+            ),
+            true,
+        ),
+        ("DescriptorTable(Sampler(s0, offset = 2048))".to_owned(), false),
+        ("DescriptorTable(Sampler(s0, numDescriptors = unbounded))".to_owned(), true),
+    ] {
+        for tier in [Tier::Two, Tier::Three] {
+            let wanted: &[&str] = if fits { &[] } else { &["binding-tier"] };
+            assert_eq!(codes(&text, &on_tier(tier)), wanted, "{text}");
+        }
+    }
+}
+
+#[test]
+fn the_local_flag_warns_in_an_attribute_but_not_in_a_macro() {
+    let folder = Folder::new()
+        .with("attribute.hlsl", format!("[RootSignature(\"{LOCAL}\")] void main() {{}}"))
+        .with("macro.hlsl", format!("#define RS \"{LOCAL}\""));
+    folder.rootsig(&["check", "attribute.hlsl"]).succeeds().says("warning[not-in-dxc]");
+    folder.rootsig(&["check", "macro.hlsl"]).succeeds().says("0 warnings");
+}
+
+/// The severities of what `text` gives, with one lint at a level.
+fn severities(
+    text: &str,
+    base: &Options,
+    purpose: Purpose,
+    lint: &str,
+    level: Level,
+) -> Vec<Severity> {
+    let mut options = base.clone();
+    options.purpose = purpose;
+    options.lints.set(lint.parse().unwrap(), level);
+    diagnostics(text, &options).iter().map(|it| it.severity).collect()
+}
+
+#[test]
+fn denying_warnings_fails_no_build_over_a_case_that_0_1_did_not_report() {
+    let mut options = on_tier(Tier::Two);
+    options.context = Context::Attribute;
+    let denied = |text, purpose, lint| severities(text, &options, purpose, lint, Level::Deny);
+    for (lint, old, new) in [
+        ("not-in-dxc", "CBV(b0,)", LOCAL),
+        (
+            "binding-tier",
+            "DescriptorTable(CBV(b0, numDescriptors = 15))",
+            "RootFlags(SAMPLER_HEAP_DIRECTLY_INDEXED)",
+        ),
+    ] {
+        assert_eq!(denied(old, Purpose::Build, "warnings"), [Severity::Error]);
+        assert_eq!(denied(new, Purpose::Build, "warnings"), [Severity::Warning]);
+        assert_eq!(denied(new, Purpose::Build, lint), [Severity::Error]);
+        assert_eq!(denied(new, Purpose::Check, "warnings"), [Severity::Error]);
+    }
+}
+
+#[test]
+fn a_refused_digest_fails_a_strict_check_and_no_build() {
+    let mut options = Options::default();
+    options.lints.set("warnings".parse().unwrap(), Level::Deny);
+    for (byte, code) in [(0, "zero-digest"), (7, "wrong-digest")] {
+        let mut blob = compile("CBV(b0)").container();
+        blob[4..20].fill(byte);
+        options.purpose = Purpose::Build;
+        let built = rootsig::read::container(&blob, &options).unwrap();
+        assert_eq!(built.diagnostics()[0].code.name(), code);
+        options.purpose = Purpose::Check;
+        assert!(rootsig::read::container(&blob, &options).is_err());
+    }
+}
+
+#[test]
+fn an_xbox_flag_can_be_allowed_only_in_a_check() {
+    let text = "RootFlags(XBOX_RAYTRACING | ALLOW_STREAM_OUTPUT), CBV(b0)";
+    let at = |purpose, lint, level| severities(text, &Options::default(), purpose, lint, level);
+    assert_eq!(at(Purpose::Check, "xbox-extension", Level::Allow), []);
+    assert_eq!(at(Purpose::Check, "xbox-extension", Level::Warn), [Severity::Warning]);
+    assert_eq!(at(Purpose::Check, "warnings", Level::Allow), [Severity::Error]);
+    assert_eq!(at(Purpose::Build, "xbox-extension", Level::Allow), [Severity::Error]);
+}
+
+#[test]
+fn the_flag_that_only_the_api_sets_is_read_and_written() {
+    let mut part = compile("DescriptorTable(CBV(b0, numDescriptors = 15))").rts0();
+    part[23] = 0x80;
+    let read = rootsig::read::rts0(&part, &on_tier(Tier::One)).unwrap();
+    assert_eq!(read.diagnostics(), []);
+    let text = read.decompile(rootsig::Compat::Llvm).unwrap().replace('\n', "");
+    assert_eq!(compile(&text).rts0(), part);
+    let lints = ["not-in-dxc", "not-in-clang"];
+    assert_eq!(codes(&text, &options("1.1", &lints)), lints);
 }
 
 #[test]

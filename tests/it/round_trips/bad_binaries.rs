@@ -58,14 +58,14 @@ fn shared_ranges_cannot_multiply_the_work() {
 }
 
 #[test]
-fn a_wrong_digest_is_reported_and_a_missing_one_is_not() {
+fn a_digest_that_direct3d_refuses_is_reported() {
     let mut blob = compile("CBV(b0)").container();
     blob[4] ^= 1;
     let folder = Folder::new().with("wrong.bin", &blob);
     folder.rootsig(&["dump", "wrong.bin"]).succeeds().says("digest does not match");
     blob[4..20].fill(0);
     folder.write("unsigned.bin", blob);
-    assert_eq!(folder.rootsig(&["dump", "unsigned.bin"]).succeeds().stderr, "");
+    folder.rootsig(&["dump", "unsigned.bin"]).succeeds().says("digest is zero");
 }
 
 #[test]

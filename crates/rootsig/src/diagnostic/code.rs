@@ -13,6 +13,8 @@ enum Class {
     Lint(Level),
     /// A lint that is a note until it is given a level.
     Advice,
+    /// An error that only a check may be told to pass over, since a build would have wrong bytes.
+    Unsupported,
 }
 
 macro_rules! codes {
@@ -48,6 +50,7 @@ macro_rules! codes {
     };
 }
 
+// New codes go at the end: see `Code::spares_builds`.
 codes! {
     /// Punctuation is missing or out of place.
     Syntax: "syntax", Error;
@@ -68,7 +71,7 @@ codes! {
     /// A register is malformed, or has the wrong letter for its element.
     WrongRegister: "wrong-register", Error;
     /// A flag exists only on Xbox.
-    XboxExtension: "xbox-extension", Error;
+    XboxExtension: "xbox-extension", Unsupported;
     /// `RootFlags` appears twice.
     RepeatedRootFlags: "repeated-root-flags", Error;
     /// A register space is one that the system reserves.
@@ -134,7 +137,7 @@ codes! {
     /// A parameter is visible to all stages, and only one uses it.
     WideVisibility: "wide-visibility", Advice;
     /// A container's digest does not match its contents.
-    WrongDigest: "wrong-digest", Warning;
+    WrongDigest: "wrong-digest", Lint(Warn);
     /// LLVM's dump, or a container's JSON, cannot hold the input exactly.
     LossyDump: "lossy-dump", Warning;
     /// Converting to an earlier version dropped flags.
@@ -173,14 +176,27 @@ codes! {
     NotInClang: "not-in-clang", Lint(Allow);
     /// An unbounded range promises that all of its descriptors are set and static.
     UnboundedStatic: "unbounded-static", Lint(Allow);
-    /// Tables hold more descriptors than the chosen binding tier allows.
+    /// The signature needs more than the chosen binding tier allows.
     BindingTier: "binding-tier", Lint(Warn);
+    /// A container's digest is zero.
+    ZeroDigest: "zero-digest", Lint(Warn);
 }
 
 impl Code {
     /// Whether its level can be chosen.
     pub const fn is_lint(self) -> bool {
-        matches!(self.class(), Class::Lint(_) | Class::Advice)
+        matches!(self.class(), Class::Lint(_) | Class::Advice | Class::Unsupported)
+    }
+
+    /// Whether it is an error in a build, whatever its level.
+    pub(crate) const fn stops_builds(self) -> bool {
+        matches!(self.class(), Class::Unsupported)
+    }
+
+    /// Whether a build is spared when `warnings` are denied. That holds for every lint but those of
+    /// version 0.1, so that upgrading breaks no build.
+    pub(crate) fn spares_builds(self) -> bool {
+        self > Self::BindingTier || self == Self::WrongDigest
     }
 
     /// A lint's level where none is set, or `None` if the code then has its usual severity.
@@ -194,7 +210,7 @@ impl Code {
     /// The severity before lint levels are applied.
     pub(crate) const fn severity(self) -> Severity {
         match self.class() {
-            Class::Error => Severity::Error,
+            Class::Error | Class::Unsupported => Severity::Error,
             Class::Warning | Class::Lint(_) => Severity::Warning,
             Class::Note | Class::Advice => Severity::Note,
         }

@@ -54,6 +54,7 @@ pub struct Diagnostic<P = Span> {
     pub fixes: Vec<Fix<P>>,
     /// The setting that would mend it.
     pub remedy: Option<Remedy>,
+    pub(crate) spares_builds: bool,
 }
 
 /// A diagnostic that knows its files.
@@ -111,12 +112,19 @@ impl<P> Diagnostic<P> {
             notes: Vec::new(),
             fixes: Vec::new(),
             remedy: None,
+            spares_builds: false,
         }
     }
 
     /// Sets the severity.
     pub fn with_severity(self, severity: Severity) -> Self {
         Self { severity, ..self }
+    }
+
+    /// Marks a case that a lint did not report in version 0.1. It fails a build only if its lint is
+    /// denied by name: see [`Options::leveled`](crate::Options::leveled).
+    pub fn sparing_builds(self) -> Self {
+        Self { spares_builds: true, ..self }
     }
 
     /// Sets the words shown at the offending text.
@@ -177,6 +185,7 @@ impl<P> Diagnostic<P> {
             labels: self.labels.into_iter().map(label).collect(),
             notes: self.notes,
             remedy: self.remedy,
+            spares_builds: self.spares_builds,
             fixes: self.fixes.into_iter().filter_map(fix).collect(),
             place: place(self.place),
         }

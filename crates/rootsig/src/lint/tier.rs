@@ -1,44 +1,61 @@
-//! The limits of resource binding tiers on what tables hold.
+//! The limits of resource binding tiers.
 
 use super::Linter;
-use crate::diagnostic::Code;
-use crate::model::{ResourceKind, Visibility};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::model::{ResourceKind, RootFlags, Visibility};
 use crate::options::Tier;
+use crate::schema::Field;
 
-/// UAVs are counted across the stages; the rest for each stage.
-fn limits(tier: Tier) -> &'static [(ResourceKind, u64)] {
-    use ResourceKind::{Cbv, Sampler, Srv, Uav};
-    match tier {
-        Tier::One => &[(Cbv, 14), (Srv, 128), (Sampler, 16), (Uav, 64)],
-        Tier::Two => &[(Cbv, 14), (Uav, 64)],
-        Tier::Three => &[],
-    }
-}
+/// Samplers in the largest heap that shaders can see.
+const SAMPLER_HEAP: u64 = 2048;
+
+const HEAP_FLAGS: RootFlags =
+    RootFlags::CBV_SRV_UAV_HEAP_DIRECTLY_INDEXED.union(RootFlags::SAMPLER_HEAP_DIRECTLY_INDEXED);
 
 impl Linter<'_, '_> {
     pub(super) fn binding_tier(&mut self) {
         let Some(tier) = self.findings.options.tier else { return };
-        for &(kind, limit) in limits(tier) {
-            let excess = if kind == ResourceKind::Uav {
-                self.last_straw(kind, limit, |_| true).map(|index| (index, "in all"))
-            } else {
-                let in_stage = |stage| self.last_straw(kind, limit, |table| table.includes(stage));
-                Visibility::stages()
-                    .filter_map(in_stage)
-                    .min()
-                    .map(|index| (index, "for one stage"))
-            };
-            if let Some((index, scope)) = excess {
-                let message = format!(
-                    "`{}` takes tables past the {limit} {}s {scope} that binding tier {} allows; \
-                     bind fewer, or require a higher tier",
-                    self.description.elements[index].title(),
-                    kind.keyword(),
-                    tier as u32,
-                );
-                self.report(Code::BindingTier, index, message);
+        for kind in ResourceKind::ALL {
+            if let Some(limit) = self.limit(tier, kind) {
+                self.table_limit(tier, kind, limit);
             }
         }
+        if tier != Tier::One {
+            self.sampler_heap();
+        }
+        if tier != Tier::Three {
+            self.heap_flags(tier);
+        }
+    }
+
+    /// The descriptors that tables may hold: UAVs in all, and the rest for each stage.
+    fn limit(&self, tier: Tier, kind: ResourceKind) -> Option<u64> {
+        let has_reserved_cbv = self.flags.contains(RootFlags::ALLOW_LOW_TIER_RESERVED_HW_CB_LIMIT);
+        match (tier, kind) {
+            (Tier::One | Tier::Two, ResourceKind::Cbv) => Some(14 + u64::from(has_reserved_cbv)),
+            (Tier::One | Tier::Two, ResourceKind::Uav) => Some(64),
+            (Tier::One, ResourceKind::Srv) => Some(128),
+            (Tier::One, ResourceKind::Sampler) => Some(16),
+            _ => None,
+        }
+    }
+
+    fn table_limit(&mut self, tier: Tier, kind: ResourceKind, limit: u64) {
+        let (last_straw, scope) = if kind == ResourceKind::Uav {
+            (self.last_straw(kind, limit, |_| true), "in all")
+        } else {
+            let in_stage = |stage| self.last_straw(kind, limit, |table| table.includes(stage));
+            (Visibility::stages().filter_map(in_stage).min(), "for one stage")
+        };
+        let Some(index) = last_straw else { return };
+        let message = format!(
+            "`{}` takes tables past the {limit} {}s {scope} that binding tier {} allows; \
+             bind fewer, or require a higher tier",
+            self.description.elements[index].title(),
+            kind.keyword(),
+            tier as u32,
+        );
+        self.report(Code::BindingTier, index, message);
     }
 
     /// The range at which the tables that `counts` chooses first hold over `limit` descriptors.
@@ -56,5 +73,50 @@ impl Linter<'_, '_> {
             total += u64::from(range.num_descriptors);
             (total > limit).then_some(index)
         })
+    }
+
+    fn sampler_heap(&mut self) {
+        let last_straws = Visibility::stages().filter_map(|stage| self.past_sampler_heap(stage));
+        let Some(index) = last_straws.min() else { return };
+        let message = format!(
+            "`{}` takes a stage's tables past the {SAMPLER_HEAP} samplers that a heap holds; \
+             bind fewer",
+            self.description.elements[index].title(),
+        );
+        let diagnostic = Diagnostic::new(Code::BindingTier, self.places.element(index), message);
+        self.findings.push(diagnostic.sparing_builds());
+    }
+
+    /// The range at which a stage's tables first take more than a sampler heap. Ranges that share
+    /// offsets count once, and one that is unbounded ends where the heap does.
+    fn past_sampler_heap(&self, stage: Visibility) -> Option<usize> {
+        let mut in_earlier_tables = 0;
+        for table in self.description.nodes().filter(|it| it.element.visibility().includes(stage)) {
+            let mut length = 0;
+            for (index, range, offset) in table.ranges() {
+                // An offset past `u32::MAX` has been reported as an error.
+                let is_bounded = !range.is_unbounded() && offset <= u32::MAX.into();
+                if range.kind == ResourceKind::Sampler && is_bounded {
+                    length = length.max(offset + u64::from(range.num_descriptors));
+                    if in_earlier_tables + length > SAMPLER_HEAP {
+                        return Some(index);
+                    }
+                }
+            }
+            in_earlier_tables += length;
+        }
+        None
+    }
+
+    fn heap_flags(&mut self, tier: Tier) {
+        for flag in self.flags & HEAP_FLAGS {
+            let message = format!(
+                "`{flag}` needs binding tier 3, not {}; \
+                 bind through tables, or require that tier",
+                tier as u32
+            );
+            let place = self.places.flag(self.flags_index, Field::RootFlags, flag.bits());
+            self.findings.push(Diagnostic::new(Code::BindingTier, place, message).sparing_builds());
+        }
     }
 }

@@ -169,6 +169,8 @@ flags! {
         CBV_SRV_UAV_HEAP_DIRECTLY_INDEXED = 0x400;
         /// Shaders may index `SamplerDescriptorHeap`.
         SAMPLER_HEAP_DIRECTLY_INDEXED = 0x800;
+        /// A stage may bind a 15th CBV below binding tier 3. Direct3D 11 on 12 sets it in its blobs.
+        ALLOW_LOW_TIER_RESERVED_HW_CB_LIMIT = 0x8000_0000;
     }
 }
 

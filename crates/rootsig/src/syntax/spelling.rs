@@ -3,7 +3,7 @@
 use rootsig_text::{nearest, one_of, quote};
 
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::model::{AddressMode, ComparisonFunc, Filter, Name, Names};
+use crate::model::{AddressMode, ComparisonFunc, Filter, Name, Names, RootFlags};
 use crate::schema::{Field, Values};
 
 /// Spellings accepted beside a name's own, in the order (alias, name).
@@ -97,6 +97,9 @@ pub(super) fn refusers(
         {
             Some((BOTH, "only the API and rootsig have this filter"))
         }
+        Field::RootFlags if name.value == RootFlags::ALLOW_LOW_TIER_RESERVED_HW_CB_LIMIT.bits() => {
+            Some((BOTH, "only the API and rootsig can set this flag"))
+        }
         Field::SamplerFlags if is_alias => Some((BOTH, "remove `SAMPLER_FLAG_`")),
         _ => None,
     }
@@ -105,6 +108,10 @@ pub(super) fn refusers(
 /// Whether `word` is a named value of any field.
 pub(super) fn is_value(word: &str) -> bool {
     Field::ALL.iter().any(|field| field.takes(word))
+}
+
+pub(super) fn is_xbox_flag(field: Field, word: &str) -> bool {
+    matches!(field.values(), Values::Flags(_)) && word.to_ascii_uppercase().contains("XBOX_")
 }
 
 /// What a field takes, to follow "expected".
@@ -161,13 +168,6 @@ pub(super) fn unknown<'a>(
 pub(super) fn unknown_value(field: Field, names: &Names, word: &str, span: Span) -> Diagnostic {
     let (plain, found) = (without_api_prefix(word), quote(word));
     let is_flags = matches!(field.values(), Values::Flags(_));
-    if is_flags && plain.contains("XBOX_") {
-        let message = format!(
-            "{found} is an Xbox extension, which is not supported; \
-             remove it, or put it under an `#if`"
-        );
-        return Diagnostic::new(Code::XboxExtension, span, message);
-    }
     let is_known_elsewhere = is_value(word);
     let stems = || names.entries.iter().map(|name| (names.stem(name), name));
     let stem = plain.strip_prefix(names.prefix).unwrap_or(&plain);

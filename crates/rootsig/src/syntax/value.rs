@@ -6,7 +6,7 @@ use super::lexer::{Kind, Token};
 use super::lower::Lowering;
 use super::parser::{Argument, span_of};
 use super::spelling;
-use crate::diagnostic::{Code, Diagnostic, Edit, Span};
+use crate::diagnostic::{Code, Diagnostic, Edit, Severity, Span};
 use crate::model::{Names, ResourceKind};
 use crate::schema::{Field, Shape, Values};
 
@@ -76,12 +76,30 @@ impl Lowering<'_, '_> {
     fn name(&mut self, field: Field, names: &Names, span: Span) -> Option<u32> {
         let word = self.slice(span);
         let Some(name) = names.by_spelling(word).or_else(|| spelling::alias(names, word)) else {
+            if spelling::is_xbox_flag(field, word) {
+                return self.xbox_flag(span);
+            }
             return self.refuse(spelling::unknown_value(field, names, word, span));
         };
         if let Some((refusers, advice)) = spelling::refusers(field, name, word) {
             self.draft.findings.unportable(refusers, span, &quote(word), advice);
         }
         Some(name.value)
+    }
+
+    /// A flag whose value is not public. Where the lint is allowed, the rest is judged without it.
+    #[cold]
+    fn xbox_flag(&mut self, span: Span) -> Option<u32> {
+        let message = format!(
+            "{} is an Xbox extension, which is not supported; remove it, or put it under an `#if`",
+            self.quote(span)
+        );
+        let diagnostic = Diagnostic::new(Code::XboxExtension, span, message);
+        if self.draft.findings.options.severity(Code::XboxExtension) == Some(Severity::Error) {
+            return self.refuse(diagnostic);
+        }
+        self.draft.findings.push(diagnostic);
+        Some(0)
     }
 
     fn flags(&mut self, field: Field, names: &Names, tokens: &[Token]) -> Option<u32> {

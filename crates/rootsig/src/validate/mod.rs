@@ -133,14 +133,26 @@ impl Validator<'_, '_> {
                     .with_label(self.places.element(first), "first here"),
             );
         }
+        if flags.contains(RootFlags::LOCAL_ROOT_SIGNATURE) {
+            self.local_flag(index);
+        }
+    }
+
+    fn local_flag(&mut self, index: usize) {
+        const ADVICE: &str = "remove it, or declare a `LocalRootSignature`";
         let local = RootFlags::LOCAL_ROOT_SIGNATURE;
-        if flags.contains(local) && self.findings.options.context == Context::Global {
-            let message = format!(
-                "a `GlobalRootSignature` cannot have `{local}`; \
-                 remove it, or declare a `LocalRootSignature`"
-            );
-            let place = self.places.flag(index, Field::RootFlags, local.bits());
-            self.findings.push(Diagnostic::new(Code::LocalInGlobal, place, message));
+        let place = self.places.flag(index, Field::RootFlags, local.bits());
+        match self.findings.options.context {
+            Context::Global => {
+                let message = format!("a `GlobalRootSignature` cannot have `{local}`; {ADVICE}");
+                self.findings.push(Diagnostic::new(Code::LocalInGlobal, place, message));
+            }
+            Context::Attribute => {
+                let message = format!("DXC refuses `{local}` in an attribute; {ADVICE}");
+                self.findings
+                    .push(Diagnostic::new(Code::NotInDxc, place, message).sparing_builds());
+            }
+            Context::Bare | Context::Hlsl | Context::Local => {}
         }
     }
 

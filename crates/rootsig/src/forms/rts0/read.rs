@@ -28,12 +28,20 @@ pub fn container(bytes: &[u8], options: &Options) -> Result<RootSignature, Error
         return Err(Diagnostic::new(Code::NoSignature, Span::WHOLE, message).into());
     };
     let mut draft = read(part, options)?;
-    if container.digest() == Digest::Wrong {
-        let message =
-            "the container's digest does not match its contents, so Direct3D would refuse it";
-        draft.findings.push(Diagnostic::new(Code::WrongDigest, Span::at(4), message));
+    if let Some(diagnostic) = refused_digest(container.digest()) {
+        draft.findings.push(diagnostic);
     }
     draft.finish()
+}
+
+fn refused_digest(digest: Digest) -> Option<Diagnostic> {
+    let (code, problem) = match digest {
+        Digest::Wrong => (Code::WrongDigest, "does not match its contents"),
+        Digest::Unsigned => (Code::ZeroDigest, "is zero, as when validation is turned off"),
+        Digest::Valid | Digest::Bypass | Digest::PreviewBypass | Digest::Debug => return None,
+    };
+    let message = format!("the container's digest {problem}, so Direct3D would refuse it");
+    Some(Diagnostic::new(code, Span::at(Container::MAGIC.len()), message))
 }
 
 fn read<'a>(part: Part<'_>, options: &'a Options) -> Result<Draft<'a>, Error> {
