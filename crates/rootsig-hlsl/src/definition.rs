@@ -3,7 +3,7 @@
 use rootsig::diagnostic::Span;
 use rustc_hash::FxHashMap;
 
-use crate::lexer::{Kind, Lexeme};
+use crate::lexer::{Lexeme, TokenKind};
 
 /// A mistake in a file, whichever shader includes it.
 pub(crate) struct Problem {
@@ -92,7 +92,7 @@ impl<'a> Parser<'a> {
             }
             let name = match self.next() {
                 Some((_, "...")) => "__VA_ARGS__",
-                Some((Lexeme { kind: Kind::Name, .. }, name)) => name,
+                Some((Lexeme { kind: TokenKind::Name, .. }, name)) => name,
                 _ => return Err(malformed()),
             };
             self.is_variadic = name == "__VA_ARGS__" || self.eat("...");
@@ -107,7 +107,8 @@ impl<'a> Parser<'a> {
     /// The pieces up to the end, or up to the `)` of the `__VA_OPT__` at `optional`.
     fn pieces(&mut self, optional: Option<Lexeme>) -> Result<Vec<Piece>, Problem> {
         let mut pieces = Vec::with_capacity(if optional.is_some() { 0 } else { self.rest.len() });
-        let (mut paste, mut depth) = (None, 0);
+        let mut paste = None;
+        let mut depth = 0;
         loop {
             let (lexeme, word) = match (self.next(), optional) {
                 (None, None) => break,

@@ -12,7 +12,7 @@ use rootsig::limits::{MAX_DIAGNOSTICS, MAX_PREPROCESSED_BYTES};
 
 use crate::cost;
 use crate::definition::{Definition, Problem};
-use crate::lexer::{Kind, Lexeme, comment_length, lex, line_length, string_length};
+use crate::lexer::{Lexeme, TokenKind, comment_length, lex, line_length, string_length};
 
 pub(crate) struct File {
     pub source: Arc<Source>,
@@ -26,13 +26,13 @@ pub(crate) struct File {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Role {
+pub(crate) enum SegmentKind {
     Text,
     Define,
     Undef,
     Include,
-    If(Test),
-    Elif(Test),
+    If(BranchTest),
+    Elif(BranchTest),
     Else,
     Endif,
     Line,
@@ -43,14 +43,14 @@ pub(crate) enum Role {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Test {
+pub(crate) enum BranchTest {
     Expression,
     Defined,
     Undefined,
 }
 
 pub(crate) struct Segment {
-    pub role: Role,
+    pub kind: SegmentKind,
     /// A directive's `#` and name.
     pub head: Span,
     /// The rest of a directive, or all of a text.
@@ -144,7 +144,7 @@ impl File {
             let has_trigger = self
                 .lexemes(segment)
                 .iter()
-                .any(|it| it.kind == Kind::Name && is_trigger(self.slice(it.span)));
+                .any(|it| it.kind == TokenKind::Name && is_trigger(self.slice(it.span)));
             self.segments[index].has_trigger = has_trigger;
         }
     }
@@ -159,7 +159,9 @@ fn is_trigger(word: &str) -> bool {
 
 fn remove_splices(source: &Source) -> (Option<String>, Vec<(u32, u32)>) {
     let text = source.text();
-    let (mut joined, mut splices, mut copied) = (String::new(), Vec::new(), 0);
+    let mut joined = String::new();
+    let mut splices = Vec::new();
+    let mut copied = 0;
     for backslash in memchr::memchr_iter(b'\\', text.as_bytes()) {
         let rest = text[backslash + 1..].trim_start_matches([' ', '\t']);
         let line_end = match rest.as_bytes() {
@@ -189,8 +191,10 @@ struct Outliner<'a> {
 impl Outliner<'_> {
     fn cut(&mut self) {
         let bytes = self.text.as_bytes();
-        // `indent_end` is the end of a comment that nothing but blanks and comments comes before.
-        let (mut at, mut text_start, mut indent_end) = (0, 0, 0);
+        let mut at = 0;
+        let mut text_start = 0;
+        // The end of a comment that nothing but blanks and comments comes before.
+        let mut indent_end = 0;
         while let Some(found) =
             memchr::memchr3(b'#', b'/', b'"', &bytes[at..]).map(|found| at + found)
         {
@@ -258,52 +262,51 @@ impl Outliner<'_> {
         end
     }
 
-    fn push(&mut self, role: Role, head: Span, body: Span, first: Option<Lexeme>) {
-        let (lexemes, definition) = Default::default();
+    fn push(&mut self, kind: SegmentKind, head: Span, body: Span, first: Option<Lexeme>) {
         self.segments.push(Segment {
-            role,
+            kind,
             head,
             body,
             branch_end: usize::MAX,
             has_trigger: false,
             first,
-            lexemes,
-            definition,
+            lexemes: OnceLock::new(),
+            definition: OnceLock::new(),
         });
     }
 
     fn push_text(&mut self, range: std::ops::Range<usize>) {
         if !self.text[range.clone()].trim_ascii_start().is_empty() {
-            self.push(Role::Text, Span::at(range.start), range.into(), None);
+            self.push(SegmentKind::Text, Span::at(range.start), range.into(), None);
         }
     }
 
     fn push_directive(&mut self, range: std::ops::Range<usize>) {
         let mut lexemes = lex(self.text, (range.start + 1..range.end).into());
         let Some(name) = lexemes.next() else { return };
-        let role = match &self.text[name.span.range()] {
-            "define" => Role::Define,
-            "undef" => Role::Undef,
-            "include" => Role::Include,
-            "if" => Role::If(Test::Expression),
-            "ifdef" => Role::If(Test::Defined),
-            "ifndef" => Role::If(Test::Undefined),
-            "elif" => Role::Elif(Test::Expression),
-            "elifdef" => Role::Elif(Test::Defined),
-            "elifndef" => Role::Elif(Test::Undefined),
-            "else" => Role::Else,
-            "endif" => Role::Endif,
-            "line" => Role::Line,
-            "pragma" => Role::Pragma,
-            "error" => Role::Error,
-            "warning" | "ident" => Role::Ignored,
+        let kind = match &self.text[name.span.range()] {
+            "define" => SegmentKind::Define,
+            "undef" => SegmentKind::Undef,
+            "include" => SegmentKind::Include,
+            "if" => SegmentKind::If(BranchTest::Expression),
+            "ifdef" => SegmentKind::If(BranchTest::Defined),
+            "ifndef" => SegmentKind::If(BranchTest::Undefined),
+            "elif" => SegmentKind::Elif(BranchTest::Expression),
+            "elifdef" => SegmentKind::Elif(BranchTest::Defined),
+            "elifndef" => SegmentKind::Elif(BranchTest::Undefined),
+            "else" => SegmentKind::Else,
+            "endif" => SegmentKind::Endif,
+            "line" => SegmentKind::Line,
+            "pragma" => SegmentKind::Pragma,
+            "error" => SegmentKind::Error,
+            "warning" | "ident" => SegmentKind::Ignored,
             // A line marker, as in a preprocessor's output.
-            _ if name.kind == Kind::Number => Role::Ignored,
-            _ => Role::Unknown,
+            _ if name.kind == TokenKind::Number => SegmentKind::Ignored,
+            _ => SegmentKind::Unknown,
         };
-        let first = if role == Role::Define { lexemes.next() } else { None };
+        let first = if kind == SegmentKind::Define { lexemes.next() } else { None };
         self.push(
-            role,
+            kind,
             (range.start..name.span.end()).into(),
             (name.span.end()..range.end).into(),
             first,
@@ -314,28 +317,33 @@ impl Outliner<'_> {
         // For each open conditional, its first branch and its latest.
         let mut open: Vec<(usize, usize)> = Vec::new();
         for index in 0..self.segments.len() {
-            let (role, head) = (self.segments[index].role, self.segments[index].head);
-            let problem = match (role, open.last_mut()) {
-                (Role::If(_), _) => {
+            let Segment { kind, head, .. } = self.segments[index];
+            let problem = match (kind, open.last_mut()) {
+                (SegmentKind::If(_), _) => {
                     open.push((index, index));
                     continue;
                 }
-                (Role::Elif(_) | Role::Else | Role::Endif, None) => "has no `#if` before it",
-                (Role::Elif(_) | Role::Else, Some((_, latest)))
-                    if self.segments[*latest].role == Role::Else =>
+                (SegmentKind::Elif(_) | SegmentKind::Else | SegmentKind::Endif, None) => {
+                    "has no `#if` before it"
+                }
+                (SegmentKind::Elif(_) | SegmentKind::Else, Some((_, latest)))
+                    if self.segments[*latest].kind == SegmentKind::Else =>
                 {
                     "comes after `#else`"
                 }
-                (Role::Elif(_) | Role::Else | Role::Endif, Some((_, latest))) => {
+                (
+                    SegmentKind::Elif(_) | SegmentKind::Else | SegmentKind::Endif,
+                    Some((_, latest)),
+                ) => {
                     self.segments[std::mem::replace(latest, index)].branch_end = index;
-                    if role == Role::Endif {
+                    if kind == SegmentKind::Endif {
                         open.pop();
                     }
                     continue;
                 }
                 _ => continue,
             };
-            self.segments[index].role = Role::Ignored;
+            self.segments[index].kind = SegmentKind::Ignored;
             self.report(head, problem);
         }
         for (first, _) in open {

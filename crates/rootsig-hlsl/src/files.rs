@@ -72,8 +72,13 @@ pub(crate) type Lookup = Result<Option<Arc<File>>, String>;
 impl Finder {
     /// A finder that reads included files from `file_system`.
     pub fn new(file_system: impl FileSystem + 'static) -> Self {
-        let (headers, folders, identities, predefined) = Default::default();
-        Self { file_system: Box::new(file_system), headers, folders, identities, predefined }
+        Self {
+            file_system: Box::new(file_system),
+            headers: Memo::default(),
+            folders: Memo::default(),
+            identities: Memo::default(),
+            predefined: OnceLock::new(),
+        }
     }
 
     /// A path that is the same for every way to reach the file.

@@ -8,8 +8,8 @@ use rootsig::Resemblance;
 use rootsig::diagnostic::{Edit, Source, Span};
 use rootsig_text::newline_of;
 
-use crate::file::{File, Role, Segment};
-use crate::lexer::{Kind, Lexeme};
+use crate::file::{File, Segment, SegmentKind};
+use crate::lexer::{Lexeme, TokenKind};
 
 /// The longest line on which a signature of one element may stay beside its declaration.
 const WIDTH: usize = 100;
@@ -27,10 +27,9 @@ const WIDTH: usize = 100;
 pub fn format(source: &Arc<Source>) -> Vec<Edit> {
     let file = File::new(Arc::clone(source));
     let formatter = Formatter { file: &file, newline: newline_of(source.text()) };
-    let segments = file
-        .segments
-        .iter()
-        .filter(|it| it.role == Role::Define || it.role == Role::Text && it.has_trigger);
+    let segments = file.segments.iter().filter(|it| {
+        it.kind == SegmentKind::Define || it.kind == SegmentKind::Text && it.has_trigger
+    });
     segments.flat_map(|segment| formatter.segment(segment)).collect()
 }
 
@@ -43,20 +42,25 @@ impl Formatter<'_> {
     fn segment(&self, segment: &Segment) -> Vec<Edit> {
         let lexemes = self.file.lexemes(segment);
         let word = |index: usize| lexemes.get(index).map_or("", |it| self.file.slice(it.span));
-        let (mut edits, mut start) = (Vec::new(), 0_usize);
-        for run in lexemes.chunk_by(|a, b| (a.kind == Kind::String) == (b.kind == Kind::String)) {
-            let (before, after) = (|back: usize| word(start.wrapping_sub(back)), start + run.len());
-            let is_macro = segment.role == Role::Define && start == 1 && after == lexemes.len();
+        let mut edits = Vec::new();
+        let mut start = 0_usize;
+        for run in
+            lexemes.chunk_by(|a, b| (a.kind == TokenKind::String) == (b.kind == TokenKind::String))
+        {
+            let before = |back: usize| word(start.wrapping_sub(back));
+            let after = start + run.len();
+            let is_macro =
+                segment.kind == SegmentKind::Define && start == 1 && after == lexemes.len();
             let is_attribute = before(2).eq_ignore_ascii_case("RootSignature")
                 && (before(1), word(after)) == ("(", ")");
             let is_subobject = matches!(before(4), "GlobalRootSignature" | "LocalRootSignature")
                 && (before(2), before(1)) == ("=", "{")
                 && (word(after) == "}" || (word(after), word(after + 1)) == (",", "}"));
-            if run[0].kind == Kind::String && (is_macro || is_attribute || is_subobject) {
+            if run[0].kind == TokenKind::String && (is_macro || is_attribute || is_subobject) {
                 edits.extend(self.literals(
                     lexemes[start - 1],
                     run,
-                    segment.role == Role::Define,
+                    segment.kind == SegmentKind::Define,
                     is_macro,
                 ));
             }
@@ -73,7 +77,8 @@ impl Formatter<'_> {
         is_in_define: bool,
         is_macro: bool,
     ) -> Option<Edit> {
-        let (mut text, mut end) = (String::new(), before.span.end());
+        let mut text = String::new();
+        let mut end = before.span.end();
         for literal in run {
             let has_comment = !self.file.text()[end..literal.span.start()].trim_ascii().is_empty();
             if has_comment {

@@ -5,7 +5,7 @@ use rootsig::diagnostic::Span;
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 #[logos(skip "[ \t\r\n\x0B\x0C\u{A0}\u{FEFF}]+")]
-pub(crate) enum Kind {
+pub(crate) enum TokenKind {
     #[regex("[A-Za-z_$][A-Za-z0-9_$]*")]
     #[token("//", skip_line_comment)]
     #[token("/*", skip_block_comment)]
@@ -22,18 +22,18 @@ pub(crate) enum Kind {
     Other,
 }
 
-fn skip_line_comment(lexer: &mut Lexer<'_, Kind>) -> logos::Skip {
+fn skip_line_comment(lexer: &mut Lexer<'_, TokenKind>) -> logos::Skip {
     lexer.bump(line_length(lexer.remainder().as_bytes()));
     logos::Skip
 }
 
-fn skip_block_comment(lexer: &mut Lexer<'_, Kind>) -> logos::Skip {
+fn skip_block_comment(lexer: &mut Lexer<'_, TokenKind>) -> logos::Skip {
     let rest = lexer.remainder().as_bytes();
     lexer.bump(comment_length(rest).unwrap_or(rest.len()));
     logos::Skip
 }
 
-fn finish_string(lexer: &mut Lexer<'_, Kind>) -> bool {
+fn finish_string(lexer: &mut Lexer<'_, TokenKind>) -> bool {
     let (length, is_closed) = string_length(lexer.remainder().as_bytes());
     lexer.bump(length);
     is_closed
@@ -67,7 +67,7 @@ pub(crate) fn string_length(text: &[u8]) -> (usize, bool) {
 /// A token as it stands in a file.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Lexeme {
-    pub kind: Kind,
+    pub kind: TokenKind,
     /// Whether white space or a comment comes before it.
     pub is_spaced: bool,
     pub span: Span,
@@ -75,11 +75,36 @@ pub(crate) struct Lexeme {
 
 /// The tokens in a stretch of `text`.
 pub(crate) fn lex(text: &str, span: Span) -> impl Iterator<Item = Lexeme> {
-    let mut lexer = Kind::lexer(&text[..span.end()]);
+    let mut lexer = TokenKind::lexer(&text[..span.end()]);
     lexer.bump(span.start());
     let mut end = span.start();
     lexer.spanned().map(move |(kind, range)| {
         let is_spaced = std::mem::replace(&mut end, range.end) != range.start;
-        Lexeme { kind: kind.unwrap_or(Kind::Other), is_spaced, span: range.into() }
+        Lexeme { kind: kind.unwrap_or(TokenKind::Other), is_spaced, span: range.into() }
     })
+}
+
+/// The character that the text after a backslash stands for, and how many bytes spell it.
+pub(crate) fn decode_escape(text: &str) -> Option<(char, usize)> {
+    let number = |skip: usize, radix: u32, most: usize| {
+        let length = text[skip..].chars().take(most).take_while(|c| c.is_digit(radix)).count();
+        let value = u32::from_str_radix(&text[skip..skip + length], radix).ok()?;
+        Some((char::from_u32(value)?, skip + length))
+    };
+    let value = match text.chars().next()? {
+        '0'..='7' => return number(0, 8, 3),
+        'x' => return number(1, 16, 8),
+        'u' => return number(1, 16, 4),
+        'U' => return number(1, 16, 8),
+        'a' => '\x07',
+        'b' => '\x08',
+        'f' => '\x0C',
+        'n' => '\n',
+        'r' => '\r',
+        't' => '\t',
+        'v' => '\x0B',
+        itself @ ('\\' | '"' | '\'' | '?') => itself,
+        _ => return None,
+    };
+    Some((value, 1))
 }

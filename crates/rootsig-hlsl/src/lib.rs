@@ -36,12 +36,12 @@ mod files;
 mod format;
 mod lexer;
 mod literal;
+mod mistakes;
 mod options;
-mod origin;
 mod preprocessor;
 mod scan;
 mod signature;
-mod slips;
+mod source_map;
 
 pub use files::{Disk, FileSystem, Finder};
 pub use format::format;

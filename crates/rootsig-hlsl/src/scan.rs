@@ -3,21 +3,21 @@
 use std::sync::Arc;
 
 use rootsig::Resemblance;
-use rootsig::diagnostic::{Code, Report, Source};
+use rootsig::diagnostic::{Code, Report, Setting, Source};
 use rootsig::limits::MAX_DIAGNOSTICS;
 use rootsig_text::quote;
 use rustc_hash::FxHashSet;
 
 use crate::cost;
 use crate::files::Finder;
-use crate::lexer::Kind::{Name, String as Literal};
+use crate::lexer::TokenKind::{Name, String as Literal};
 use crate::lexer::lex;
 use crate::literal::Joiner;
+use crate::mistakes;
 use crate::options::Options;
-use crate::origin::Spot;
 use crate::preprocessor::{Macro, Preprocessor, Storage, Token};
 use crate::signature::{Declaration, Kind, Signature};
-use crate::slips;
+use crate::source_map::FileSpan;
 
 /// The pieces of a macro's text within which a keyword and its `(` must appear.
 const LEADING_RUNS: usize = 8;
@@ -65,16 +65,24 @@ impl Finder {
             declaration.is_whole &= !preprocessor.has_stopped;
         }
         let headers = preprocessor.take_headers();
-        let trail = Arc::new(preprocessor.trail);
+        let source_map = Arc::new(preprocessor.source_map);
         let signatures = found
             .into_iter()
-            .map(|declaration| Signature { declaration, trail: Arc::clone(&trail) });
+            .map(|declaration| Signature { declaration, source_map: Arc::clone(&source_map) });
         Scan { signatures: signatures.collect(), reports: preprocessor.reports, headers }
     }
 
-    /// All of a file's tokens after preprocessing, and any errors: for comparing with other
-    /// preprocessors.
-    #[doc(hidden)]
+    /// All of a file's tokens after preprocessing, and the preprocessor's errors.
+    ///
+    /// ```
+    /// use rootsig::diagnostic::Source;
+    /// use rootsig_hlsl::{Disk, Finder};
+    ///
+    /// let source = Source::new("a.hlsl", "#define TWICE(x) x + x\nTWICE(1)");
+    /// let (tokens, errors) = Finder::new(Disk).preprocess(&source, &Default::default());
+    /// assert_eq!(tokens, ["1", "+", "1"]);
+    /// assert!(errors.is_empty());
+    /// ```
     pub fn preprocess(
         &self,
         source: &Arc<Source>,
@@ -82,7 +90,8 @@ impl Finder {
     ) -> (Vec<String>, Vec<Report>) {
         let storage = Storage::default();
         let mut preprocessor = Preprocessor::new(self, options, &storage, source);
-        (preprocessor.wants_all_text, preprocessor.is_strict) = (true, true);
+        preprocessor.wants_all_text = true;
+        preprocessor.is_strict = true;
         let tokens =
             std::iter::from_fn(|| preprocessor.next().map(|token| token.text.to_owned())).collect();
         (tokens, preprocessor.reports)
@@ -99,13 +108,14 @@ struct Gathering {
     joiner: Joiner,
     /// The preprocessor's reports from before it began.
     earlier_reports: usize,
-    guess: Option<Spot>,
+    guess: Option<FileSpan>,
     is_whole: bool,
 }
 
 impl<'a> Scanner<'a> {
     fn declarations(&mut self) {
-        let (mut previous, mut brackets) = ("", 0_usize);
+        let mut previous = "";
+        let mut brackets = 0_usize;
         while let Some(token) = self.preprocessor.next() {
             self.preprocessor.wants_all_text = true;
             match token.text {
@@ -166,7 +176,8 @@ impl<'a> Scanner<'a> {
 
     /// The last name before a `(`, up to a function's body, semantic or `;`.
     fn function_name(&mut self, mut depth: usize) -> Option<Token<'a>> {
-        let (mut name, mut previous) = (None, None::<Token>);
+        let mut name = None;
+        let mut previous = None::<Token>;
         let is_in_header = |token: &Token| {
             !matches!(token.text, "{" | ";") && !token.text.ends_with("RootSignature")
         };
@@ -174,7 +185,8 @@ impl<'a> Scanner<'a> {
             match token.text {
                 ":" if depth == 0 => break,
                 "(" if depth == 0 => {
-                    (name, depth) = (previous.filter(|it| it.kind == Name).or(name), 1)
+                    name = previous.filter(|it| it.kind == Name).or(name);
+                    depth = 1;
                 }
                 "(" | "[" => depth += 1,
                 ")" | "]" => depth = depth.saturating_sub(1),
@@ -213,25 +225,27 @@ impl<'a> Scanner<'a> {
             return;
         }
         gathering.is_whole = false;
-        let culprit = comma.or(found).unwrap_or(keyword);
         let may_follow = self.preprocessor.reports.len() > gathering.earlier_reports
             || comma.or(found).is_some_and(|it| it.kind == Name)
                 && self.preprocessor.lacks_include();
         if may_follow {
             return;
         }
-        let message = match comma.or(found) {
+        let report = match comma.or(found) {
             Some(found) => {
-                slips::not_a_literal(&mut self.preprocessor, &found, last.as_ref(), closer)
+                mistakes::not_a_literal(&mut self.preprocessor, &found, last.as_ref(), closer)
             }
-            None => format!("{} is never closed; add `{closer}`", quote(keyword.text)),
+            None => {
+                let message = format!("{} is never closed; add `{closer}`", quote(keyword.text));
+                self.preprocessor.report(
+                    Code::NotAString,
+                    keyword.place,
+                    keyword.expansion,
+                    message,
+                )
+            }
         };
-        gathering.joiner.warnings.push(self.preprocessor.report(
-            Code::NotAString,
-            culprit.spot,
-            culprit.via,
-            message,
-        ));
+        gathering.joiner.warnings.push(report);
     }
 
     fn macros(&mut self, wanted: Wanted<'_>) {
@@ -244,7 +258,7 @@ impl<'a> Scanner<'a> {
             }
         }
         let has_declarations = !self.found.is_empty();
-        let mut parts: FxHashSet<Spot> =
+        let mut parts: FxHashSet<FileSpan> =
             self.found.iter().flat_map(|it| &it.parts).copied().collect();
         for candidate in self.preprocessor.current_macros() {
             let is_wanted = match wanted {
@@ -252,7 +266,7 @@ impl<'a> Scanner<'a> {
                 Wanted::Main => !has_declarations,
                 Wanted::Checkable => {
                     (!has_declarations || candidate.home.id == Preprocessor::MAIN_FILE)
-                        && !parts.contains(&name_of(candidate).spot)
+                        && !parts.contains(&name_of(candidate).place)
                 }
                 Wanted::Named(_) | Wanted::All => true,
             };
@@ -262,7 +276,7 @@ impl<'a> Scanner<'a> {
         }
         if wanted == Wanted::Checkable {
             parts.extend(self.found.iter().flat_map(|it| &it.parts));
-            self.found.retain(|it| it.kind != Kind::Macro || !parts.contains(&it.spot));
+            self.found.retain(|it| it.kind != Kind::Macro || !parts.contains(&it.place));
         }
     }
 
@@ -298,7 +312,7 @@ impl<'a> Scanner<'a> {
         let mut gathering = self.begin();
         self.preprocessor.isolated(vec![name], |preprocessor| {
             while let Some(token) = preprocessor.next() {
-                if let Some(report) = slips::runaway_macro(preprocessor, &token) {
+                if let Some(report) = mistakes::runaway_macro(preprocessor, &token) {
                     gathering.joiner.warnings.push(report);
                     gathering.is_whole = false;
                     break;
@@ -312,7 +326,8 @@ impl<'a> Scanner<'a> {
 
     fn begin(&mut self) -> Gathering {
         self.preprocessor.is_strict = true;
-        let (earlier_reports, guess) = (self.preprocessor.reports.len(), self.preprocessor.guess());
+        let earlier_reports = self.preprocessor.reports.len();
+        let guess = self.preprocessor.guess();
         Gathering { joiner: Joiner::default(), earlier_reports, guess, is_whole: true }
     }
 
@@ -321,34 +336,41 @@ impl<'a> Scanner<'a> {
         preprocessor.is_strict = false;
         let Joiner { mapped, warnings: mut reports, .. } = gathering.joiner;
 
-        let (mut seen, mut parts, mut guess) = (FxHashSet::default(), Vec::new(), gathering.guess);
-        for mut via in mapped.runs.iter().map(|run| run.via) {
-            while let Some(index) = via.filter(|&index| seen.insert(index)) {
-                let expansion = &preprocessor.trail.expansions[index as usize];
-                parts.extend(Some(expansion.definition).filter(|&it| it != keyword.spot));
-                (guess, via) = (guess.or(expansion.guess), expansion.via);
+        let mut seen = FxHashSet::default();
+        let mut parts = Vec::new();
+        let mut guess = gathering.guess;
+        for mut next in mapped.runs.iter().map(|run| run.expansion) {
+            while let Some(index) = next.filter(|&index| seen.insert(index)) {
+                let expansion = &preprocessor.source_map.expansions[index as usize];
+                parts.extend(Some(expansion.definition).filter(|&it| it != keyword.place));
+                guess = guess.or(expansion.guess);
+                next = expansion.parent;
             }
         }
         let mut distinct = FxHashSet::default();
         parts.retain(|&part| distinct.insert(part));
-        let own = (kind == Kind::Macro).then_some(&keyword.spot);
+        let own = (kind == Kind::Macro).then_some(&keyword.place);
         if gathering.is_whole {
             let lost = parts
                 .iter()
                 .chain(own)
-                .filter_map(|&name| slips::lost_line(&preprocessor.trail, name));
+                .filter_map(|&name| mistakes::lost_line(&preprocessor.source_map, name));
             reports.extend(lost.take(MAX_DIAGNOSTICS));
         }
         if let Some(condition) = guess {
             let message = "this chooses the signature's text by the shader profile, \
-                           and none is given; pass one, as in `--profile cs_6_6`";
+                           and none is given; name one";
             let report = preprocessor
                 .report(Code::NeedsProfile, condition, None, message)
-                .with_label(preprocessor.trail.locate(keyword.spot), "this signature depends on it")
+                .with_label(
+                    preprocessor.source_map.locate(keyword.place),
+                    "this signature depends on it",
+                )
                 .with_note(
                     "without a profile `__SHADER_TARGET_MAJOR` and `_MINOR` are 0, \
                      as under `dxc -T rootsig_1_1`",
-                );
+                )
+                .with_remedy(Setting::Profile, None);
             reports.push(report);
         }
         let is_whole = gathering.is_whole
@@ -357,7 +379,8 @@ impl<'a> Scanner<'a> {
         Declaration {
             kind,
             name: None,
-            spot: keyword.spot,
+            place: keyword.place,
+            around_all: preprocessor.source_map.expansion_around(&mapped),
             mapped,
             parts,
             reports,
@@ -368,7 +391,7 @@ impl<'a> Scanner<'a> {
 
     fn keep(&mut self, declaration: Declaration) {
         let cost = cost::SIGNATURE * (1 + declaration.reports.len());
-        self.preprocessor.spend(cost, declaration.spot);
+        self.preprocessor.spend(cost, declaration.place);
         self.found.push(declaration);
     }
 }

@@ -1,13 +1,14 @@
 //! A signature that was found in HLSL, and the way from its text back to the files.
 
 use std::fmt;
+use std::ops::Range;
 use std::sync::Arc;
 
-use rootsig::diagnostic::{Diagnostic, Edit, Location, Report, Source, Span};
+use rootsig::diagnostic::{Diagnostic, Edit, Extent, Location, Report, Source, Span};
 use rootsig::{Context, Options, RootSignature};
 use rootsig_text::quote;
 
-use crate::origin::{Mapped, Run, Spelling, Spot, Trail, Via, run_at};
+use crate::source_map::{ExpansionId, FileSpan, MappedText, Run, SourceMap, Spelling, run_at};
 
 /// How far up a chain of macros to look when relating two places.
 const NEAR_EXPANSIONS: usize = 32;
@@ -42,10 +43,12 @@ pub(crate) struct Declaration {
     pub kind: Kind,
     pub name: Option<String>,
     /// The keyword, or a macro's name.
-    pub spot: Spot,
-    pub mapped: Mapped,
+    pub place: FileSpan,
+    pub mapped: MappedText,
+    /// The innermost expansion that all of the text came out of.
+    pub around_all: Option<ExpansionId>,
     /// The names, in their `#define`s, of the other macros that the text came through.
-    pub parts: Vec<Spot>,
+    pub parts: Vec<FileSpan>,
     pub reports: Vec<Report>,
     /// Whether all of the text was got.
     pub is_whole: bool,
@@ -56,7 +59,7 @@ pub(crate) struct Declaration {
 /// A signature's text, with its declaration and its source map.
 pub struct Signature {
     pub(crate) declaration: Declaration,
-    pub(crate) trail: Arc<Trail>,
+    pub(crate) source_map: Arc<SourceMap>,
 }
 
 impl Signature {
@@ -72,7 +75,7 @@ impl Signature {
 
     /// Where it is declared.
     pub fn location(&self) -> Location {
-        self.trail.locate(self.declaration.spot)
+        self.source_map.locate(self.declaration.place)
     }
 
     /// The text, with macros expanded, literals joined and escapes decoded.
@@ -82,7 +85,7 @@ impl Signature {
 
     /// Where the other macros that make up the text are defined.
     pub fn parts(&self) -> impl Iterator<Item = Location> {
-        self.declaration.parts.iter().map(|&spot| self.trail.locate(spot))
+        self.declaration.parts.iter().map(|&place| self.source_map.locate(place))
     }
 
     /// `options`, with the context that this declaration gives the text.
@@ -123,9 +126,10 @@ impl Signature {
 
     /// Moves a diagnostic from the text to the files, and adds the macros that it came through.
     pub fn locate(&self, mut diagnostic: Diagnostic) -> Report {
-        let (place, via) = (diagnostic.place, self.via_of(diagnostic.place));
-        let word = self.text().get(place.range()).unwrap_or_default();
-        if diagnostic.is_error() && !word.is_empty() && self.trail.has_macro(word) {
+        let place = diagnostic.place;
+        let expansion = self.expansion_of(place);
+        let word = bytes(place).and_then(|range| self.text().get(range)).unwrap_or_default();
+        if diagnostic.is_error() && !word.is_empty() && self.source_map.has_macro(word) {
             diagnostic = diagnostic.with_note(format!(
                 "`{word}` is a macro, but macros are not expanded inside quotes, \
                  nor directly after `#`"
@@ -136,36 +140,37 @@ impl Signature {
             .retain_mut(|fix| fix.edits.iter_mut().all(|it| self.place_separator(it, place)));
 
         // Two uses of one macro are spelt in one place, and only the uses tell them apart.
-        let spot =
-            |span| self.runs_of(span).first().map(|run| run.spot_of(span.range()).span.start());
-        let twin = diagnostic.labels.first().filter(|label| spot(label.place) == spot(place));
+        let start_of =
+            |span| self.runs_of(span).first().map(|run| run.place_of(span.range()).span.start());
+        let twin =
+            diagnostic.labels.first().filter(|label| start_of(label.place) == start_of(place));
         let other_use = twin.and_then(|label| {
             let mut pairs = self
-                .trail
-                .chain(self.via_of(label.place))
-                .zip(self.trail.chain(via))
+                .source_map
+                .chain(self.expansion_of(label.place))
+                .zip(self.source_map.chain(expansion))
                 .take(NEAR_EXPANSIONS);
             pairs.find(|(other, own)| other.site != own.site).map(|(other, _)| other)
         });
         let mut report =
             diagnostic.map(|span| self.location_of(span), |span| self.editable_location_of(span));
         if let Some(other) = other_use {
-            let name = quote(self.trail.slice(other.definition));
+            let name = quote(self.source_map.slice(other.definition));
             report = report.with_label(
-                self.trail.locate(other.site),
+                self.source_map.locate(other.site),
                 format!("the other comes through this use of {name}"),
             );
         }
-        self.trail.with_expansions(report, via)
+        self.source_map.with_uses(report, expansion, self.declaration.around_all)
     }
 
     /// Keeps a `,` that goes before `next` out of a macro that ends there, since the macro's other
     /// uses may have their own. False if it has no better place.
     fn place_separator(&self, edit: &mut Edit, next: Span) -> bool {
-        let (before, after) = (self.via_of(edit.place), self.via_of(next));
-        let holds = |outer: Via, inner: Via| {
+        let (before, after) = (self.expansion_of(edit.place), self.expansion_of(next));
+        let holds = |outer: Option<ExpansionId>, inner: Option<ExpansionId>| {
             outer == inner
-                || self.trail.chain(inner).take(NEAR_EXPANSIONS).any(|it| it.via == outer)
+                || self.source_map.chain(inner).take(NEAR_EXPANSIONS).any(|it| it.parent == outer)
         };
         if edit.text != "," || !edit.place.range().is_empty() || holds(before, after) {
             return true;
@@ -175,23 +180,24 @@ impl Signature {
         holds(after, before)
     }
 
-    fn via_of(&self, span: Span) -> Via {
-        self.runs_of(span).first().and_then(|run| run.via)
+    fn expansion_of(&self, span: Span) -> Option<ExpansionId> {
+        self.runs_of(span).first().and_then(|run| run.expansion)
     }
 
-    /// Where a span of the text is spelt. One that ends in another macro is cut short.
+    /// Where a span of the text is spelt. One that ends in another macro is cut short, and
+    /// one that is not of bytes stands for the declaration.
     pub fn location_of(&self, span: Span) -> Location {
         let runs = self.runs_of(span);
         let Some(first) = runs.first() else { return self.location() };
-        let start = first.spot_of(span.range());
-        let end_of = |run: &Run| run.spot_of((run.start as usize).max(span.start())..span.end());
+        let start = first.place_of(span.range());
+        let end_of = |run: &Run| run.place_of((run.start as usize).max(span.start())..span.end());
         let follows = |run: &&Run| {
-            run.via == first.via
-                && run.spot.file == start.file
-                && run.spot.span.end() >= start.span.end()
+            run.expansion == first.expansion
+                && run.place.file == start.file
+                && run.place.span.end() >= start.span.end()
         };
         let end = runs.iter().rfind(follows).map_or(start, end_of);
-        self.trail.locate(Spot { span: start.span.to(end.span), ..start })
+        self.source_map.locate(FileSpan { span: start.span.to(end.span), ..start })
     }
 
     /// Where a span of the text is spelt, if it stands in one literal just as it reads.
@@ -207,18 +213,21 @@ impl Signature {
         let mut runs =
             self.declaration.mapped.runs.iter().filter(|run| run.spelling != Spelling::Made);
         runs.find_map(|run| {
-            let file = &self.trail.files[run.spot.file as usize];
+            let file = self.source_map.file(run.place);
             let offset =
                 (file.source.path() == source.path()).then(|| file.joined_offset(offset))?;
-            run.spot
+            run.place
                 .span
                 .touches(offset)
-                .then(|| run.start as usize + offset - run.spot.span.start())
+                .then(|| run.start as usize + offset - run.place.span.start())
         })
     }
 
     /// The runs that a span covers. An empty span belongs to the text before it.
     fn runs_of(&self, span: Span) -> &[Run] {
+        if bytes(span).is_none() {
+            return &[];
+        }
         let runs = &self.declaration.mapped.runs;
         let last = span.end().saturating_sub(1);
         runs.get(run_at(runs, span.start().min(last))..=run_at(runs, last)).unwrap_or_default()
@@ -226,6 +235,13 @@ impl Signature {
 
     fn has_bare_text(&self, span: Span) -> bool {
         self.runs_of(span).iter().any(|run| run.spelling == Spelling::Bare)
+    }
+}
+
+fn bytes(span: Span) -> Option<Range<usize>> {
+    match span.extent() {
+        Extent::Bytes(range) => Some(range),
+        _ => None,
     }
 }
 

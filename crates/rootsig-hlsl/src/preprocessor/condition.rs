@@ -8,8 +8,7 @@ use rootsig_text::quote;
 use super::include::header_name;
 use super::{Opened, Preprocessor, Token};
 use crate::file::Segment;
-use crate::lexer::Kind;
-use crate::literal::decode_escape;
+use crate::lexer::{TokenKind, decode_escape};
 
 /// Binary operators, from the loosest to the tightest.
 const PRECEDENCE: [&[&str]; 10] = [
@@ -47,7 +46,8 @@ type Outcome<'a, T> = Result<T, (Option<Token<'a>>, String)>;
 impl<'a> Preprocessor<'a> {
     /// Whether an `#if` or `#elif` holds. One that is malformed does not.
     pub(super) fn condition(&mut self, opened: Opened<'a>, segment: &'a Segment) -> bool {
-        let (was_strict, reports) = (mem::replace(&mut self.is_strict, true), self.reports.len());
+        let was_strict = mem::replace(&mut self.is_strict, true);
+        let reports = self.reports.len();
         let operands = self.operands(opened, segment);
         let outcome = self.isolated(operands, |preprocessor| {
             let mut evaluator = Evaluator { next: preprocessor.next(), preprocessor, depth: 0 };
@@ -60,9 +60,11 @@ impl<'a> Preprocessor<'a> {
         self.is_strict = was_strict;
         outcome.unwrap_or_else(|(token, message)| {
             if self.reports.len() == reports && !self.lacks_include() {
-                let (spot, via) = token
-                    .map_or((opened.spot(segment.head), None), |token| (token.spot, token.via));
-                self.error(spot, via, message);
+                let (place, expansion) = token
+                    .map_or((opened.place(segment.head), None), |token| {
+                        (token.place, token.expansion)
+                    });
+                self.error(place, expansion, message);
             }
             false
         })
@@ -109,8 +111,8 @@ impl<'a> Evaluator<'_, 'a> {
     ) -> Outcome<'a, Number> {
         if let Some(token) = self.next.filter(|_| self.depth == MAX_NESTING) {
             self.preprocessor.stop(
-                token.spot,
-                token.via,
+                token.place,
+                token.expansion,
                 format!("the condition passes the nesting limit of {MAX_NESTING}"),
             );
         }
@@ -175,14 +177,14 @@ impl<'a> Evaluator<'_, 'a> {
             (_, name) if name == "__has_include" || FEATURE_TESTS.contains(&name) => {
                 return self.question(token);
             }
-            (Kind::Name, name) => Some((name == "true").into()),
-            (Kind::Number, text) => integer(text),
-            (Kind::Character, text) => character(&text[1..text.len() - 1]),
+            (TokenKind::Name, name) => Some((name == "true").into()),
+            (TokenKind::Number, text) => integer(text),
+            (TokenKind::Character, text) => character(&text[1..text.len() - 1]),
             _ => return self.expected("a value"),
         };
         let value = value.map_or_else(|| self.expected("an integer"), Ok)?;
         self.advance();
-        if token.kind == Kind::Name && self.is_at("(") {
+        if token.kind == TokenKind::Name && self.is_at("(") {
             return Err((
                 Some(token),
                 format!(
@@ -200,7 +202,7 @@ impl<'a> Evaluator<'_, 'a> {
         if is_parenthesized {
             self.advance_unexpanded();
         }
-        let Some(name) = self.next.filter(|name| name.kind == Kind::Name) else {
+        let Some(name) = self.next.filter(|name| name.kind == TokenKind::Name) else {
             return self.expected("a macro's name");
         };
         self.advance();
@@ -226,7 +228,7 @@ impl<'a> Evaluator<'_, 'a> {
         let header = header_name(&operand).ok_or_else(|| {
             (Some(name), "`__has_include` needs a file's name, in `\"\"` or `<>`".to_owned())
         })?;
-        Ok(matches!(self.preprocessor.search(&header, name.spot), Ok(Some(_))).into())
+        Ok(matches!(self.preprocessor.search(&header, name.place), Ok(Some(_))).into())
     }
 }
 
@@ -237,7 +239,8 @@ fn apply(operator: &str, left: Number, right: Number) -> Number {
     let widen = |it: Number| {
         if is_unsigned { i128::from(it.bits) } else { i128::from(it.bits.cast_signed()) }
     };
-    let (a, b, shift) = (widen(left), widen(right), right.bits.min(64));
+    let (a, b) = (widen(left), widen(right));
+    let shift = right.bits.min(64);
     let value = match operator {
         "||" => return (a != 0 || b != 0).into(),
         "&&" => return (a != 0 && b != 0).into(),

@@ -4,9 +4,9 @@ use rootsig_text::{nearest, quote};
 
 use super::{Conditional, Macro, Opened, Preprocessor, Token};
 use crate::cost;
-use crate::file::{Role, Segment, Test};
-use crate::lexer::Kind;
-use crate::origin::Spot;
+use crate::file::{BranchTest, Segment, SegmentKind};
+use crate::lexer::TokenKind;
+use crate::source_map::FileSpan;
 
 const DIRECTIVES: [&str; 11] = [
     "define", "undef", "include", "if", "ifdef", "ifndef", "elif", "else", "endif", "pragma",
@@ -15,45 +15,50 @@ const DIRECTIVES: [&str; 11] = [
 
 impl<'a> Preprocessor<'a> {
     pub(super) fn obey(&mut self, opened: Opened<'a>, segment: &'a Segment) {
-        let head = opened.spot(segment.head);
-        match segment.role {
-            Role::Define => self.define(opened, segment, self.guess()),
-            Role::Undef => {
+        let head = opened.place(segment.head);
+        match segment.kind {
+            SegmentKind::Define => self.define(opened, segment, self.guess()),
+            SegmentKind::Undef => {
                 if let Some(name) = self.macro_name(opened, segment) {
                     self.names.remove(name);
                 }
             }
-            Role::Include => self.include(opened, segment),
-            Role::If(test) => {
+            SegmentKind::Include => self.include(opened, segment),
+            SegmentKind::If(test) => {
                 self.conditionals
                     .push(Conditional { has_taken_branch: false, guess: self.guess() });
                 self.branch(opened, segment, Some(test));
             }
-            Role::Elif(test) => self.branch(opened, segment, Some(test)),
-            Role::Else => self.branch(opened, segment, None),
-            Role::Endif => _ = self.conditionals.pop(),
-            Role::Line => self.line(opened, segment),
-            Role::Pragma => self.pragma(opened, segment),
+            SegmentKind::Elif(test) => self.branch(opened, segment, Some(test)),
+            SegmentKind::Else => self.branch(opened, segment, None),
+            SegmentKind::Endif => _ = self.conditionals.pop(),
+            SegmentKind::Line => self.line(opened, segment),
+            SegmentKind::Pragma => self.pragma(opened, segment),
             // A missing header may be what would have defined the macros that the `#error` wants.
-            Role::Error if self.lacks_include() => {}
-            Role::Error => {
+            SegmentKind::Error if self.lacks_include() => {}
+            SegmentKind::Error => {
                 let text = opened.file.slice(segment.head.to(segment.body));
                 self.error(head, None, format!("reached {}", quote(text)));
             }
-            Role::Unknown => {
+            SegmentKind::Unknown => {
                 let found = opened.file.slice(segment.head);
                 let meant = nearest(found[1..].trim_start(), DIRECTIVES.map(|name| (name, name)));
                 let advice =
                     meant.map_or(String::new(), |name| format!("; did you mean `#{name}`?"));
                 self.error(head, None, format!("unknown directive {}{advice}", quote(found)));
             }
-            Role::Text | Role::Ignored => {}
+            SegmentKind::Text | SegmentKind::Ignored => {}
         }
     }
 
-    pub(super) fn define(&mut self, home: Opened<'a>, segment: &'a Segment, guess: Option<Spot>) {
-        let Some(name) = segment.first.filter(|first| first.kind == Kind::Name) else {
-            return self.error(home.spot(segment.head), None, "`#define` needs a macro's name");
+    pub(super) fn define(
+        &mut self,
+        home: Opened<'a>,
+        segment: &'a Segment,
+        guess: Option<FileSpan>,
+    ) {
+        let Some(name) = segment.first.filter(|first| first.kind == TokenKind::Name) else {
+            return self.error(home.place(segment.head), None, "`#define` needs a macro's name");
         };
         self.is_armed |= segment.has_trigger;
         self.names.insert(home.file.slice(name.span), self.macros.len());
@@ -69,7 +74,7 @@ impl<'a> Preprocessor<'a> {
 
     /// A directive's tokens, after its name.
     pub(super) fn operands(&mut self, opened: Opened<'a>, segment: &'a Segment) -> Vec<Token<'a>> {
-        self.spend(segment.body.range().len() * cost::OPERAND_BYTE, opened.spot(segment.head));
+        self.spend(segment.body.range().len() * cost::OPERAND_BYTE, opened.place(segment.head));
         if self.has_stopped {
             return Vec::new();
         }
@@ -86,36 +91,37 @@ impl<'a> Preprocessor<'a> {
     }
 
     fn macro_name(&mut self, opened: Opened<'a>, segment: &'a Segment) -> Option<&'a str> {
-        let name = opened.file.lexemes(segment).first().filter(|first| first.kind == Kind::Name);
+        let name =
+            opened.file.lexemes(segment).first().filter(|first| first.kind == TokenKind::Name);
         if name.is_none() {
             let message =
                 format!("{} needs a macro's name", quote(opened.file.slice(segment.head)));
-            self.error(opened.spot(segment.head), None, message);
+            self.error(opened.place(segment.head), None, message);
         }
         name.map(|name| opened.file.slice(name.span))
     }
 
     /// Enters a branch of the innermost conditional, or jumps to the branch's end.
-    fn branch(&mut self, opened: Opened<'a>, segment: &'a Segment, test: Option<Test>) {
+    fn branch(&mut self, opened: Opened<'a>, segment: &'a Segment, test: Option<BranchTest>) {
         let is_decided = self.conditionals.last().is_some_and(|it| it.has_taken_branch);
-        let first_expansion = self.trail.expansions.len();
+        let first_expansion = self.source_map.expansions.len();
         let is_taken = !is_decided
             && match test {
                 None => true,
-                Some(Test::Expression) => self.condition(opened, segment),
+                Some(BranchTest::Expression) => self.condition(opened, segment),
                 Some(test) => self
                     .macro_name(opened, segment)
-                    .is_some_and(|name| self.is_defined(name) == (test == Test::Defined)),
+                    .is_some_and(|name| self.is_defined(name) == (test == BranchTest::Defined)),
             };
         let is_guess = self
-            .trail
+            .source_map
             .expansions
             .drain(first_expansion..)
             .any(|expansion| expansion.guess.is_some());
         if let Some(conditional) = self.conditionals.last_mut() {
             conditional.has_taken_branch |= is_taken;
             if is_guess {
-                conditional.guess = Some(opened.spot(segment.head.to(segment.body)));
+                conditional.guess = Some(opened.place(segment.head.to(segment.body)));
             }
         }
         if !is_taken && let Some(frame) = self.frames.last_mut() {
@@ -127,14 +133,14 @@ impl<'a> Preprocessor<'a> {
     fn line(&mut self, opened: Opened<'a>, segment: &'a Segment) {
         let operands = self.expanded_operands(opened, segment);
         let Some(number) = operands.first().and_then(|first| first.text.parse::<u32>().ok()) else {
-            return self.error(opened.spot(segment.head), None, "`#line` needs a line number");
+            return self.error(opened.place(segment.head), None, "`#line` needs a line number");
         };
         let next_line = opened.file.source.line_of(opened.file.saved_span(segment.body).end()) + 1;
         if let Some(frame) = self.frames.last_mut() {
             frame.line_shift = i64::from(number) - next_line as i64;
             frame.presumed_name = operands
                 .get(1)
-                .filter(|name| name.kind == Kind::String)
+                .filter(|name| name.kind == TokenKind::String)
                 .map(|name| name.text)
                 .or(frame.presumed_name);
         }

@@ -8,8 +8,8 @@ use rootsig_text::{count, quote};
 use super::{Preprocessor, Token};
 use crate::cost;
 use crate::definition::Definition;
-use crate::lexer::Kind;
-use crate::origin::{Expansion, Mapped};
+use crate::lexer::TokenKind;
+use crate::source_map::{Expansion, MappedText};
 
 /// Tokens that are read before any more of the files.
 struct Context<'a> {
@@ -46,7 +46,7 @@ impl<'a> Preprocessor<'a> {
     pub fn next(&mut self) -> Option<Token<'a>> {
         loop {
             let mut token = self.next_unexpanded()?;
-            if token.kind != Kind::Name || token.is_inert {
+            if token.kind != TokenKind::Name || token.is_inert {
                 return Some(token);
             }
             match self.names.get(token.text).copied() {
@@ -95,13 +95,13 @@ impl<'a> Preprocessor<'a> {
     pub fn isolated<T>(&mut self, tokens: Vec<Token<'a>>, read: impl FnOnce(&mut Self) -> T) -> T {
         if let Some(first) = tokens.first().filter(|_| self.expander.isolation >= MAX_NESTING) {
             self.stop(
-                first.spot,
-                first.via,
+                first.place,
+                first.expansion,
                 format!("macro calls pass the nesting limit of {MAX_NESTING}"),
             );
         }
-        let (outer, was_spaced) =
-            (mem::take(&mut self.expander.contexts), mem::take(&mut self.expander.is_spaced));
+        let outer = mem::take(&mut self.expander.contexts);
+        let was_spaced = mem::take(&mut self.expander.is_spaced);
         self.push_context(tokens, None, false);
         self.expander.isolation += 1;
         let result = read(self);
@@ -109,7 +109,8 @@ impl<'a> Preprocessor<'a> {
             self.pop_context();
         }
         self.expander.isolation -= 1;
-        (self.expander.contexts, self.expander.is_spaced) = (outer, was_spaced);
+        self.expander.contexts = outer;
+        self.expander.is_spaced = was_spaced;
         result
     }
 
@@ -121,8 +122,9 @@ impl<'a> Preprocessor<'a> {
     pub(super) fn produce(&mut self, tokens: usize, cause: &Token) -> bool {
         self.expander.produced += tokens;
         if self.expander.produced > MAX_EXPANDED_TOKENS && !self.has_stopped {
-            let outermost = self.trail.chain(cause.via).last().map_or(cause.spot, |it| it.site);
-            let name = quote(self.trail.slice(outermost));
+            let outermost =
+                self.source_map.chain(cause.expansion).last().map_or(cause.place, |it| it.site);
+            let name = quote(self.source_map.slice(outermost));
             let message = format!(
                 "expanding {name} passes the macro expansion limit of {MAX_EXPANDED_TOKENS} tokens"
             );
@@ -136,7 +138,7 @@ impl<'a> Preprocessor<'a> {
         let called = self.macros[index];
         if !mem::replace(&mut self.macros[index].was_used, true) {
             let bytes = called.segment.body.range().len();
-            self.spend(bytes * cost::DEFINITION_BYTE, called.home.spot(called.name.span));
+            self.spend(bytes * cost::DEFINITION_BYTE, called.home.place(called.name.span));
         }
         if self.has_stopped {
             return true;
@@ -146,7 +148,7 @@ impl<'a> Preprocessor<'a> {
             Ok(definition) => definition,
             Err(problem) => {
                 if matters {
-                    self.error(called.home.spot(problem.span), None, &problem.message);
+                    self.error(called.home.place(problem.span), None, &problem.message);
                 }
                 return matters;
             }
@@ -159,21 +161,25 @@ impl<'a> Preprocessor<'a> {
             Ok(None) => return false,
             Err(problem) => {
                 if matters {
-                    self.error(name.spot, name.via, format!("{} {problem}", quote(name.text)));
+                    self.error(
+                        name.place,
+                        name.expansion,
+                        format!("{} {problem}", quote(name.text)),
+                    );
                 }
                 return matters;
             }
         };
 
-        let own = self.trail.expansions.len() as u32;
-        let outer = self.trail.chain(name.via).next().filter(|outer| outer.is_use());
-        let (outermost, end) =
-            (outer.map_or(own, |it| it.outermost), self.trail.end_of(last.spot, last.via));
-        let definition_spot = called.home.spot(called.name.span);
-        self.trail.expansions.push(Expansion {
-            definition: definition_spot,
-            site: name.spot,
-            via: name.via,
+        let own = self.source_map.expansions.len() as u32;
+        let outer = self.source_map.chain(name.expansion).next().filter(|outer| outer.is_use());
+        let outermost = outer.map_or(own, |it| it.outermost);
+        let end = self.source_map.end_of(last.place, last.expansion);
+        let defined_at = called.home.place(called.name.span);
+        self.source_map.expansions.push(Expansion {
+            definition: defined_at,
+            site: name.place,
+            parent: name.expansion,
             outermost,
             end,
             guess: called.guess,
@@ -208,7 +214,9 @@ impl<'a> Preprocessor<'a> {
                 return Ok(None);
             }
         }
-        let (mut arguments, mut current, mut depth) = (Vec::new(), Vec::new(), 0);
+        let mut arguments = Vec::new();
+        let mut current = Vec::new();
+        let mut depth = 0;
         let last = loop {
             let mut token = self.next_unexpanded().ok_or("has no `)` to end its arguments")?;
             let is_in_variadic = definition.is_variadic && arguments.len() + 1 == wanted;
@@ -249,29 +257,30 @@ impl<'a> Preprocessor<'a> {
     fn built_in(&mut self, token: Token<'a>) -> Token<'a> {
         let frame = self.frames.last();
         // Both speak of the text that is being read, not of the macro that mentions them.
-        let place = || self.trail.locate(self.trail.end_of(token.spot, token.via));
+        let location =
+            || self.source_map.locate(self.source_map.end_of(token.place, token.expansion));
         let (kind, text) = match token.text {
             "__LINE__" => {
-                let place = place();
-                let line = place.source().line_of(place.span().unwrap_or_default().start());
+                let location = location();
+                let line = location.source().line_of(location.span().unwrap_or_default().start());
                 (
-                    Kind::Number,
+                    TokenKind::Number,
                     (line as i64 + frame.map_or(0, |frame| frame.line_shift)).to_string(),
                 )
             }
             "__FILE__" => match frame.and_then(|frame| frame.presumed_name) {
-                Some(name) => (Kind::String, name.to_owned()),
-                None => (Kind::String, format!("{:?}", place().source().path())),
+                Some(name) => (TokenKind::String, name.to_owned()),
+                None => (TokenKind::String, format!("{:?}", location().source().path())),
             },
             "__COUNTER__" => {
                 self.expander.counter += 1;
-                (Kind::Number, (self.expander.counter - 1).to_string())
+                (TokenKind::Number, (self.expander.counter - 1).to_string())
             }
             _ => return token,
         };
-        let mut made = Mapped::default();
-        made.make(&text, token.spot, token.via);
-        self.spend(text.len() + size_of::<Mapped>(), token.spot);
+        let mut made = MappedText::default();
+        made.make(&text, token.place, token.expansion);
+        self.spend(text.len() + size_of::<MappedText>(), token.place);
         self.build(kind, made, token)
     }
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use rootsig::diagnostic::{Code, Severity, Source};
+use rootsig::diagnostic::{Code, Setting, Severity, Source};
 use rootsig::limits::MAX_INCLUDE_DEPTH;
 use rootsig_text::quote;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -12,8 +12,8 @@ use super::{Opened, Preprocessor, Token};
 use crate::cost;
 use crate::file::{File, Segment};
 use crate::files::Lookup;
-use crate::lexer::{Kind, lex};
-use crate::origin::Spot;
+use crate::lexer::{TokenKind, lex};
+use crate::source_map::FileSpan;
 
 #[derive(Default)]
 pub(super) struct Includes<'a> {
@@ -23,7 +23,7 @@ pub(super) struct Includes<'a> {
     once: FxHashMap<usize, Vec<&'a File>>,
     once_ids: FxHashSet<u32>,
     /// The directives that found nothing.
-    failed: FxHashSet<Spot>,
+    failed: FxHashSet<FileSpan>,
 }
 
 impl<'a> Preprocessor<'a> {
@@ -38,11 +38,11 @@ impl<'a> Preprocessor<'a> {
     }
 
     pub(super) fn include(&mut self, opened: Opened<'a>, segment: &'a Segment) {
-        let head = opened.spot(segment.head);
-        let (name, spot) = match plain_header_name(opened, segment) {
-            Some((name, spot)) => (name.to_owned(), spot),
+        let head = opened.place(segment.head);
+        let (name, place) = match plain_header_name(opened, segment) {
+            Some((name, place)) => (name.to_owned(), place),
             None => match header_name(&self.expanded_operands(opened, segment)) {
-                Some(name) => (name, opened.spot(segment.head.to(segment.body))),
+                Some(name) => (name, opened.place(segment.head.to(segment.body))),
                 None if self.lacks_include() => return,
                 None => {
                     return self.error(
@@ -53,20 +53,26 @@ impl<'a> Preprocessor<'a> {
                 }
             },
         };
-        let (code, message) = match self.search(&name, spot) {
-            Ok(Some(file)) => return self.enter_header(file, spot),
-            Ok(None) => (
-                Code::MissingInclude,
-                format!("cannot find the include {}; add its folder with `-I`", quote(&name)),
+        let report = match self.search(&name, place) {
+            Ok(Some(file)) => return self.enter_header(file, place),
+            Ok(None) => {
+                let message = format!("cannot find the include {}; add its folder", quote(&name));
+                self.report(Code::MissingInclude, place, None, message)
+                    .with_remedy(Setting::Include, None)
+            }
+            Err(reason) => self.report(
+                Code::Io,
+                place,
+                None,
+                format!("cannot include {}: {reason}", quote(&name)),
             ),
-            Err(reason) => (Code::Io, format!("cannot include {}: {reason}", quote(&name))),
         };
-        if self.includes.failed.insert(spot) {
-            self.push_report(self.report(code, spot, None, message).with_severity(Severity::Error));
+        if self.includes.failed.insert(place) {
+            self.push_report(report.with_severity(Severity::Error));
         }
     }
 
-    fn enter_header(&mut self, file: Arc<File>, spot: Spot) {
+    fn enter_header(&mut self, file: Arc<File>, place: FileSpan) {
         let identity = |file: &File| self.finder.identity(file.source.path());
         let mut alike = self.includes.once.get(&file.text().len()).into_iter().flatten();
         if alike.any(|&once| {
@@ -84,7 +90,7 @@ impl<'a> Preprocessor<'a> {
                 ""
             };
             return self.stop(
-                spot,
+                place,
                 None,
                 format!("{path} passes the include depth limit of {MAX_INCLUDE_DEPTH}{cause}"),
             );
@@ -92,7 +98,7 @@ impl<'a> Preprocessor<'a> {
         let key = Arc::as_ptr(&file);
         let opened = self.includes.opened.get(&key).copied().unwrap_or_else(|| {
             self.includes.sources.push(Arc::clone(&file.source));
-            self.spend(file.text().len() / 4, spot);
+            self.spend(file.text().len() / 4, place);
             self.open(file)
         });
         self.includes.opened.insert(key, opened);
@@ -105,8 +111,8 @@ impl<'a> Preprocessor<'a> {
         }
     }
 
-    /// Looks beside each file on the include stack, innermost first, and then in the `-I` folders.
-    pub(super) fn search(&mut self, name: &str, spot: Spot) -> Lookup {
+    /// Looks beside each file on the include stack, innermost first, and then in the include folders.
+    pub(super) fn search(&mut self, name: &str, place: FileSpan) -> Lookup {
         let mut outcome = Ok(None);
         let mut previous = None;
         for index in 0..self.frames.len() + self.options.include_dirs.len() {
@@ -115,10 +121,10 @@ impl<'a> Preprocessor<'a> {
                 None => &self.options.include_dirs[index - self.frames.len()],
             };
             if previous.replace(folder.as_os_str()) == Some(folder.as_os_str()) {
-                self.spend(cost::VISITED_SEGMENT, spot);
+                self.spend(cost::VISITED_SEGMENT, place);
                 continue;
             }
-            self.spend(cost::LOOKUP, spot);
+            self.spend(cost::LOOKUP, place);
             match self.finder.header(folder, name) {
                 Ok(None) => {}
                 Ok(found) => return Ok(found),
@@ -130,7 +136,7 @@ impl<'a> Preprocessor<'a> {
 }
 
 /// The name in `#include "name"` or `#include <name>`, in which nothing is an escape or a comment.
-fn plain_header_name<'a>(opened: Opened<'a>, segment: &'a Segment) -> Option<(&'a str, Spot)> {
+fn plain_header_name<'a>(opened: Opened<'a>, segment: &'a Segment) -> Option<(&'a str, FileSpan)> {
     let start = lex(opened.file.text(), segment.body).next()?.span.start();
     let text = &opened.file.text()[start..segment.body.end()];
     let (name, _) = match text.split_at_checked(1)? {
@@ -138,13 +144,13 @@ fn plain_header_name<'a>(opened: Opened<'a>, segment: &'a Segment) -> Option<(&'
         ("<", rest) => rest.split_once('>')?,
         _ => return None,
     };
-    Some((name, opened.spot((start..start + name.len() + 2).into())))
+    Some((name, opened.place((start..start + name.len() + 2).into())))
 }
 
 /// The name that tokens spell, as a string or between `<` and `>`.
 pub(super) fn header_name(tokens: &[Token]) -> Option<String> {
     match tokens {
-        [string] if string.kind == Kind::String => {
+        [string] if string.kind == TokenKind::String => {
             Some(string.text[1..string.text.len() - 1].to_owned())
         }
         [open, inner @ .., close] if (open.text, close.text) == ("<", ">") => Some(

@@ -18,11 +18,11 @@ use rustc_hash::FxHashMap;
 use typed_arena::Arena;
 
 use crate::cost;
-use crate::file::{File, Role, Segment};
+use crate::file::{File, Segment, SegmentKind};
 use crate::files::Finder;
-use crate::lexer::{Kind, Lexeme};
+use crate::lexer::{Lexeme, TokenKind};
 use crate::options::{Options, PREDEFINED, Profile};
-use crate::origin::{Run, Spelling, Spot, Trail, Via};
+use crate::source_map::{ExpansionId, FileSpan, Run, SourceMap, Spelling};
 
 /// Bounds on the search for the macro that an undefined name was meant to be.
 const SUGGESTIONS: usize = 8;
@@ -31,14 +31,14 @@ const MOST_CANDIDATES: usize = 10_000;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Token<'a> {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub text: &'a str,
     pub is_spaced: bool,
     /// Whether it was met inside the expansion of the macro that it names, and so never expands.
     is_inert: bool,
     /// Where it is spelt; for a token that was built, where it begins.
-    pub spot: Spot,
-    pub via: Via,
+    pub place: FileSpan,
+    pub expansion: Option<ExpansionId>,
     /// For a token that `#` or `##` built, its index in [`Preprocessor::built`].
     built: Option<u32>,
 }
@@ -50,7 +50,7 @@ pub(crate) struct Storage {
     texts: Arena<String>,
 }
 
-/// A file, with its index in the trail.
+/// A file, with its index in the source map.
 #[derive(Clone, Copy)]
 pub(crate) struct Opened<'a> {
     pub file: &'a File,
@@ -58,19 +58,19 @@ pub(crate) struct Opened<'a> {
 }
 
 impl<'a> Opened<'a> {
-    fn spot(self, span: Span) -> Spot {
-        Spot { file: self.id, span }
+    fn place(self, span: Span) -> FileSpan {
+        FileSpan { file: self.id, span }
     }
 
-    pub fn token(self, lexeme: Lexeme, via: Via) -> Token<'a> {
+    pub fn token(self, lexeme: Lexeme, expansion: Option<ExpansionId>) -> Token<'a> {
         let Lexeme { kind, is_spaced, span } = lexeme;
         Token {
             kind,
             text: self.file.slice(span),
             is_spaced,
             is_inert: false,
-            spot: self.spot(span),
-            via,
+            place: self.place(span),
+            expansion,
             built: None,
         }
     }
@@ -81,7 +81,7 @@ pub(crate) struct Macro<'a> {
     pub name: Lexeme,
     pub home: Opened<'a>,
     pub segment: &'a Segment,
-    guess: Option<Spot>,
+    guess: Option<FileSpan>,
     was_used: bool,
     is_expanding: bool,
 }
@@ -101,14 +101,14 @@ struct Frame<'a> {
 
 struct Conditional {
     has_taken_branch: bool,
-    guess: Option<Spot>,
+    guess: Option<FileSpan>,
 }
 
 pub(crate) struct Preprocessor<'a> {
     finder: &'a Finder,
     options: &'a Options,
     storage: &'a Storage,
-    pub trail: Trail,
+    pub source_map: SourceMap,
     /// The origins of the tokens that `#` and `##` built.
     built: Vec<Vec<Run>>,
 
@@ -145,7 +145,7 @@ impl<'a> Preprocessor<'a> {
             finder,
             options,
             storage,
-            trail: Trail::default(),
+            source_map: SourceMap::default(),
             built: Vec::new(),
             frames: Vec::new(),
             conditionals: Vec::new(),
@@ -182,17 +182,19 @@ impl<'a> Preprocessor<'a> {
 
     fn predefine(&mut self, file: Arc<File>, is_guess: bool) {
         let opened = self.open(file);
-        for segment in opened.file.segments.iter().filter(|segment| segment.role == Role::Define) {
-            self.define(opened, segment, is_guess.then(|| opened.spot(segment.body)));
+        for segment in
+            opened.file.segments.iter().filter(|segment| segment.kind == SegmentKind::Define)
+        {
+            self.define(opened, segment, is_guess.then(|| opened.place(segment.body)));
         }
     }
 
     fn open(&mut self, file: Arc<File>) -> Opened<'a> {
-        let id = self.trail.add(Arc::clone(&file));
+        let id = self.source_map.add(Arc::clone(&file));
         let opened = Opened { file: self.storage.files.alloc(file), id };
-        self.spend(opened.file.segments.len() * cost::OUTLINED_SEGMENT, opened.spot(Span::at(0)));
+        self.spend(opened.file.segments.len() * cost::OUTLINED_SEGMENT, opened.place(Span::at(0)));
         for problem in &opened.file.problems {
-            self.error(opened.spot(problem.span), None, &problem.message);
+            self.error(opened.place(problem.span), None, &problem.message);
         }
         opened
     }
@@ -223,18 +225,18 @@ impl<'a> Preprocessor<'a> {
                 continue;
             };
             frame.next_segment += 1;
-            let is_read = segment.role != Role::Text
+            let is_read = segment.kind != SegmentKind::Text
                 || segment.has_trigger
                 || self.is_armed
                 || self.wants_all_text
                 || self.expander.is_in_call;
-            if is_read && segment.role == Role::Text {
+            if is_read && segment.kind == SegmentKind::Text {
                 frame.text = opened.file.lexemes(segment);
             }
             let bytes = if is_read { segment.body.range().len() } else { 0 };
             let cost = cost::VISITED_SEGMENT + bytes + frame.text.len() * cost::TEXT_TOKEN;
-            self.spend(cost, opened.spot(segment.head));
-            if segment.role != Role::Text && !self.has_stopped {
+            self.spend(cost, opened.place(segment.head));
+            if segment.kind != SegmentKind::Text && !self.has_stopped {
                 self.obey(opened, segment);
             }
         }
@@ -264,7 +266,7 @@ impl<'a> Preprocessor<'a> {
     }
 
     /// The `#if` that chose the current text by the shader profile, when none was given.
-    pub fn guess(&self) -> Option<Spot> {
+    pub fn guess(&self) -> Option<FileSpan> {
         self.conditionals.last()?.guess
     }
 
@@ -273,24 +275,25 @@ impl<'a> Preprocessor<'a> {
         if let Some(index) = token.built {
             return &self.built[index as usize];
         }
-        let spelling = if token.kind == Kind::String { Spelling::Quoted } else { Spelling::Bare };
+        let spelling =
+            if token.kind == TokenKind::String { Spelling::Quoted } else { Spelling::Bare };
         std::slice::from_ref(single.insert(Run {
             start: 0,
-            spot: token.spot,
-            via: token.via,
+            place: token.place,
+            expansion: token.expansion,
             spelling,
         }))
     }
 
     /// Counts work against the limit on preprocessed bytes.
-    pub fn spend(&mut self, bytes: usize, spot: Spot) {
+    pub fn spend(&mut self, bytes: usize, place: FileSpan) {
         match self.bytes_left.checked_sub(bytes) {
             Some(left) => self.bytes_left = left,
             None if self.has_stopped => {}
             None => {
                 let limit = MAX_PREPROCESSED_BYTES >> 20;
                 self.stop(
-                    spot,
+                    place,
                     None,
                     format!(
                         "includes and macros pass the limit of {limit} MiB of preprocessed text"
@@ -300,13 +303,25 @@ impl<'a> Preprocessor<'a> {
         }
     }
 
-    pub fn report(&self, code: Code, spot: Spot, via: Via, message: impl Into<String>) -> Report {
-        self.trail.with_expansions(Diagnostic::new(code, self.trail.locate(spot), message), via)
+    pub fn report(
+        &self,
+        code: Code,
+        place: FileSpan,
+        expansion: Option<ExpansionId>,
+        message: impl Into<String>,
+    ) -> Report {
+        let report = Diagnostic::new(code, self.source_map.locate(place), message);
+        self.source_map.with_uses(report, expansion, None)
     }
 
     #[cold]
-    fn error(&mut self, spot: Spot, via: Via, message: impl Into<Cow<'a, str>>) {
-        self.push_report(self.report(Code::Preprocessor, spot, via, message.into()));
+    fn error(
+        &mut self,
+        place: FileSpan,
+        expansion: Option<ExpansionId>,
+        message: impl Into<Cow<'a, str>>,
+    ) {
+        self.push_report(self.report(Code::Preprocessor, place, expansion, message.into()));
     }
 
     pub fn push_report(&mut self, report: Report) {
@@ -326,8 +341,8 @@ impl<'a> Preprocessor<'a> {
 
     /// Reports that a limit was passed, and ends the stream.
     #[cold]
-    pub fn stop(&mut self, spot: Spot, via: Via, message: String) {
-        self.push_report(self.report(Code::Limit, spot, via, message));
+    pub fn stop(&mut self, place: FileSpan, expansion: Option<ExpansionId>, message: String) {
+        self.push_report(self.report(Code::Limit, place, expansion, message));
         self.has_stopped = true;
     }
 }

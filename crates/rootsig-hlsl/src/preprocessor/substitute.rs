@@ -4,14 +4,14 @@ use rootsig_text::quote;
 
 use super::{Opened, Preprocessor, Token};
 use crate::definition::{Content, Definition, Piece};
-use crate::lexer::{Kind, lex};
-use crate::origin::{Mapped, Run, Via};
+use crate::lexer::{TokenKind, lex};
+use crate::source_map::{ExpansionId, MappedText, Run};
 
 /// One use of a macro.
 struct Call<'a> {
     name: Token<'a>,
     home: Opened<'a>,
-    via: Via,
+    expansion: Option<ExpansionId>,
     arguments: Vec<Vec<Token<'a>>>,
     /// Each argument with its own macros expanded, once that has been needed.
     expanded: Vec<Option<Vec<Token<'a>>>>,
@@ -28,7 +28,7 @@ impl<'a> Preprocessor<'a> {
         home: Opened<'a>,
         definition: &Definition,
         mut arguments: Vec<Vec<Token<'a>>>,
-        via: Via,
+        expansion: Option<ExpansionId>,
     ) -> (Vec<Token<'a>>, bool) {
         let omits_variadic = definition.parameters > Some(arguments.len());
         arguments.extend(omits_variadic.then(Vec::new));
@@ -36,7 +36,7 @@ impl<'a> Preprocessor<'a> {
         let mut call = Call {
             name,
             home,
-            via,
+            expansion,
             expanded: vec![None; arguments.len()],
             arguments,
             variadic,
@@ -53,8 +53,9 @@ impl<'a> Preprocessor<'a> {
         pieces: &[Piece],
         out: &mut Vec<Token<'a>>,
     ) -> bool {
-        // Where the operands that `##` is joining begin, and whether a blank is owed.
-        let (mut operands_start, mut is_spaced) = (out.len(), false);
+        // Where the operands that `##` is joining begin.
+        let mut operands_start = out.len();
+        let mut is_spaced = false;
         for (index, piece) in pieces.iter().enumerate() {
             let start = out.len();
             let is_operand = piece.is_stringified
@@ -100,7 +101,7 @@ impl<'a> Preprocessor<'a> {
     ) {
         let start = out.len();
         match &piece.content {
-            Content::Token => out.push(call.home.token(piece.lexeme, call.via)),
+            Content::Token => out.push(call.home.token(piece.lexeme, call.expansion)),
             Content::Parameter(index) if is_operand => out.extend(&call.arguments[*index]),
             Content::Parameter(index) => out.extend(self.expanded_argument(call, *index)),
             // As in Clang, the argument is then not expanded, which `__COUNTER__` would show.
@@ -116,7 +117,8 @@ impl<'a> Preprocessor<'a> {
         }
         if piece.is_stringified {
             self.produce(out.len() - start, &call.name);
-            let string = self.stringify(call.home.token(piece.lexeme, call.via), &out[start..]);
+            let string =
+                self.stringify(call.home.token(piece.lexeme, call.expansion), &out[start..]);
             out.splice(start.., [string]);
         }
     }
@@ -126,33 +128,34 @@ impl<'a> Preprocessor<'a> {
     }
 
     fn stringify(&mut self, hash: Token<'a>, tokens: &[Token<'a>]) -> Token<'a> {
-        let mut string = Mapped::default();
-        string.make("\"", hash.spot, hash.via);
+        let mut string = MappedText::default();
+        string.make("\"", hash.place, hash.expansion);
         for (index, token) in tokens.iter().enumerate() {
             if !self.afford_copy(token) {
                 break;
             }
             if index > 0 && token.is_spaced {
-                string.make(" ", token.spot, token.via);
+                string.make(" ", token.place, token.expansion);
             }
             let mut single = None;
-            let (runs, mut copied) = (self.runs(token, &mut single), 0);
-            if token.kind != Kind::Punctuation && token.text != "\\" {
+            let runs = self.runs(token, &mut single);
+            let mut copied = 0;
+            if token.kind != TokenKind::Punctuation && token.text != "\\" {
                 for (at, _) in token.text.match_indices(['"', '\\']) {
                     string.copy(token.text, runs, copied..at);
-                    string.make("\\", token.spot, token.via);
+                    string.make("\\", token.place, token.expansion);
                     copied = at;
                 }
             }
             string.copy(token.text, runs, copied..token.text.len());
         }
-        string.make("\"", hash.spot, hash.via);
-        self.build(Kind::String, string, hash)
+        string.make("\"", hash.place, hash.expansion);
+        self.build(TokenKind::String, string, hash)
     }
 
     /// The one token that two make. Two strings, for example, make none.
     fn paste(&mut self, left: Token<'a>, right: Token<'a>) -> Option<Token<'a>> {
-        let mut pasted = Mapped::default();
+        let mut pasted = MappedText::default();
         for token in [left, right] {
             if !self.afford_copy(&token) {
                 return None;
@@ -167,7 +170,7 @@ impl<'a> Preprocessor<'a> {
                 let message = format!(
                     "`##` joins {first} and {second}, which make no token; remove the `##`"
                 );
-                self.error(right.spot, right.via, message);
+                self.error(right.place, right.expansion, message);
             }
             return None;
         };
@@ -178,12 +181,17 @@ impl<'a> Preprocessor<'a> {
     pub fn afford_copy(&mut self, token: &Token) -> bool {
         let escapes = token.text.bytes().filter(|byte| matches!(byte, b'"' | b'\\')).count();
         let runs = self.runs(token, &mut None).len() + escapes;
-        self.spend(token.text.len() + runs * size_of::<Run>() / 4, token.spot);
+        self.spend(token.text.len() + runs * size_of::<Run>() / 4, token.place);
         !self.has_stopped
     }
 
     /// A new token, in the place of `first`.
-    pub(super) fn build(&mut self, kind: Kind, mapped: Mapped, first: Token<'a>) -> Token<'a> {
+    pub(super) fn build(
+        &mut self,
+        kind: TokenKind,
+        mapped: MappedText,
+        first: Token<'a>,
+    ) -> Token<'a> {
         self.built.push(mapped.runs);
         let built = Some(self.built.len() as u32 - 1);
         Token { kind, text: self.storage.texts.alloc(mapped.text), is_inert: false, built, ..first }

@@ -1,0 +1,131 @@
+//! Names the usual mistakes in writing a signature as literals and macros.
+
+use rootsig::diagnostic::{Code, Diagnostic, Report, Setting};
+use rootsig_text::quote;
+
+use crate::file::SegmentKind;
+use crate::lexer::TokenKind;
+use crate::preprocessor::{Preprocessor, Token};
+use crate::source_map::{FileSpan, SourceMap};
+
+/// Bytes after a macro's end in which a line that it has lost is looked for.
+const NEARBY: usize = 400;
+
+const RUNAWAY: &str =
+    "this line is part of the macro above it; remove the `\\` that ends the line before";
+const UNCLOSED: &str =
+    "this string is not closed on its line; end it with `\"`, or continue it with `\\`";
+const EARLY_BACKSLASH: &str = "a `\\` continues a line only at its very end; \
+                               move what follows it, and write a comment as `/* … */` before it";
+
+/// An error for `found`, which stands where a literal or `closer` is due.
+pub(crate) fn not_a_literal(
+    preprocessor: &mut Preprocessor,
+    found: &Token,
+    previous: Option<&Token>,
+    closer: &str,
+) -> Report {
+    let quoted = quote(found.text);
+    let after = &preprocessor.source_map.file(found.place).text()[found.place.span.end()..];
+    let is_in_quotes = after.starts_with('(')
+        && previous.is_some_and(|it| it.place.span.end() == found.place.span.start());
+    let in_any_use =
+        |message: &str| preprocessor.report(Code::NotAString, found.place, None, message);
+    let message = match (found.kind, found.text) {
+        (TokenKind::Name, _) if is_in_quotes => {
+            return in_any_use(&format!(
+                "{quoted} is outside the quotes; a `\"` is missing or spare before it"
+            ));
+        }
+        (TokenKind::Name, name) if preprocessor.macro_named(name).is_none() => {
+            return undefined_macro(preprocessor, found);
+        }
+        (TokenKind::Other, text) if text.starts_with('"') => return in_any_use(UNCLOSED),
+        (_, "\\") => return in_any_use(EARLY_BACKSLASH),
+        (_, ";" | "=") if found.expansion.is_some() => {
+            return in_any_use(&format!(
+                "{quoted} becomes part of the macro's text; remove it from the `#define`"
+            ));
+        }
+        _ if swallows_line(&preprocessor.source_map, found) => return in_any_use(RUNAWAY),
+        (TokenKind::Number, _) if previous.is_some() => format!(
+            "{quoted} is a number, and only literals join; \
+             quote it, or pass it through two macros of which the second is `#define STR(x) #x`"
+        ),
+        (_, ",") => "a `,` between literals belongs inside the quotes".to_owned(),
+        _ if previous.is_some() => {
+            format!("expected a string literal or `{closer}`, found {quoted}")
+        }
+        _ => format!("expected the signature as a string literal, found {quoted}"),
+    };
+    preprocessor.report(Code::NotAString, found.place, found.expansion, message)
+}
+
+/// An error for a name among the literals that no macro has.
+pub(crate) fn undefined_macro(preprocessor: &mut Preprocessor, name: &Token) -> Report {
+    let quoted = quote(name.text);
+    let message = if preprocessor.source_map.has_macro(name.text) {
+        format!(
+            "{quoted} has a `#define`, but none that holds here; \
+             if an `#if` chooses it, define what that tests"
+        )
+    } else if let Some(meant) = preprocessor.macro_like(name.text) {
+        format!("{quoted} is not a defined macro; did you mean `{meant}`? If not, define it")
+    } else {
+        format!("{quoted} is not a defined macro; include the header that has it, or define it")
+    };
+    preprocessor
+        .report(Code::NotAString, name.place, name.expansion, message)
+        .with_remedy(Setting::Define, None)
+}
+
+/// An error if `token` shows that a macro's last line ends in `\`.
+pub(crate) fn runaway_macro(preprocessor: &Preprocessor, token: &Token) -> Option<Report> {
+    swallows_line(&preprocessor.source_map, token)
+        .then(|| preprocessor.report(Code::NotAString, token.place, None, RUNAWAY))
+}
+
+/// Whether `token` begins an attribute or a directive, on a line that is joined to the one before.
+fn swallows_line(source_map: &SourceMap, token: &Token) -> bool {
+    let file = source_map.file(token.place);
+    let start = token.place.span.start();
+    matches!(token.text, "[" | "#")
+        && token.expansion.is_some()
+        && file
+            .next_splice(file.text()[..start].trim_ascii_end().len())
+            .is_some_and(|at| at <= start)
+}
+
+/// A warning if the macro defined at `name` ends just before a line that begins with a literal.
+/// The signature would otherwise compile without that line, and nothing would be said.
+pub(crate) fn lost_line(source_map: &SourceMap, name: FileSpan) -> Option<Report> {
+    let file = source_map.file(name);
+    let index = file.segments.partition_point(|segment| segment.body.end() < name.span.end());
+    let segment = file.segments.get(index)?;
+    let last = file.lexemes(segment).last()?.span;
+    let end = last.end();
+    let nearby = |from: usize| &file.text()[from..file.text().floor_char_boundary(from + NEARBY)];
+    let literal_at = |from: usize| {
+        let blanks = nearby(from).find(|c: char| !c.is_ascii_whitespace())?;
+        nearby(from)[blanks..].starts_with('"').then_some(from + blanks)
+    };
+
+    let comment = nearby(end).trim_start_matches([' ', '\t']).strip_prefix("//");
+    let (start, cause) = if let Some(comment) = comment
+        && let Some(splice) = file.next_splice(end + nearby(end).len() - comment.len())
+        && splice < segment.body.end()
+        && let Some(start) = literal_at(splice)
+    {
+        (start, "the `//` comment above runs on past its `\\`; write it as `/* … */`")
+    } else {
+        file.segments.get(index + 1).filter(|next| next.kind == SegmentKind::Text)?;
+        (literal_at(segment.body.end())?, "the line above does not end in `\\`")
+    };
+    let message =
+        format!("this line is not part of {}, since {cause}", quote(source_map.slice(name)));
+    Some(
+        Diagnostic::new(Code::LostLine, file.locate((start..start + 1).into()), message)
+            .with_caption("left out of the signature")
+            .with_label(file.locate(last), "the macro ends here"),
+    )
+}
