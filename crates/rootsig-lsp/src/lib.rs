@@ -12,16 +12,20 @@
 //! # Ok::<(), std::io::Error>(())
 //! ```
 //!
-//! Nothing is incremental: each edit reads the file and its headers again, which leaves no cache
-//! to go stale.
+//! Each buffer keeps what its last analysis found. An edit analyses that buffer, and those that
+//! include it, again from the start, reading their headers anew.
 
+mod capabilities;
 mod diagnostics;
 mod features;
+mod outbox;
+mod params;
 mod positions;
 mod server;
 mod transport;
 mod unfinished;
 mod uri;
+mod view;
 mod workspace;
 
 pub use server::serve;

@@ -1,9 +1,8 @@
 //! The protocol's lines and columns, which exist only at this edge. Inside, all is byte offsets.
 
+use gen_lsp_types::{Position, Range, TextEdit};
 use line_index::{LineCol, LineIndex, TextSize, WideEncoding, WideLineCol};
-use rootsig::diagnostic::{Edit, Span};
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use rootsig::diagnostic::Span;
 
 /// What columns count.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -24,18 +23,6 @@ impl Encoding {
         }
         text
     }
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) struct Position {
-    pub line: u32,
-    pub character: u32,
-}
-
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub(crate) struct Range {
-    pub start: Position,
-    pub end: Position,
 }
 
 /// Converts between offsets and positions in one text.
@@ -74,23 +61,22 @@ impl<'a> Positions<'a> {
     pub fn offset(&self, position: Position) -> usize {
         let Some(line) = self.index.line(position.line) else { return self.text.len() };
         let length = self.text[line].trim_end_matches(['\r', '\n']).len() as u32;
-        let (number, col) = (position.line, position.character.min(length));
+        let col = position.character.min(length);
         let bytes = match self.encoding {
-            Encoding::Utf8 => Some(LineCol { line: number, col }),
+            Encoding::Utf8 => Some(LineCol { line: position.line, col }),
             Encoding::Utf16 => {
-                self.index.to_utf8(WideEncoding::Utf16, WideLineCol { line: number, col })
+                self.index.to_utf8(WideEncoding::Utf16, WideLineCol { line: position.line, col })
             }
         };
-        self.text.floor_char_boundary(
-            usize::from(line.start()) + bytes.map_or(length, |it| it.col.min(length)) as usize,
-        )
+        let column = bytes.map_or(length, |it| it.col.min(length));
+        self.text.floor_char_boundary(usize::from(line.start()) + column as usize)
     }
 
     pub fn span(&self, range: Range) -> Span {
         (self.offset(range.start.min(range.end))..self.offset(range.end.max(range.start))).into()
     }
 
-    pub fn text_edit(&self, edit: &Edit) -> Value {
-        json!({"range": self.range(edit.place), "newText": edit.text})
+    pub fn text_edit(&self, replaced: Span, text: String) -> TextEdit {
+        TextEdit::new(self.range(replaced), text)
     }
 }

@@ -1,26 +1,27 @@
 //! The protocol loop.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::io::{self, BufRead, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::Path;
 
+use gen_lsp_types::{
+    CodeAction, CompletionItem, Diagnostic, InlayHintRefreshRequest,
+    LspNotificationMethod as Event, LspRequestMethod as Method, PublishDiagnosticsNotification,
+    PublishDiagnosticsParams, RegistrationRequest, SemanticTokensRefreshRequest, Uri,
+};
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
-use rootsig::diagnostic::Source;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
 
+use crate::capabilities::{self, Editor};
 use crate::diagnostics::Translator;
-use crate::features::{Features, ROLES};
-use crate::positions::{Encoding, Position, Positions, Range};
+use crate::features::Features;
+use crate::outbox::Outbox;
+use crate::params::{AtPosition, DidChange, DidOpen, DocumentId, InDocument, InRange};
+use crate::positions::Positions;
 use crate::workspace::Workspace;
 use crate::{transport, unfinished};
-
-const LOG_ERROR: u8 = 1;
-const SYNC_INCREMENTAL: u8 = 2;
-
-/// What an editor asks for again only when its own buffer changes, unless it is told to.
-const REFRESHABLE: [&str; 2] = ["inlayHint", "semanticTokens"];
 
 /// Serves one editor until it says `exit` or closes the input.
 ///
@@ -30,51 +31,42 @@ pub fn serve(mut input: impl BufRead, mut output: impl Write) -> io::Result<()> 
     let mut server = Server::default();
     while let Some(message) = transport::read(&mut input)? {
         match message {
-            Ok(Message::Notification(notification)) if notification.method == "exit" => {
-                return if server.phase == Phase::ShutDown {
-                    Ok(())
-                } else {
-                    Err(io::Error::other("`exit` came without `shutdown`"))
-                };
+            Ok(Message::Notification(it)) if it.method == Event::Exit.as_str() => {
+                return server.exit();
             }
-            Ok(Message::Notification(Notification { method, params })) => {
-                if let Err((_, problem)) = guarded(|| server.notification(&method, &params)) {
-                    server.log(format!("{method}: {problem}"));
-                }
-            }
-            Ok(Message::Request(Request { id, method, params })) => {
-                let response = match guarded(|| server.request(&method, &params)) {
-                    Ok(result) => Response::new_ok(id, result),
-                    Err((code, problem)) => Response::new_err(id, code as i32, problem),
-                };
-                server.outbox.push(response.into());
-            }
+            Ok(Message::Notification(notification)) => server.take_notification(notification),
+            Ok(Message::Request(request)) => server.take_request(request),
             Ok(Message::Response(_)) => {}
             Err(refusal) => refusal.write(&mut output)?,
         }
-        server.outbox.drain(..).try_for_each(|message| message.write(&mut output))?;
+        server.outbox.flush(&mut output)?;
     }
     Ok(())
 }
 
-type Answer<T> = Result<T, (ErrorCode, String)>;
+/// Why a message was not acted on.
+struct Fault {
+    code: ErrorCode,
+    message: String,
+}
+
+type Answer<T> = Result<T, Fault>;
+
+fn fault<T>(code: ErrorCode, message: impl ToString) -> Answer<T> {
+    Err(Fault { code, message: message.to_string() })
+}
 
 fn guarded<T>(handle: impl FnOnce() -> Answer<T>) -> Answer<T> {
-    catch_unwind(AssertUnwindSafe(handle)).unwrap_or_else(|_| {
-        Err((ErrorCode::InternalError, "rootsig panicked; this is a bug".to_owned()))
-    })
+    catch_unwind(AssertUnwindSafe(handle))
+        .unwrap_or_else(|_| fault(ErrorCode::InternalError, "rootsig panicked; this is a bug"))
 }
 
-/// The parameter at a JSON pointer.
-fn parameter<'a, T: Deserialize<'a>>(params: &'a Value, pointer: &str) -> Answer<T> {
-    T::deserialize(params.pointer(pointer).unwrap_or(&Value::Null))
-        .map_err(|error| (ErrorCode::InvalidParams, format!("{pointer}: {error}")))
+fn parse<T: DeserializeOwned>(params: Value) -> Answer<T> {
+    serde_json::from_value(params).or_else(|error| fault(ErrorCode::InvalidParams, error))
 }
 
-#[derive(Deserialize)]
-struct Change {
-    range: Option<Range>,
-    text: String,
+fn reply(result: impl Serialize) -> Answer<Value> {
+    serde_json::to_value(result).or_else(|error| fault(ErrorCode::InternalError, error))
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -88,247 +80,217 @@ enum Phase {
 #[derive(Default)]
 struct Server {
     phase: Phase,
-    encoding: Encoding,
-    takes_snippets: bool,
-    watches_files: bool,
-    /// Those of [`REFRESHABLE`] that the editor can be told to.
-    refreshable: Vec<&'static str>,
-    requests_sent: i32,
+    editor: Editor,
     workspace: Workspace,
-    /// The diagnostics that the editor is showing, by URI.
-    published: BTreeMap<String, Vec<Value>>,
-    outbox: Vec<Message>,
+    /// The diagnostics that the editor is showing.
+    published: HashMap<Uri, Vec<Diagnostic>>,
+    outbox: Outbox,
 }
 
 impl Server {
-    fn request(&mut self, method: &str, params: &Value) -> Answer<Value> {
-        let encoding = self.encoding;
-        let feature: fn(&Features, &Value) -> Answer<Value> = match (self.phase, method) {
-            (Phase::Starting, "initialize") => return Ok(self.initialize(&params["capabilities"])),
+    fn exit(&self) -> io::Result<()> {
+        match self.phase {
+            Phase::ShutDown => Ok(()),
+            _ => Err(io::Error::other("`exit` came without `shutdown`")),
+        }
+    }
+
+    fn take_request(&mut self, Request { id, method, params }: Request) {
+        let response = match guarded(|| self.answer(method.as_str().into(), params)) {
+            Ok(result) => Response::new_ok(id, result),
+            Err(fault) => Response::new_err(id, fault.code as i32, fault.message),
+        };
+        self.outbox.respond(response);
+    }
+
+    fn take_notification(&mut self, Notification { method, params }: Notification) {
+        if self.phase == Phase::Running
+            && let Err(fault) = guarded(|| self.follow(method.as_str().into(), params))
+        {
+            self.outbox.log_error(format!("{method}: {}", fault.message));
+        }
+    }
+
+    fn answer(&mut self, method: Method, params: Value) -> Answer<Value> {
+        match (self.phase, &method) {
+            (Phase::Starting, Method::Initialize) => {
+                self.editor = Editor::new(&params["capabilities"]);
+                self.phase = Phase::Running;
+                reply(capabilities::of_server(self.editor.encoding))
+            }
             (Phase::Starting, _) => {
-                return Err((
-                    ErrorCode::ServerNotInitialized,
-                    "`initialize` comes first".to_owned(),
-                ));
+                fault(ErrorCode::ServerNotInitialized, "`initialize` comes first")
             }
-            (Phase::ShutDown, _) | (_, "initialize") => {
-                return Err((ErrorCode::InvalidRequest, format!("`{method}` is out of turn")));
+            (Phase::ShutDown, _) | (Phase::Running, Method::Initialize) => {
+                fault(ErrorCode::InvalidRequest, format!("`{method}` is out of turn"))
             }
-            (_, "shutdown") => {
+            (Phase::Running, Method::Shutdown) => {
                 self.phase = Phase::ShutDown;
-                return Ok(Value::Null);
+                reply(())
+            }
+            (Phase::Running, _) => self.answer_about_document(method, params),
+        }
+    }
+
+    fn answer_about_document(&mut self, method: Method, params: Value) -> Answer<Value> {
+        match method {
+            Method::TextDocumentCompletion => reply(self.completion(parse(params)?)?),
+            Method::TextDocumentCodeAction => reply(self.quick_fixes(parse(params)?)),
+            Method::TextDocumentHover => {
+                let AtPosition { text_document, position } = parse(params)?;
+                reply(self.features(&text_document).and_then(|it| it.hover(position)))
+            }
+            Method::TextDocumentInlayHint => {
+                let InRange { text_document, range } = parse(params)?;
+                reply(self.features(&text_document).map(|it| it.inlay_hints(range)))
+            }
+            Method::TextDocumentSemanticTokensFull => {
+                let InDocument { text_document } = parse(params)?;
+                reply(self.features(&text_document).and_then(|it| it.semantic_tokens()))
+            }
+            Method::TextDocumentDocumentSymbol => {
+                let InDocument { text_document } = parse(params)?;
+                reply(self.features(&text_document).map(|it| it.symbols()))
+            }
+            Method::TextDocumentFormatting => {
+                let InDocument { text_document } = parse(params)?;
+                reply(self.features(&text_document).map(|it| it.formatting()))
             }
             #[cfg(test)]
-            (_, "panic") => panic!("in a handler"),
-            (_, "textDocument/completion") => return self.completion(params),
-            (_, "textDocument/codeAction") => return self.quick_fixes(params),
-            (_, "textDocument/hover") => {
-                |features, params| Ok(features.hover(parameter(params, "/position")?).into())
-            }
-            (_, "textDocument/inlayHint") => {
-                |features, params| Ok(features.inlay_hints(parameter(params, "/range")?))
-            }
-            (_, "textDocument/semanticTokens/full") => |features, _| Ok(features.semantic_tokens()),
-            (_, "textDocument/documentSymbol") => |features, _| Ok(features.symbols()),
-            (_, "textDocument/formatting") => |features, _| Ok(features.formatting()),
-            _ => return Err((ErrorCode::MethodNotFound, format!("`{method}` is not supported"))),
-        };
-        let key = self.workspace.key_of(parameter(params, "/textDocument/uri")?);
-        key.map_or(Ok(Value::Null), |key| {
-            feature(&Features::new(&self.workspace, &key, encoding), params)
-        })
+            Method::Custom("panic") => panic!("in a handler"),
+            _ => fault(ErrorCode::MethodNotFound, format!("`{method}` is not supported")),
+        }
     }
 
-    fn initialize(&mut self, client: &Value) -> Value {
-        let encodings: Vec<&str> =
-            parameter(client, "/general/positionEncodings").unwrap_or_default();
-        let is_utf8 =
-            encodings.into_iter().find(|name| matches!(*name, "utf-8" | "utf-16")) == Some("utf-8");
-        self.encoding = if is_utf8 { Encoding::Utf8 } else { Encoding::Utf16 };
-        self.takes_snippets =
-            parameter(client, "/textDocument/completion/completionItem/snippetSupport")
-                .unwrap_or(false);
-        self.watches_files =
-            parameter(client, "/workspace/didChangeWatchedFiles/dynamicRegistration")
-                .unwrap_or(false);
-        let can_refresh = |what: &&str| client["workspace"][what]["refreshSupport"] == true;
-        self.refreshable = REFRESHABLE.into_iter().filter(can_refresh).collect();
-        self.phase = Phase::Running;
-        let legend = json!({"tokenTypes": ROLES.map(|(_, name, _)| name), "tokenModifiers": []});
-        json!({
-            "serverInfo": {"name": "rootsig", "version": env!("CARGO_PKG_VERSION")},
-            "capabilities": {
-                "positionEncoding": if is_utf8 { "utf-8" } else { "utf-16" },
-                "textDocumentSync": {"openClose": true, "change": SYNC_INCREMENTAL, "save": true},
-                "completionProvider": {"triggerCharacters": ["(", ",", "=", "|", " ", "\""]},
-                "codeActionProvider": {"codeActionKinds": ["quickfix"]},
-                "hoverProvider": true,
-                "inlayHintProvider": true,
-                "documentSymbolProvider": true,
-                "documentFormattingProvider": true,
-                "semanticTokensProvider": {"legend": legend, "full": true},
-            },
-        })
+    /// `None` if the document is not open.
+    fn features(&self, document: &DocumentId) -> Option<Features<'_>> {
+        let key = self.workspace.key_of(&document.uri)?;
+        Some(Features::new(&self.workspace, &key, self.editor.encoding))
     }
 
-    fn quick_fixes(&self, params: &Value) -> Answer<Value> {
-        let Some(key) = self.workspace.key_of(parameter(params, "/textDocument/uri")?) else {
-            return Ok(Value::Null);
-        };
-        let (uri, reports) = (&self.workspace.buffers[&key].uri, self.workspace.reports());
-        Ok(Translator::new(&self.workspace, self.encoding)
-            .quick_fixes(&reports, uri, parameter(params, "/range")?)
-            .into())
+    fn quick_fixes(&self, params: InRange) -> Option<Vec<CodeAction>> {
+        let key = self.workspace.key_of(&params.text_document.uri)?;
+        let reports = self.workspace.reports();
+        let mut translator = Translator::new(&self.workspace, self.editor.encoding);
+        Some(translator.quick_fixes(&reports, &self.workspace.buffers[&key].uri, params.range))
     }
 
-    fn completion(&mut self, params: &Value) -> Answer<Value> {
-        let position: Position = parameter(params, "/position")?;
-        let Some(key) = self.workspace.key_of(parameter(params, "/textDocument/uri")?) else {
-            return Ok(Value::Null);
-        };
-        let (encoding, takes_snippets) = (self.encoding, self.takes_snippets);
-        let features = Features::new(&self.workspace, &key, encoding);
-        if let Some(items) = features
+    fn completion(&mut self, params: AtPosition) -> Answer<Option<Vec<CompletionItem>>> {
+        let position = params.position;
+        let takes_snippets = self.editor.takes_snippets;
+        let Some(key) = self.workspace.key_of(&params.text_document.uri) else { return Ok(None) };
+        let features = Features::new(&self.workspace, &key, self.editor.encoding);
+        let items = features
             .completion(position, takes_snippets)
-            .or_else(|| features.first_element(position, takes_snippets))
-        {
+            .or_else(|| features.first_element(position, takes_snippets));
+        if items.is_some() {
             return Ok(items);
         }
         let text = self.workspace.buffers[&key].source.text().to_owned();
-        let cursor = Positions::new(&text, encoding).offset(position);
-        let Some(closed) = unfinished::with_closing_quote(&text, cursor) else {
-            return Ok(Value::Null);
-        };
+        let cursor = Positions::new(&text, self.editor.encoding).offset(position);
+        let Some(closed) = unfinished::with_closing_quote(&text, cursor) else { return Ok(None) };
         // Whatever happens, the buffer must end up as the editor has it.
         let items = guarded(|| {
-            self.set_text(&key, closed);
-            let features = Features::new(&self.workspace, &key, encoding);
-            Ok(features.completion(position, takes_snippets).into())
+            self.workspace.set_text(&key, closed);
+            let features = Features::new(&self.workspace, &key, self.editor.encoding);
+            Ok(features.completion(position, takes_snippets))
         });
-        self.set_text(&key, text);
+        self.workspace.set_text(&key, text);
         items
     }
 
-    fn set_text(&mut self, key: &Path, text: String) {
-        if let Some(buffer) = self.workspace.buffers.get_mut(key) {
-            buffer.source = Source::new(buffer.source.path(), text);
-            let changed = crate::workspace::identity(buffer.source.path());
-            self.workspace.refresh(Some(key).filter(|&key| key == changed));
-        }
-    }
-
-    fn notification(&mut self, method: &str, params: &Value) -> Answer<()> {
-        let uri = || parameter::<&str>(params, "/textDocument/uri");
-        let version = parameter(params, "/textDocument/version").ok();
-        match method {
-            _ if self.phase != Phase::Running => return Ok(()),
-            "initialized" if self.watches_files => self.watch_files(),
-            "textDocument/didOpen" => {
-                let language = parameter(params, "/textDocument/languageId").unwrap_or_default();
-                self.workspace.open(
-                    uri()?.to_owned(),
-                    language,
-                    version,
-                    self.encoding.blank_out_mark(parameter(params, "/textDocument/text")?),
-                );
-                self.workspace.refresh(None);
+    fn follow(&mut self, event: Event, params: Value) -> Answer<()> {
+        let touched = match event {
+            Event::Initialized if self.editor.watches_files => {
+                self.outbox.ask::<RegistrationRequest>(capabilities::file_watching());
+                return Ok(());
             }
-            "textDocument/didChange" => {
-                self.change(uri()?, version, parameter(params, "/contentChanges")?)
+            Event::TextDocumentDidOpen => Some(self.open(parse(params)?)),
+            Event::TextDocumentDidChange => Some(self.change(parse(params)?)),
+            Event::TextDocumentDidClose => {
+                let InDocument { text_document } = parse(params)?;
+                self.workspace.close(&text_document.uri);
+                Some(text_document.uri)
             }
-            "textDocument/didClose" => {
-                if let Some(key) = self.workspace.key_of(uri()?) {
-                    self.workspace.buffers.remove(&key);
-                }
-                self.workspace.refresh(None);
+            Event::TextDocumentDidSave => {
+                self.workspace.analyse_all();
+                Some(parse::<InDocument>(params)?.text_document.uri)
             }
-            "textDocument/didSave"
-            | "workspace/didChangeWatchedFiles"
-            | "workspace/didChangeConfiguration" => self.workspace.refresh(None),
+            Event::WorkspaceDidChangeWatchedFiles | Event::WorkspaceDidChangeConfiguration => {
+                self.workspace.analyse_all();
+                None
+            }
             _ => return Ok(()),
-        }
-        self.publish(uri().ok());
-        let key = uri().ok().and_then(|uri| self.workspace.key_of(uri));
-        if method != "initialized" && key.is_none_or(|key| self.workspace.is_linked(&key)) {
-            for what in self.refreshable.clone() {
-                self.ask(format!("workspace/{what}/refresh"), Value::Null);
-            }
-        }
+        };
+        self.publish(touched.as_ref());
+        self.refresh_others(touched.as_ref());
         Ok(())
     }
 
-    fn change(&mut self, uri: &str, version: Option<i64>, changes: Vec<Change>) {
-        let Some(key) = self.workspace.key_of(uri) else { return };
-        let Some(buffer) = self.workspace.buffers.get_mut(&key) else { return };
+    fn open(&mut self, params: DidOpen) -> Uri {
+        let mut document = params.text_document;
+        document.text = self.editor.encoding.blank_out_mark(document.text);
+        let uri = document.uri.clone();
+        self.workspace.open(document);
+        uri
+    }
+
+    fn change(&mut self, params: DidChange) -> Uri {
+        let DocumentId { uri, version } = params.text_document;
+        let Some(key) = self.workspace.key_of(&uri) else { return uri };
+        let Some(buffer) = self.workspace.buffers.get_mut(&key) else { return uri };
+        let encoding = self.editor.encoding;
         let mut text = buffer.source.text().to_owned();
-        for change in changes {
-            let replaced = change.range.map_or(0..text.len(), |range| {
-                Positions::new(&text, self.encoding).span(range).range()
-            });
+        for change in params.content_changes {
+            let replaced = match change.range {
+                Some(range) => Positions::new(&text, encoding).span(range).range(),
+                None => 0..text.len(),
+            };
             text.replace_range(replaced, &change.text);
         }
         buffer.version = version;
-        self.set_text(&key, self.encoding.blank_out_mark(text));
+        self.workspace.set_text(&key, encoding.blank_out_mark(text));
+        uri
     }
 
-    /// Sends the diagnostics of the file that was `touched`, and of any whose own have changed.
-    fn publish(&mut self, touched: Option<&str>) {
+    /// Sends the diagnostics of any file whose own have changed, and last of the one `touched`.
+    fn publish(&mut self, touched: Option<&Uri>) {
         let reports = self.workspace.reports();
-        let current = Translator::new(&self.workspace, self.encoding).by_file(&reports);
-        let mut uris: Vec<&str> =
-            current.keys().chain(self.published.keys()).map(String::as_str).collect();
-        uris.retain(|&uri| current.get(uri) != self.published.get(uri) && Some(uri) != touched);
-        uris.sort_unstable();
-        uris.dedup();
-        for uri in uris.into_iter().chain(touched) {
-            let mut params =
-                json!({"uri": uri, "diagnostics": current.get(uri).map_or(&[][..], Vec::as_slice)});
-            if let Some(version) = self
-                .workspace
-                .buffers
-                .values()
-                .find(|buffer| buffer.uri == uri)
-                .and_then(|buffer| buffer.version)
-            {
-                params["version"] = version.into();
-            }
-            self.outbox.push(
-                Notification::new("textDocument/publishDiagnostics".to_owned(), params).into(),
-            );
+        let current = Translator::new(&self.workspace, self.editor.encoding).by_file(&reports);
+        let mut others: Vec<&Uri> = current.keys().chain(self.published.keys()).collect();
+        others.retain(|&uri| Some(uri) != touched && current.get(uri) != self.published.get(uri));
+        others.sort_unstable_by_key(|uri| &uri.0);
+        others.dedup();
+        for uri in others.into_iter().chain(touched) {
+            let buffer = self.workspace.buffers.values().find(|buffer| buffer.uri == *uri);
+            self.outbox.notify::<PublishDiagnosticsNotification>(PublishDiagnosticsParams {
+                uri: uri.clone(),
+                version: buffer.and_then(|buffer| buffer.version),
+                diagnostics: current.get(uri).cloned().unwrap_or_default(),
+            });
         }
         self.published = current;
     }
 
-    fn watch_files(&mut self) {
-        let watchers = ["**/rootsig.toml", "**/*.{hlsl,hlsli,hlslh,fx,fxh,usf,ush,compute,h,inc}"]
-            .map(|glob| json!({"globPattern": glob}));
-        let registration = json!({
-            "id": "files",
-            "method": "workspace/didChangeWatchedFiles",
-            "registerOptions": {"watchers": watchers},
-        });
-        self.ask("client/registerCapability".to_owned(), json!({"registrations": [registration]}));
-    }
-
-    /// Sends a request whose answer does not matter.
-    fn ask(&mut self, method: String, params: Value) {
-        self.requests_sent = self.requests_sent.wrapping_add(1);
-        self.outbox.push(Request::new(self.requests_sent.into(), method, params).into());
-    }
-
-    fn log(&mut self, message: String) {
-        self.outbox.push(
-            Notification::new(
-                "window/logMessage".to_owned(),
-                json!({"type": LOG_ERROR, "message": message}),
-            )
-            .into(),
-        );
+    /// An editor asks again for a buffer's hints and tokens only when that buffer changes.
+    fn refresh_others(&mut self, touched: Option<&Uri>) {
+        let key = touched.and_then(|uri| self.workspace.key_of(uri));
+        if key.is_some_and(|key| !self.workspace.is_linked(&key)) {
+            return;
+        }
+        if self.editor.refreshes_hints {
+            self.outbox.ask::<InlayHintRefreshRequest>(());
+        }
+        if self.editor.refreshes_tokens {
+            self.outbox.ask::<SemanticTokensRefreshRequest>(());
+        }
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use serde_json::json;
+
     use super::*;
 
     #[test]

@@ -3,41 +3,45 @@
 
 use std::io::{self, BufRead, Read, Write};
 
-use lsp_server::{ErrorCode, Message};
+use lsp_server::{ErrorCode, Message, ResponseError};
 use rootsig::limits::MAX_FILE_BYTES;
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::Value;
 
 const LENGTH_HEADER: &str = "content-length:";
 const MAX_HEADER_BYTES: u64 = 4096;
 /// Room for the largest file, with JSON's escapes.
 const MAX_MESSAGE_BYTES: u64 = 4 * MAX_FILE_BYTES as u64;
 
-/// A message that cannot be read.
+/// The response to a message that cannot be read. lsp-server's cannot have a null `id`.
+#[derive(Serialize)]
 pub(crate) struct Refusal {
-    /// Null unless the message gave one. lsp-server's responses cannot say that.
+    jsonrpc: &'static str,
     id: Value,
-    code: ErrorCode,
-    problem: String,
+    error: ResponseError,
 }
 
 impl Refusal {
+    fn new(code: ErrorCode, message: String) -> Self {
+        let error = ResponseError { code: code as i32, message, data: None };
+        Self { jsonrpc: "2.0", id: Value::Null, error }
+    }
+
     fn of(body: &[u8]) -> Self {
-        let (id, code, problem) = match serde_json::from_slice::<Value>(body) {
+        let message = match serde_json::from_slice::<Value>(body) {
+            Ok(message) => message,
             Err(error) => {
-                (Value::Null, ErrorCode::ParseError, format!("the message is not JSON: {error}"))
+                let problem = format!("the message is not JSON: {error}");
+                return Self::new(ErrorCode::ParseError, problem);
             }
-            Ok(message) => (
-                message.get("id").filter(|id| id.is_number() || id.is_string()).cloned().into(),
-                ErrorCode::InvalidRequest,
-                "the message is not JSON-RPC; it needs a `method` that is a string".to_owned(),
-            ),
         };
-        Self { id, code, problem }
+        let id = message.get("id").filter(|id| id.is_number() || id.is_string());
+        let problem = "the message is not JSON-RPC; it needs a `method` that is a string";
+        Self { id: id.cloned().into(), ..Self::new(ErrorCode::InvalidRequest, problem.to_owned()) }
     }
 
     pub fn write(self, output: &mut impl Write) -> io::Result<()> {
-        let error = json!({"code": self.code as i32, "message": self.problem});
-        let body = json!({"jsonrpc": "2.0", "id": self.id, "error": error}).to_string();
+        let body = serde_json::to_string(&self)?;
         write!(output, "Content-Length: {}\r\n\r\n{body}", body.len())?;
         output.flush()
     }
@@ -61,11 +65,7 @@ pub(crate) fn read(input: &mut impl BufRead) -> io::Result<Option<Result<Message
     };
     if length > MAX_MESSAGE_BYTES {
         let problem = format!("the message passes the limit of {} MiB", MAX_MESSAGE_BYTES >> 20);
-        return Ok(Some(Err(Refusal {
-            id: Value::Null,
-            code: ErrorCode::InvalidRequest,
-            problem,
-        })));
+        return Ok(Some(Err(Refusal::new(ErrorCode::InvalidRequest, problem))));
     }
     let mut body = Vec::new();
     input.take(length).read_to_end(&mut body)?;

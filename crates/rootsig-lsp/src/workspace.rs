@@ -6,10 +6,12 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use gen_lsp_types::Uri;
 use rootsig::diagnostic::{Code, Report, Source};
 use rootsig_hlsl::{Disk, FileSystem, Finder, Wanted};
 use rootsig_input::{Checked, Document, Entry, Form, Input, Settings, Survey};
 
+use crate::params::OpenedDocument;
 use crate::uri;
 
 /// A path that is the same for every way to reach a file, saved or not.
@@ -27,20 +29,27 @@ pub(crate) fn identity(path: &Path) -> PathBuf {
 
 pub(crate) struct Buffer {
     /// As the editor spells it.
-    pub uri: String,
-    pub version: Option<i64>,
+    pub uri: Uri,
+    pub version: Option<i32>,
     pub source: Arc<Source>,
     /// `None` for a `rootsig.toml`.
     pub form: Option<Form>,
-    pub analysis: Option<Analysis>,
+    pub findings: Option<Findings>,
 }
 
-pub(crate) struct Analysis {
+/// What the last analysis of a buffer found.
+pub(crate) struct Findings {
     pub document: Document,
     pub settings: Settings,
     checked: Vec<Checked>,
     /// The identities of the headers and the settings that were read.
     dependencies: Vec<PathBuf>,
+}
+
+impl Buffer {
+    fn depends_on(&self, key: &Path) -> bool {
+        self.findings.as_ref().is_some_and(|it| it.dependencies.iter().any(|path| path == key))
+    }
 }
 
 /// The buffers, by identity.
@@ -50,26 +59,42 @@ pub(crate) struct Workspace {
 }
 
 impl Workspace {
-    pub fn open(&mut self, uri: String, language: &str, version: Option<i64>, text: String) {
-        let path = uri::to_path(&uri);
-        let form = match Form::of_path(&path) {
-            _ if path.ends_with(Settings::FILE_NAME) => None,
-            Some(Form::Text) => Some(Form::Text),
-            _ => Some(if language == "rootsig" { Form::Text } else { Form::Hlsl }),
-        };
-        self.buffers.insert(
-            identity(&path),
-            Buffer { uri, version, source: Source::new(path, text), form, analysis: None },
-        );
+    pub fn open(&mut self, document: OpenedDocument) {
+        let OpenedDocument { uri, language_id, version, text } = document;
+        let path = uri::to_path(uri.as_ref());
+        let is_text = Form::of_path(&path) == Some(Form::Text)
+            || language_id.is_some_and(|language| language.as_str() == "rootsig");
+        let is_settings = path.ends_with(Settings::FILE_NAME);
+        let form = (!is_settings).then_some(if is_text { Form::Text } else { Form::Hlsl });
+        let key = identity(&path);
+        let source = Source::new(path, text);
+        self.buffers.insert(key, Buffer { uri, version, source, form, findings: None });
+        self.analyse_all();
+    }
+
+    pub fn close(&mut self, uri: &Uri) {
+        if let Some(key) = self.key_of(uri) {
+            self.buffers.remove(&key);
+        }
+        self.analyse_all();
+    }
+
+    pub fn set_text(&mut self, key: &Path, text: String) {
+        let Some(buffer) = self.buffers.get_mut(key) else { return };
+        buffer.source = Source::new(buffer.source.path(), text);
+        if identity(buffer.source.path()) == key {
+            self.analyse_where(|other, buffer| other == key || buffer.depends_on(key));
+        } else {
+            self.analyse_all();
+        }
     }
 
     /// The key of the buffer that has this URI. Saving a new file can change its identity.
-    pub fn key_of(&self, uri: &str) -> Option<PathBuf> {
-        let spelt_so =
-            self.buffers.iter().find(|(_, buffer)| buffer.uri == uri).map(|(key, _)| key.clone());
-        spelt_so.or_else(|| {
-            Some(identity(&uri::to_path(uri))).filter(|key| self.buffers.contains_key(key))
-        })
+    pub fn key_of(&self, uri: &Uri) -> Option<PathBuf> {
+        if let Some((key, _)) = self.buffers.iter().find(|(_, buffer)| buffer.uri == *uri) {
+            return Some(key.clone());
+        }
+        Some(identity(&uri::to_path(uri.as_ref()))).filter(|key| self.buffers.contains_key(key))
     }
 
     /// The buffer that a path leads to.
@@ -78,42 +103,37 @@ impl Workspace {
         by_path.or_else(|| self.buffers.get(&identity(path)))
     }
 
-    /// Analyses again what depends on the file that has `changed`, or without one everything.
-    pub fn refresh(&mut self, changed: Option<&Path>) {
-        let overlay = Overlay(
-            self.buffers
-                .values()
-                .map(|it| (identity(it.source.path()), Arc::clone(&it.source)))
-                .collect(),
-        );
+    pub fn analyse_all(&mut self) {
+        self.analyse_where(|_, _| true);
+    }
+
+    fn analyse_where(&mut self, is_outdated: impl Fn(&Path, &Buffer) -> bool) {
+        let sources = self.buffers.values().map(|buffer| &buffer.source);
+        let overlay = Overlay(sources.map(|it| (identity(it.path()), Arc::clone(it))).collect());
         let finder = Finder::new(overlay.clone());
         for (key, buffer) in &mut self.buffers {
-            let is_current = |(changed, analysis): (&Path, &Analysis)| {
-                key != changed && !analysis.dependencies.iter().any(|it| it == changed)
-            };
             if let Some(form) = buffer.form
-                && !changed.zip(buffer.analysis.as_ref()).is_some_and(is_current)
+                && (buffer.findings.is_none() || is_outdated(key, buffer))
             {
-                buffer.analysis = Some(analyse(&buffer.source, form, &overlay, &finder));
+                buffer.findings = Some(analyse(&buffer.source, form, &overlay, &finder));
             }
         }
     }
 
     /// Whether a change to one buffer can alter what is shown in another.
     pub fn is_linked(&self, key: &Path) -> bool {
-        self.buffers.iter().any(|(user, buffer)| {
-            let mut used = buffer.analysis.iter().flat_map(|analysis| &analysis.dependencies);
-            used.any(|path| path == key || user == key && self.buffers.contains_key(path))
-        })
+        let changed = &self.buffers[key];
+        self.buffers
+            .iter()
+            .any(|(other, buffer)| buffer.depends_on(key) || changed.depends_on(other))
     }
 
     /// Every mistake in the open files and their headers, once.
     pub fn reports(&self) -> Vec<Report> {
         let mut survey = Survey::default();
-        let analyses = self.buffers.values().filter_map(|buffer| buffer.analysis.as_ref());
-        analyses
-            .flat_map(|analysis| &analysis.checked)
-            .for_each(|checked| survey.add(checked.clone()));
+        for findings in self.buffers.values().filter_map(|buffer| buffer.findings.as_ref()) {
+            findings.checked.iter().for_each(|checked| survey.add(checked.clone()));
+        }
         // An open file of settings is checked even if no open shader uses it.
         for buffer in self.buffers.values().filter(|buffer| buffer.form.is_none()) {
             let reports = Settings::parse(&buffer.source).err().unwrap_or_default();
@@ -123,7 +143,7 @@ impl Workspace {
     }
 }
 
-fn analyse(source: &Source, form: Form, overlay: &Overlay, finder: &Finder) -> Analysis {
+fn analyse(source: &Source, form: Form, overlay: &Overlay, finder: &Finder) -> Findings {
     let config = source.path().parent().filter(|folder| folder.has_root()).and_then(Settings::find);
     let read_settings = |path: &Path| {
         let bytes = overlay.read(path).map_err(|_| Vec::new())?;
@@ -135,7 +155,8 @@ fn analyse(source: &Source, form: Form, overlay: &Overlay, finder: &Finder) -> A
     };
 
     let mut input = Input::new(source.path(), source.text());
-    (input.form, input.may_be_empty) = (Some(form), true);
+    input.form = Some(form);
+    input.may_be_empty = true;
     let mut document = input.open(Wanted::Checkable, &settings, finder);
     document.tolerate_missing_includes(&settings.options);
     keep_to_signatures(&mut document, &settings);
@@ -144,7 +165,7 @@ fn analyse(source: &Source, form: Form, overlay: &Overlay, finder: &Finder) -> A
         Checked::of_reports(config_reports, finder),
     ];
     let paths = document.headers.iter().map(|header| header.path()).chain(config.as_deref());
-    Analysis {
+    Findings {
         dependencies: paths.map(|path| finder.identity(path)).collect(),
         document,
         settings,
