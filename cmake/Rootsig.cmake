@@ -17,6 +17,31 @@ include_guard(GLOBAL)
 cmake_policy(VERSION 3.21)
 find_program(ROOTSIG_EXECUTABLE rootsig REQUIRED)
 
+# Gives a generator expression that puts a flag before each item. An item that is itself one may
+# give any number of values, so this cannot be done sooner.
+function(_rootsig_flags result flag items)
+  set(escaped "")
+  set(depth 0)
+  # A `>` that closes no `$<` is the user's own text.
+  while(items MATCHES "^([^>]*)>(.*)$")
+    set(before "${CMAKE_MATCH_1}")
+    set(items "${CMAKE_MATCH_2}")
+    string(REGEX MATCHALL "\\$<" openers "${before}")
+    list(LENGTH openers opened)
+    math(EXPR depth "${depth} + ${opened}")
+    if(depth EQUAL 0)
+      string(APPEND escaped "${before}$<ANGLE-R>")
+    else()
+      string(APPEND escaped "${before}>")
+      math(EXPR depth "${depth} - 1")
+    endif()
+  endwhile()
+  # Inside `$<1:...>`, a comma does not end an argument.
+  set(values "$<FILTER:$<1:${escaped}${items}>,INCLUDE,.>")
+  set(has_values "$<NOT:$<STREQUAL:${values},>>")
+  set(${result} "$<${has_values}:${flag}$<JOIN:${values},;${flag}>>" PARENT_SCOPE)
+endfunction()
+
 function(rootsig_compile)
   cmake_parse_arguments(PARSE_ARGV 0 ARG ""
     "INPUT;OUTPUT;TARGET;ENTRY;EMIT;PREFIX;VERSION;COMPAT;PROFILE;CONFIG"
@@ -52,9 +77,8 @@ function(rootsig_compile)
     endif()
     list(APPEND dirs "${dir}")
   endforeach()
-  # A generator expression may give any number of items, so the flags are put on at build time.
-  set(dirs "$<FILTER:${dirs},INCLUDE,.>")
-  set(defines "$<FILTER:${ARG_DEFINES},INCLUDE,.>")
+  _rootsig_flags(include_flags -I "${dirs}")
+  _rootsig_flags(define_flags -D "${ARG_DEFINES}")
   if(CMAKE_GENERATOR MATCHES "Visual Studio")
     list(APPEND arguments --message-format msvc)
   endif()
@@ -64,7 +88,7 @@ function(rootsig_compile)
     COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
     COMMAND "${ROOTSIG_EXECUTABLE}" compile "${ARG_INPUT}" -o "${ARG_OUTPUT}"
       --depfile "${ARG_OUTPUT}.d" ${arguments} ${ARG_OPTIONS}
-      "$<$<BOOL:${dirs}>:-I$<JOIN:${dirs},;-I>>" "$<$<BOOL:${defines}>:-D$<JOIN:${defines},;-D>>"
+      "${include_flags}" "${define_flags}"
     DEPENDS "${ARG_INPUT}" "${ROOTSIG_EXECUTABLE}" ${ARG_CONFIG}
     DEPFILE "${ARG_OUTPUT}.d"
     COMMENT "Compiling root signature ${name}"
