@@ -2,6 +2,7 @@
 
 mod build;
 mod clang;
+mod direct3d;
 mod files;
 mod hlsl;
 mod limits;
