@@ -19,5 +19,5 @@ pub const DEFINITION_BYTE: usize = 8;
 /// Looking for a header in one folder.
 pub const LOOKUP: usize = 512;
 
-/// A signature, and each report on it.
+/// A signature, and each report on it or gap in it.
 pub const SIGNATURE: usize = 512;

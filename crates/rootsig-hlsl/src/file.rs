@@ -1,18 +1,20 @@
 //! A file cut into directives and the text between them.
 //!
-//! Most of a shader has no bearing on its signature. So a file is outlined by a scan that looks
-//! only for `#`, comments and strings, and a segment is lexed when it is first needed. One outline
-//! serves every shader that includes the file.
+//! Most of a shader has no bearing on its signature. So a segment is lexed only when it is first
+//! needed, and one outline serves every shader that includes the file.
 
 use std::sync::{Arc, OnceLock};
 
 use memchr::memmem;
 use rootsig::diagnostic::{Location, Source, Span};
-use rootsig::limits::{MAX_DIAGNOSTICS, MAX_PREPROCESSED_BYTES};
+use rustc_hash::FxHashSet;
 
-use crate::cost;
 use crate::definition::{Definition, Problem};
-use crate::lexer::{Lexeme, TokenKind, comment_length, lex, line_length, string_length};
+use crate::keyword::{self, Kind};
+use crate::lexer::{Lexeme, TokenKind, lex};
+use crate::outline::{BranchTest, Segment, SegmentKind, outline};
+
+const COUNTER: &str = "__COUNTER__";
 
 pub(crate) struct File {
     pub source: Arc<Source>,
@@ -23,60 +25,30 @@ pub(crate) struct File {
     pub segments: Vec<Segment>,
     /// Conditionals that do not pair up, and a comment that never ends.
     pub problems: Vec<Problem>,
+    /// What the search of untaken branches learns of the file, for every shader that includes it.
+    pub conditional_declarations: OnceLock<Vec<InBranch>>,
+    pub piece_names: OnceLock<FxHashSet<Box<str>>>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum SegmentKind {
-    Text,
-    Define,
-    Undef,
-    Include,
-    If(BranchTest),
-    Elif(BranchTest),
-    Else,
-    Endif,
-    Line,
-    Pragma,
-    Error,
-    Ignored,
-    Unknown,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum BranchTest {
-    Expression,
-    Defined,
-    Undefined,
-}
-
-pub(crate) struct Segment {
-    pub kind: SegmentKind,
-    /// A directive's `#` and name.
-    pub head: Span,
-    /// The rest of a directive, or all of a text.
-    pub body: Span,
-    /// For a branch of a conditional, the segment that ends it.
-    pub branch_end: usize,
-    /// Whether it has a word from which a signature could be declared.
-    pub has_trigger: bool,
-    /// The first token of a `#define`.
-    pub first: Option<Lexeme>,
-    lexemes: OnceLock<Box<[Lexeme]>>,
-    definition: OnceLock<Box<Result<Definition, Problem>>>,
+/// A segment, and the innermost `#if`, `#elif` or `#else` that it is under, by their indices.
+pub(crate) struct InBranch {
+    pub segment: usize,
+    pub branch: usize,
 }
 
 impl File {
     pub fn new(source: Arc<Source>) -> Self {
         let (joined, splices) = remove_splices(&source);
-        let mut outliner = Outliner {
-            text: joined.as_deref().unwrap_or(source.text()),
-            segments: Vec::new(),
-            problems: Vec::new(),
+        let (segments, problems) = outline(joined.as_deref().unwrap_or(source.text()));
+        let mut file = Self {
+            source,
+            joined,
+            splices,
+            segments,
+            problems,
+            conditional_declarations: OnceLock::new(),
+            piece_names: OnceLock::new(),
         };
-        outliner.cut();
-        outliner.pair_conditionals();
-        let Outliner { segments, problems, .. } = outliner;
-        let mut file = Self { source, joined, splices, segments, problems };
         file.find_triggers();
         file
     }
@@ -130,31 +102,71 @@ impl File {
         self.source.at(self.saved_span(span))
     }
 
+    /// The index of the first segment that ends after `offset`.
+    pub fn segment_at(&self, offset: usize) -> usize {
+        self.segments.partition_point(|segment| segment.body.end() <= offset)
+    }
+
+    /// Whether the segment at `index` is the `#ifndef` of an include guard.
+    pub fn is_guard(&self, index: usize) -> bool {
+        let [test, define, ..] = &self.segments[index..] else { return false };
+        // Only comments can follow a guard, and it holds more than its own macro.
+        let is_around_all =
+            test.branch_end > index + 2 && test.branch_end >= self.segments.len() - 2;
+        let first_word =
+            |segment: &Segment| Some(self.slice(lex(self.text(), segment.body).next()?.span));
+        test.kind == SegmentKind::If(BranchTest::Undefined)
+            && is_around_all
+            && define.kind == SegmentKind::Define
+            && first_word(test) == first_word(define)
+    }
+
     fn find_triggers(&mut self) {
         let mut suspects = Vec::new();
-        for needle in ["ignature", "IGNATURE", "__COUNTER__"] {
-            let hits = memmem::find_iter(self.text().as_bytes(), needle);
-            suspects.extend(
-                hits.map(|hit| self.segments.partition_point(|segment| segment.body.end() <= hit)),
-            );
-            suspects.dedup();
+        for trace in keyword::TRACES.into_iter().chain([COUNTER]) {
+            for hit in memmem::find_iter(self.text().as_bytes(), trace) {
+                let word = word_around(self.text(), hit);
+                if is_trigger(word) || Kind::suggested_by(word).is_some() {
+                    suspects.push(self.segment_at(hit));
+                }
+            }
         }
+        suspects.sort_unstable();
+        suspects.dedup();
         for index in suspects {
-            let Some(segment) = self.segments.get(index) else { continue };
-            let has_trigger = self
-                .lexemes(segment)
-                .iter()
-                .any(|it| it.kind == TokenKind::Name && is_trigger(self.slice(it.span)));
-            self.segments[index].has_trigger = has_trigger;
+            if let Some(segment) = self.segments.get(index) {
+                self.segments[index].has_trigger = self.has_trigger(self.lexemes(segment));
+            }
         }
+    }
+
+    fn has_trigger(&self, lexemes: &[Lexeme]) -> bool {
+        let word = |index: usize| lexemes.get(index).map_or("", |it| self.slice(it.span));
+        // A name that is merely like a keyword, as `ROOT_SIGNATURE` is, must also stand like one.
+        let stands_like_keyword = |index: usize| {
+            matches!((word(index.wrapping_sub(1)), word(index + 1)), ("[" | ",", "("))
+                || word(index + 2) == "="
+        };
+        (0..lexemes.len()).filter(|&index| lexemes[index].kind == TokenKind::Name).any(|index| {
+            is_trigger(word(index))
+                || stands_like_keyword(index) && Kind::suggested_by(word(index)).is_some()
+        })
     }
 }
 
 /// The keywords that declare a signature, the end of one that `##` might complete, and the one
 /// macro whose every use counts.
 fn is_trigger(word: &str) -> bool {
-    matches!(word, "GlobalRootSignature" | "LocalRootSignature" | "Signature" | "__COUNTER__")
-        || word.eq_ignore_ascii_case("RootSignature")
+    matches!(word, "Signature" | COUNTER) || Kind::declared_by(word).is_some()
+}
+
+/// The word that holds `offset`, or enough of it to show that it is no keyword.
+fn word_around(text: &str, offset: usize) -> &str {
+    let most = keyword::LENGTHS.end() + 1;
+    let is_in_word = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
+    let before = text[..offset].bytes().rev().take(most).take_while(is_in_word).count();
+    let after = text[offset..].bytes().take(most).take_while(is_in_word).count();
+    &text[offset - before..offset + after]
 }
 
 fn remove_splices(source: &Source) -> (Option<String>, Vec<(u32, u32)>) {
@@ -180,183 +192,4 @@ fn remove_splices(source: &Source) -> (Option<String>, Vec<(u32, u32)>) {
         splices.push((joined.len() as u32, (copied - joined.len()) as u32));
     }
     ((copied > 0).then(|| joined + &text[copied..]), splices)
-}
-
-struct Outliner<'a> {
-    text: &'a str,
-    segments: Vec<Segment>,
-    problems: Vec<Problem>,
-}
-
-impl Outliner<'_> {
-    fn cut(&mut self) {
-        let bytes = self.text.as_bytes();
-        let mut at = 0;
-        let mut text_start = 0;
-        // The end of a comment that nothing but blanks and comments comes before.
-        let mut indent_end = 0;
-        while let Some(found) =
-            memchr::memchr3(b'#', b'/', b'"', &bytes[at..]).map(|found| at + found)
-        {
-            let begins_line = || {
-                let is_blank =
-                    |c: char| matches!(c, ' ' | '\t' | '\x0B' | '\x0C' | '\u{A0}' | '\u{FEFF}');
-                let before = self.text[..found].trim_end_matches(is_blank);
-                before.len() == indent_end || before.ends_with(['\n', '\r'])
-            };
-            if bytes[found] == b'#' && begins_line() {
-                self.push_text(text_start..found);
-                at = self.directive_end(found);
-                self.push_directive(found..at);
-                text_start = at;
-                // Opening this file will pass the limit, so the rest need not be cut.
-                if self.segments.len() * cost::OUTLINED_SEGMENT > MAX_PREPROCESSED_BYTES {
-                    break;
-                }
-            } else {
-                let is_indent = bytes[found..].starts_with(b"/*") && begins_line();
-                at = self.skip(found);
-                if is_indent {
-                    indent_end = at;
-                }
-            }
-        }
-        self.push_text(text_start..bytes.len());
-    }
-
-    /// The end of the comment, string or single character at `start`.
-    fn skip(&mut self, start: usize) -> usize {
-        let bytes = self.text.as_bytes();
-        match &bytes[start..] {
-            [b'/', b'/', rest @ ..] => start + 2 + line_length(rest),
-            [b'/', b'*', rest @ ..] => comment_length(rest).map_or_else(
-                || {
-                    self.problems.push(Problem::new(
-                        start..start + 2,
-                        "this `/*` comment is never closed; add `*/`",
-                    ));
-                    bytes.len()
-                },
-                |length| start + 2 + length,
-            ),
-            [b'"', b'\'', ..]
-                if bytes[..start].ends_with(b"'") || bytes[..start].ends_with(b"'\\") =>
-            {
-                start + 2
-            }
-            [b'"', rest @ ..] => start + 1 + string_length(rest).0,
-            _ => start + 1,
-        }
-    }
-
-    /// The line end after `at` that no comment hides.
-    fn directive_end(&mut self, mut at: usize) -> usize {
-        let bytes = self.text.as_bytes();
-        let mut end = at + line_length(&bytes[at..]);
-        while let Some(found) = memchr::memchr2(b'/', b'"', &bytes[at..end]) {
-            at = self.skip(at + found);
-            if at > end {
-                end = at + line_length(&bytes[at..]);
-            }
-        }
-        end
-    }
-
-    fn push(&mut self, kind: SegmentKind, head: Span, body: Span, first: Option<Lexeme>) {
-        self.segments.push(Segment {
-            kind,
-            head,
-            body,
-            branch_end: usize::MAX,
-            has_trigger: false,
-            first,
-            lexemes: OnceLock::new(),
-            definition: OnceLock::new(),
-        });
-    }
-
-    fn push_text(&mut self, range: std::ops::Range<usize>) {
-        if !self.text[range.clone()].trim_ascii_start().is_empty() {
-            self.push(SegmentKind::Text, Span::at(range.start), range.into(), None);
-        }
-    }
-
-    fn push_directive(&mut self, range: std::ops::Range<usize>) {
-        let mut lexemes = lex(self.text, (range.start + 1..range.end).into());
-        let Some(name) = lexemes.next() else { return };
-        let kind = match &self.text[name.span.range()] {
-            "define" => SegmentKind::Define,
-            "undef" => SegmentKind::Undef,
-            "include" => SegmentKind::Include,
-            "if" => SegmentKind::If(BranchTest::Expression),
-            "ifdef" => SegmentKind::If(BranchTest::Defined),
-            "ifndef" => SegmentKind::If(BranchTest::Undefined),
-            "elif" => SegmentKind::Elif(BranchTest::Expression),
-            "elifdef" => SegmentKind::Elif(BranchTest::Defined),
-            "elifndef" => SegmentKind::Elif(BranchTest::Undefined),
-            "else" => SegmentKind::Else,
-            "endif" => SegmentKind::Endif,
-            "line" => SegmentKind::Line,
-            "pragma" => SegmentKind::Pragma,
-            "error" => SegmentKind::Error,
-            "warning" | "ident" => SegmentKind::Ignored,
-            // A line marker, as in a preprocessor's output.
-            _ if name.kind == TokenKind::Number => SegmentKind::Ignored,
-            _ => SegmentKind::Unknown,
-        };
-        let first = if kind == SegmentKind::Define { lexemes.next() } else { None };
-        self.push(
-            kind,
-            (range.start..name.span.end()).into(),
-            (name.span.end()..range.end).into(),
-            first,
-        );
-    }
-
-    fn pair_conditionals(&mut self) {
-        // For each open conditional, its first branch and its latest.
-        let mut open: Vec<(usize, usize)> = Vec::new();
-        for index in 0..self.segments.len() {
-            let Segment { kind, head, .. } = self.segments[index];
-            let problem = match (kind, open.last_mut()) {
-                (SegmentKind::If(_), _) => {
-                    open.push((index, index));
-                    continue;
-                }
-                (SegmentKind::Elif(_) | SegmentKind::Else | SegmentKind::Endif, None) => {
-                    "has no `#if` before it"
-                }
-                (SegmentKind::Elif(_) | SegmentKind::Else, Some((_, latest)))
-                    if self.segments[*latest].kind == SegmentKind::Else =>
-                {
-                    "comes after `#else`"
-                }
-                (
-                    SegmentKind::Elif(_) | SegmentKind::Else | SegmentKind::Endif,
-                    Some((_, latest)),
-                ) => {
-                    self.segments[std::mem::replace(latest, index)].branch_end = index;
-                    if kind == SegmentKind::Endif {
-                        open.pop();
-                    }
-                    continue;
-                }
-                _ => continue,
-            };
-            self.segments[index].kind = SegmentKind::Ignored;
-            self.report(head, problem);
-        }
-        for (first, _) in open {
-            self.report(self.segments[first].head, "is never closed; add an `#endif`");
-        }
-    }
-
-    fn report(&mut self, head: Span, problem: &str) {
-        if self.problems.len() <= MAX_DIAGNOSTICS {
-            self.problems.push(Problem::new(
-                head,
-                format!("{} {problem}", rootsig_text::quote(&self.text[head.range()])),
-            ));
-        }
-    }
 }

@@ -9,9 +9,10 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rootsig::diagnostic::Source;
 use rootsig::limits::MAX_FILE_BYTES;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::file::File;
+use crate::tree::{ends_in, tail_of};
 
 /// Where included files come from.
 pub trait FileSystem: Send + Sync {
@@ -62,9 +63,14 @@ pub struct Finder {
     /// For each folder, its names by their lower case.
     folders: Memo<PathBuf, Arc<FxHashMap<String, OsString>>>,
     identities: Memo<PathBuf, Option<PathBuf>>,
+    tree: Option<Box<TreeSearch>>,
+    /// The files of the tree, by how their paths end.
+    candidates: Memo<PathBuf, Arc<[PathBuf]>>,
     /// The macros that every shader starts with.
     pub(crate) predefined: OnceLock<Arc<File>>,
 }
+
+type TreeSearch = dyn Fn(&Path) -> Vec<PathBuf> + Send + Sync;
 
 /// A file, `None` if there is none, or why it cannot be read.
 pub(crate) type Lookup = Result<Option<Arc<File>>, String>;
@@ -77,8 +83,37 @@ impl Finder {
             headers: Memo::default(),
             folders: Memo::default(),
             identities: Memo::default(),
+            tree: None,
+            candidates: Memo::default(),
             predefined: OnceLock::new(),
         }
+    }
+
+    /// Lets an include that finds nothing use the one file of a tree whose path ends in its name.
+    /// That is a guess, so it is for checking, and not for what writes a result.
+    ///
+    /// `search` is given how the path must end, once for each such name. It may answer with more
+    /// files than match, such as all of that file name.
+    #[must_use]
+    pub fn with_tree(self, search: impl Fn(&Path) -> Vec<PathBuf> + Send + Sync + 'static) -> Self {
+        Self { tree: Some(Box::new(search)), ..self }
+    }
+
+    /// The distinct files of the tree that the header `name` could be, in order.
+    pub(crate) fn in_tree(&self, name: &str) -> Arc<[PathBuf]> {
+        let Some(search) = &self.tree else { return Arc::default() };
+        let tail = tail_of(name);
+        if tail.as_os_str().is_empty() {
+            return Arc::default();
+        }
+        self.candidates.get(tail.clone(), || {
+            let mut paths: Vec<PathBuf> =
+                search(&tail).iter().map(|path| self.shorten(path)).collect();
+            paths.sort();
+            let mut seen = FxHashSet::default();
+            paths.retain(|path| ends_in(path, &tail) && seen.insert(self.identity(path)));
+            paths.into()
+        })
     }
 
     /// A path that is the same for every way to reach the file.
@@ -103,7 +138,7 @@ impl Finder {
         })
     }
 
-    fn load_once(&self, path: &Path) -> Lookup {
+    pub(crate) fn load_once(&self, path: &Path) -> Lookup {
         self.headers.get(path.as_os_str().to_owned(), || self.load(path))
     }
 

@@ -8,8 +8,10 @@ use rootsig::Resemblance;
 use rootsig::diagnostic::{Edit, Source, Span};
 use rootsig_text::newline_of;
 
-use crate::file::{File, Segment, SegmentKind};
-use crate::lexer::{Lexeme, TokenKind};
+use crate::file::File;
+use crate::keyword::Kind;
+use crate::outline::{Segment, SegmentKind};
+use crate::plain::{Plain, plain_declarations};
 
 /// The longest line on which a signature of one element may stay beside its declaration.
 const WIDTH: usize = 100;
@@ -27,10 +29,12 @@ const WIDTH: usize = 100;
 pub fn format(source: &Arc<Source>) -> Vec<Edit> {
     let file = File::new(Arc::clone(source));
     let formatter = Formatter { file: &file, newline: newline_of(source.text()) };
-    let segments = file.segments.iter().filter(|it| {
-        it.kind == SegmentKind::Define || it.kind == SegmentKind::Text && it.has_trigger
-    });
-    segments.flat_map(|segment| formatter.segment(segment)).collect()
+    let mut edits = Vec::new();
+    for segment in &file.segments {
+        let plain = plain_declarations(&file, segment);
+        edits.extend(plain.iter().filter_map(|it| formatter.literals(it, segment)));
+    }
+    edits
 }
 
 struct Formatter<'a> {
@@ -39,47 +43,12 @@ struct Formatter<'a> {
 }
 
 impl Formatter<'_> {
-    fn segment(&self, segment: &Segment) -> Vec<Edit> {
-        let lexemes = self.file.lexemes(segment);
-        let word = |index: usize| lexemes.get(index).map_or("", |it| self.file.slice(it.span));
-        let mut edits = Vec::new();
-        let mut start = 0_usize;
-        for run in
-            lexemes.chunk_by(|a, b| (a.kind == TokenKind::String) == (b.kind == TokenKind::String))
-        {
-            let before = |back: usize| word(start.wrapping_sub(back));
-            let after = start + run.len();
-            let is_macro =
-                segment.kind == SegmentKind::Define && start == 1 && after == lexemes.len();
-            let is_attribute = before(2).eq_ignore_ascii_case("RootSignature")
-                && (before(1), word(after)) == ("(", ")");
-            let is_subobject = matches!(before(4), "GlobalRootSignature" | "LocalRootSignature")
-                && (before(2), before(1)) == ("=", "{")
-                && (word(after) == "}" || (word(after), word(after + 1)) == (",", "}"));
-            if run[0].kind == TokenKind::String && (is_macro || is_attribute || is_subobject) {
-                edits.extend(self.literals(
-                    lexemes[start - 1],
-                    run,
-                    segment.kind == SegmentKind::Define,
-                    is_macro,
-                ));
-            }
-            start = after;
-        }
-        edits
-    }
-
-    /// The edit for a run of literals, from the end of the token before it.
-    fn literals(
-        &self,
-        before: Lexeme,
-        run: &[Lexeme],
-        is_in_define: bool,
-        is_macro: bool,
-    ) -> Option<Edit> {
+    /// The edit for a declaration's literals, from the end of the token before them.
+    fn literals(&self, plain: &Plain, segment: &Segment) -> Option<Edit> {
+        let before = plain.head.last()?;
         let mut text = String::new();
         let mut end = before.span.end();
-        for literal in run {
+        for literal in plain.literals {
             let has_comment = !self.file.text()[end..literal.span.start()].trim_ascii().is_empty();
             if has_comment {
                 return None;
@@ -90,7 +59,7 @@ impl Formatter<'_> {
                 .fold(inside.to_owned(), |text, escape| text.replace(escape, " "));
             end = literal.span.end();
         }
-        if is_macro && rootsig::resembles(&text) != Resemblance::Signature {
+        if plain.kind == Kind::Macro && rootsig::resembles(&text) != Resemblance::Signature {
             return None;
         }
         let lines = rootsig::format::literals(&text).filter(|lines| !lines.is_empty())?;
@@ -111,7 +80,7 @@ impl Formatter<'_> {
             [only] if is_beside && lead.len() + only.len() + 3 <= WIDTH => format!("{gap}{only}"),
             _ => {
                 let indent = &lead[..lead.len() - lead.trim_start_matches([' ', '\t']).len()];
-                let splice = if is_in_define { " \\" } else { "" };
+                let splice = if segment.kind == SegmentKind::Define { " \\" } else { "" };
                 lines
                     .iter()
                     .map(|line| format!("{splice}{}{indent}    {line}", self.newline))

@@ -4,9 +4,12 @@ use logos::{Lexer, Logos};
 use rootsig::diagnostic::Span;
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
-#[logos(skip "[ \t\r\n\x0B\x0C\u{A0}\u{FEFF}]+")]
+#[logos(subpattern blank = r"[ \t\x0B\x0C\u{85}\u{A0}\u{1680}\u{180E}\u{2000}-\u{200A}\u{2028}\u{2029}\u{202F}\u{205F}\u{3000}\u{FEFF}]")]
+// Nearly all that C11 allows in a name: no blank, and none of the usual punctuation.
+#[logos(subpattern letter = r"[A-Za-z_$\u{AA}\u{B5}\u{BA}\u{C0}-\u{167F}\u{1681}-\u{180D}\u{180F}-\u{1FFF}\u{2070}-\u{2FFF}\u{3004}-\u{D7FF}\u{F900}-\u{FEFE}\u{FF00}-\u{10FFFF}]")]
+#[logos(skip r"((?&blank)|[\r\n])+")]
 pub(crate) enum TokenKind {
-    #[regex("[A-Za-z_$][A-Za-z0-9_$]*")]
+    #[regex("(?&letter)((?&letter)|[0-9])*")]
     #[token("//", skip_line_comment)]
     #[token("/*", skip_block_comment)]
     Name,
@@ -37,6 +40,11 @@ fn finish_string(lexer: &mut Lexer<'_, TokenKind>) -> bool {
     let (length, is_closed) = string_length(lexer.remainder().as_bytes());
     lexer.bump(length);
     is_closed
+}
+
+/// Whether DXC takes a character for white space within a line, as the lexer's `blank` does.
+pub(crate) fn is_blank(c: char) -> bool {
+    !matches!(c, '\r' | '\n') && (c.is_whitespace() || matches!(c, '\u{180E}' | '\u{FEFF}'))
 }
 
 /// Bytes up to the next line end.

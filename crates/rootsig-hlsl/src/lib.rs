@@ -27,24 +27,36 @@
 //! | find a file's signatures | [`Finder::scan`], with [`Options`] and [`Wanted`] |
 //! | compile one, with mistakes placed in the files | [`Signature::compile`] |
 //! | read includes from somewhere but the disk | [`FileSystem`] |
+//! | let a check guess where a missing header is | [`Finder::with_tree`] |
 //! | lay out the signatures in a file | [`format()`] |
 
 mod cost;
+mod declaration;
 mod definition;
+mod elements;
 mod file;
 mod files;
 mod format;
+mod keyword;
 mod lexer;
 mod literal;
 mod mistakes;
 mod options;
+mod outline;
+mod plain;
 mod preprocessor;
+mod quotes;
 mod scan;
+mod shader_kinds;
 mod signature;
 mod source_map;
+mod tree;
 
 pub use files::{Disk, FileSystem, Finder};
 pub use format::format;
-pub use options::{Options, Profile};
+pub use keyword::Kind;
+pub use options::{Compiler, Options, Profile};
 pub use scan::{Scan, Wanted};
-pub use signature::{Kind, Signature};
+pub use shader_kinds::ShaderKinds;
+pub use signature::Signature;
+pub use tree::MissingHeader;

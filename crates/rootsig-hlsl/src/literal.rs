@@ -11,7 +11,7 @@ use crate::source_map::{MappedText, Run, run_at};
 #[derive(Default)]
 pub(crate) struct Joiner {
     pub mapped: MappedText,
-    pub warnings: Vec<Report>,
+    pub reports: Vec<Report>,
     follows_string: bool,
 }
 
@@ -51,11 +51,11 @@ impl Joiner {
             let run = &runs[run_at(runs, backslash)];
             let place = run.place_of(backslash..copied);
             self.mapped.make(value.encode_utf8(&mut [0; 4]), place, run.expansion);
-            if decoded.is_none() && self.warnings.len() < MAX_DIAGNOSTICS {
+            if decoded.is_none() && self.reports.len() < MAX_DIAGNOSTICS {
                 let message = format!(
                     "unknown escape `\\{first}` is read as `{first}`; remove the backslash"
                 );
-                self.warnings.push(preprocessor.report(
+                self.reports.push(preprocessor.report(
                     Code::UnknownEscape,
                     place,
                     run.expansion,

@@ -3,8 +3,9 @@
 use rootsig::diagnostic::{Code, Diagnostic, Report, Setting};
 use rootsig_text::quote;
 
-use crate::file::SegmentKind;
+use crate::elements::begins_with_keyword;
 use crate::lexer::TokenKind;
+use crate::outline::SegmentKind;
 use crate::preprocessor::{Preprocessor, Token};
 use crate::source_map::{FileSpan, SourceMap};
 
@@ -13,22 +14,18 @@ const NEARBY: usize = 400;
 
 const RUNAWAY: &str =
     "this line is part of the macro above it; remove the `\\` that ends the line before";
-const UNCLOSED: &str =
-    "this string is not closed on its line; end it with `\"`, or continue it with `\\`";
 const EARLY_BACKSLASH: &str = "a `\\` continues a line only at its very end; \
                                move what follows it, and write a comment as `/* … */` before it";
 
 /// An error for `found`, which stands where a literal or `closer` is due.
 pub(crate) fn not_a_literal(
-    preprocessor: &mut Preprocessor,
+    preprocessor: &Preprocessor,
     found: &Token,
     previous: Option<&Token>,
     closer: &str,
 ) -> Report {
     let quoted = quote(found.text);
-    let after = &preprocessor.source_map.file(found.place).text()[found.place.span.end()..];
-    let is_in_quotes = after.starts_with('(')
-        && previous.is_some_and(|it| it.place.span.end() == found.place.span.start());
+    let is_in_quotes = is_outside_quotes(&preprocessor.source_map, found, previous);
     let in_any_use =
         |message: &str| preprocessor.report(Code::NotAString, found.place, None, message);
     let message = match (found.kind, found.text) {
@@ -37,10 +34,6 @@ pub(crate) fn not_a_literal(
                 "{quoted} is outside the quotes; a `\"` is missing or spare before it"
             ));
         }
-        (TokenKind::Name, name) if preprocessor.macro_named(name).is_none() => {
-            return undefined_macro(preprocessor, found);
-        }
-        (TokenKind::Other, text) if text.starts_with('"') => return in_any_use(UNCLOSED),
         (_, "\\") => return in_any_use(EARLY_BACKSLASH),
         (_, ";" | "=") if found.expansion.is_some() => {
             return in_any_use(&format!(
@@ -59,6 +52,18 @@ pub(crate) fn not_a_literal(
         _ => format!("expected the signature as a string literal, found {quoted}"),
     };
     preprocessor.report(Code::NotAString, found.place, found.expansion, message)
+}
+
+/// Whether an element's keyword and `(` stand hard against the literal before it.
+pub(crate) fn is_outside_quotes(
+    source_map: &SourceMap,
+    name: &Token,
+    previous: Option<&Token>,
+) -> bool {
+    let span = name.place.span;
+    previous.is_some_and(|it| it.place.span.end() == span.start())
+        && source_map.file(name.place).text()[span.end()..].starts_with('(')
+        && begins_with_keyword(name.text)
 }
 
 /// An error for a name among the literals that no macro has.

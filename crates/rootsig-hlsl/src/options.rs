@@ -15,6 +15,29 @@ pub struct Options {
     pub defines: Vec<String>,
     /// The profile that `__SHADER_TARGET_*` describe.
     pub profile: Option<Profile>,
+    /// The compiler whose macros are predefined.
+    pub compiler: Compiler,
+    /// Whether the operands of `##` are expanded before they are joined, as FXC always does.
+    pub expands_pasted_arguments: bool,
+    /// Whether `#line` leaves `__LINE__` and `__FILE__` alone.
+    pub ignores_line_directives: bool,
+}
+
+impl Options {
+    pub(crate) fn expands_before_pasting(&self) -> bool {
+        self.expands_pasted_arguments || self.compiler == Compiler::Fxc
+    }
+}
+
+/// A shader compiler.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Compiler {
+    /// DXC, which predefines its version, the language's and the profile.
+    #[default]
+    Dxc,
+    /// FXC, which predefines none of them.
+    Fxc,
 }
 
 /// A shader profile, such as `cs_6_6`. Get one by parsing its name.
@@ -37,9 +60,17 @@ const STAGES: [(&str, u32); 9] = [
     ("as", 14),
 ];
 
-/// What DXC defines whatever the profile.
+/// What DXC defines whatever the profile. It descends from Clang 3.7.
 pub(crate) const PREDEFINED: &str = "\
 #define __hlsl_dx_compiler 1
+#define __llvm__ 1
+#define __clang__ 1
+#define __clang_major__ 3
+#define __clang_minor__ 7
+#define __clang_patchlevel__ 0
+#define __GNUC__ 4
+#define __GNUC_MINOR__ 2
+#define __GNUC_PATCHLEVEL__ 1
 #define __HLSL_VERSION 2021
 #define __DXC_VERSION_MAJOR 1
 #define __DXC_VERSION_MINOR 9

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use rootsig::diagnostic::{Location, Report, Span};
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use crate::file::File;
 
@@ -35,6 +35,8 @@ pub(crate) struct Expansion {
     pub end: FileSpan,
     /// The `#if` that chose this definition by the shader profile, when none was given.
     pub guess: Option<FileSpan>,
+    /// Whether the macro was defined under a condition, or from outside the files.
+    pub is_conditional: bool,
 }
 
 impl Expansion {
@@ -49,7 +51,8 @@ impl Expansion {
 pub(crate) struct SourceMap {
     pub files: Vec<Arc<File>>,
     pub expansions: Vec<Expansion>,
-    macro_names: OnceLock<FxHashSet<Box<str>>>,
+    /// How many `#define`s each name has, in all branches.
+    definition_counts: OnceLock<FxHashMap<Box<str>, usize>>,
 }
 
 impl SourceMap {
@@ -74,7 +77,7 @@ impl SourceMap {
         self.chain_ids(innermost).map(|id| self.expansion(id))
     }
 
-    fn chain_ids(&self, innermost: Option<ExpansionId>) -> impl Iterator<Item = ExpansionId> {
+    pub fn chain_ids(&self, innermost: Option<ExpansionId>) -> impl Iterator<Item = ExpansionId> {
         std::iter::successors(innermost, |&id| self.expansion(id).parent)
     }
 
@@ -96,8 +99,8 @@ impl SourceMap {
 
     /// Adds a file, and gives its index.
     pub fn add(&mut self, file: Arc<File>) -> u32 {
-        if let Some(names) = self.macro_names.get_mut() {
-            names.extend(macro_names(&file));
+        if let Some(counts) = self.definition_counts.get_mut() {
+            count_definitions(&file, counts);
         }
         self.files.push(file);
         self.files.len() as u32 - 1
@@ -105,8 +108,22 @@ impl SourceMap {
 
     /// Whether any of the files has a `#define` of this name.
     pub fn has_macro(&self, name: &str) -> bool {
-        let names = self.files.iter().flat_map(|file| macro_names(file));
-        self.macro_names.get_or_init(|| names.collect()).contains(name)
+        self.definition_count(name) > 0
+    }
+
+    /// Whether a macro's use could give other text in another variant of the shader.
+    pub fn may_vary(&self, id: ExpansionId) -> bool {
+        let expansion = self.expansion(id);
+        expansion.is_conditional || self.definition_count(self.slice(expansion.definition)) > 1
+    }
+
+    fn definition_count(&self, name: &str) -> usize {
+        let counts = self.definition_counts.get_or_init(|| {
+            let mut counts = FxHashMap::default();
+            self.files.iter().for_each(|file| count_definitions(file, &mut counts));
+            counts
+        });
+        counts.get(name).copied().unwrap_or(0)
     }
 
     /// Labels the uses of the macros that the offending text came through.
@@ -139,8 +156,10 @@ impl SourceMap {
     }
 }
 
-fn macro_names(file: &File) -> impl Iterator<Item = Box<str>> {
-    file.segments.iter().filter_map(|segment| Some(file.slice(segment.first?.span).into()))
+fn count_definitions(file: &File, counts: &mut FxHashMap<Box<str>, usize>) {
+    for name in file.segments.iter().filter_map(|segment| segment.first) {
+        *counts.entry(file.slice(name.span).into()).or_default() += 1;
+    }
 }
 
 /// How a run's text relates to its place.
@@ -189,6 +208,13 @@ pub(crate) struct MappedText {
 }
 
 impl MappedText {
+    /// Each run, with its span of the text.
+    pub fn spans(&self) -> impl Iterator<Item = (&Run, Span)> {
+        let starts = self.runs.iter().map(|run| run.start as usize);
+        let ends = starts.skip(1).chain([self.text.len()]);
+        self.runs.iter().zip(ends).map(|(run, end)| (run, (run.start as usize..end).into()))
+    }
+
     /// Appends a range of `text`, whose own origins are `runs`.
     pub fn copy(&mut self, text: &str, runs: &[Run], range: Range<usize>) {
         if range.is_empty() {

@@ -5,6 +5,7 @@ mod clang;
 mod direct3d;
 mod files;
 mod hlsl;
+mod includes;
 mod limits;
 mod lints;
 mod list;
@@ -12,6 +13,7 @@ mod mistakes;
 mod preprocessor;
 mod recorded;
 mod snapshots;
+mod unread;
 mod vkd3d;
 
 use rootsig::diagnostic::{Diagnostic, Source};

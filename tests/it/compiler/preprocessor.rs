@@ -47,6 +47,16 @@ fn predefined_macros_are_dxcs() {
 }
 
 #[test]
+fn a_directive_may_follow_any_blank() {
+    let others = ['\u{180E}', '\u{FEFF}'];
+    for blank in ('\0'..='\u{3000}').filter(|c| c.is_whitespace()).chain(others) {
+        let gap = if matches!(blank, '\r' | '\n') { ' ' } else { blank };
+        let (tokens, _) = preprocess(&format!("{blank}#{gap}define{gap}A{gap}1\nA{blank}A"));
+        assert_eq!(tokens, ["1", "1"], "{blank:?}");
+    }
+}
+
+#[test]
 fn a_malformed_program_gives_one_error() {
     for (program, wanted) in [
         ("#if 1", "never closed"),

@@ -5,10 +5,10 @@ use std::mem;
 use rootsig::limits::MAX_NESTING;
 use rootsig_text::quote;
 
-use super::include::header_name;
+use super::include::HeaderName;
 use super::{Opened, Preprocessor, Token};
-use crate::file::Segment;
 use crate::lexer::{TokenKind, decode_escape};
+use crate::outline::Segment;
 
 /// Binary operators, from the loosest to the tightest.
 const PRECEDENCE: [&[&str]; 10] = [
@@ -177,7 +177,12 @@ impl<'a> Evaluator<'_, 'a> {
             (_, name) if name == "__has_include" || FEATURE_TESTS.contains(&name) => {
                 return self.question(token);
             }
-            (TokenKind::Name, name) => Some((name == "true").into()),
+            (_, "true") => Some(true.into()),
+            (_, "false") => Some(false.into()),
+            (TokenKind::Name, name) => {
+                self.preprocessor.test_name(name);
+                Some(false.into())
+            }
             (TokenKind::Number, text) => integer(text),
             (TokenKind::Character, text) => character(&text[1..text.len() - 1]),
             _ => return self.expected("a value"),
@@ -185,13 +190,12 @@ impl<'a> Evaluator<'_, 'a> {
         let value = value.map_or_else(|| self.expected("an integer"), Ok)?;
         self.advance();
         if token.kind == TokenKind::Name && self.is_at("(") {
-            return Err((
-                Some(token),
-                format!(
-                    "{} is called in the condition, but is not a defined macro",
-                    quote(token.text)
-                ),
-            ));
+            let name = quote(token.text);
+            let message =
+                format!("{name} is called in the condition, but is not a defined macro; define it");
+            // Being the first, this is the error that is shown.
+            self.preprocessor.undefined_error(token.place, token.expansion, message);
+            return self.expected("an operator");
         }
         Ok(value)
     }
@@ -209,7 +213,7 @@ impl<'a> Evaluator<'_, 'a> {
         if is_parenthesized {
             self.expect(")")?;
         }
-        Ok(self.preprocessor.is_defined(name.text).into())
+        Ok(self.preprocessor.test_name(name.text).into())
     }
 
     /// `__has_include(…)`, or one of the feature tests.
@@ -225,10 +229,10 @@ impl<'a> Evaluator<'_, 'a> {
         if name.text != "__has_include" {
             return Ok(false.into());
         }
-        let header = header_name(&operand).ok_or_else(|| {
+        let header = HeaderName::spelt_by(&operand).ok_or_else(|| {
             (Some(name), "`__has_include` needs a file's name, in `\"\"` or `<>`".to_owned())
         })?;
-        Ok(matches!(self.preprocessor.search(&header, name.place), Ok(Some(_))).into())
+        Ok(self.preprocessor.has_header(&header, name.place).into())
     }
 }
 

@@ -4,8 +4,8 @@ use rootsig_text::{nearest, quote};
 
 use super::{Conditional, Macro, Opened, Preprocessor, Token};
 use crate::cost;
-use crate::file::{BranchTest, Segment, SegmentKind};
 use crate::lexer::TokenKind;
+use crate::outline::{BranchTest, Segment, SegmentKind};
 use crate::source_map::FileSpan;
 
 const DIRECTIVES: [&str; 11] = [
@@ -25,20 +25,40 @@ impl<'a> Preprocessor<'a> {
             }
             SegmentKind::Include => self.include(opened, segment),
             SegmentKind::If(test) => {
-                self.conditionals
-                    .push(Conditional { has_taken_branch: false, guess: self.guess() });
+                let is_guard = self.conditionals.last().is_none_or(|outer| outer.is_guard)
+                    && opened.file.is_guard(self.current_segment());
+                self.conditionals.push(Conditional {
+                    has_taken_branch: false,
+                    is_guard,
+                    guess: self.guess(),
+                    undefined: None,
+                });
                 self.branch(opened, segment, Some(test));
             }
             SegmentKind::Elif(test) => self.branch(opened, segment, Some(test)),
             SegmentKind::Else => self.branch(opened, segment, None),
-            SegmentKind::Endif => _ = self.conditionals.pop(),
+            SegmentKind::Endif => {
+                self.conditionals.pop();
+                self.branches_met += 1;
+            }
+            SegmentKind::Line if self.options.ignores_line_directives => {}
             SegmentKind::Line => self.line(opened, segment),
             SegmentKind::Pragma => self.pragma(opened, segment),
             // A missing header may be what would have defined the macros that the `#error` wants.
             SegmentKind::Error if self.lacks_include() => {}
             SegmentKind::Error => {
-                let text = opened.file.slice(segment.head.to(segment.body));
-                self.error(head, None, format!("reached {}", quote(text)));
+                let text = quote(opened.file.slice(segment.head.to(segment.body)));
+                match self.conditionals.last().filter(|it| !it.is_guard).and_then(|it| it.undefined)
+                {
+                    Some(name) => {
+                        let message = format!(
+                            "reached {text}; if that is for want of {}, define it",
+                            quote(name)
+                        );
+                        self.undefined_error(head, None, message);
+                    }
+                    None => self.error(head, None, format!("reached {text}")),
+                }
             }
             SegmentKind::Unknown => {
                 let found = opened.file.slice(segment.head);
@@ -62,11 +82,14 @@ impl<'a> Preprocessor<'a> {
         };
         self.is_armed |= segment.has_trigger;
         self.names.insert(home.file.slice(name.span), self.macros.len());
+        let is_conditional =
+            self.frames.is_empty() || self.conditionals.last().is_some_and(|it| !it.is_guard);
         self.macros.push(Macro {
             name,
             home,
             segment,
             guess,
+            is_conditional,
             was_used: false,
             is_expanding: false,
         });
@@ -101,6 +124,20 @@ impl<'a> Preprocessor<'a> {
         name.map(|name| opened.file.slice(name.span))
     }
 
+    /// The index of the directive that is being obeyed.
+    fn current_segment(&self) -> usize {
+        self.frames.last().map_or(0, |frame| frame.next_segment - 1)
+    }
+
+    /// Whether a name that a condition tests is defined.
+    pub(super) fn test_name(&mut self, name: &'a str) -> bool {
+        let is_defined = self.is_defined(name);
+        if !is_defined && let Some(conditional) = self.conditionals.last_mut() {
+            conditional.undefined.get_or_insert(name);
+        }
+        is_defined
+    }
+
     /// Enters a branch of the innermost conditional, or jumps to the branch's end.
     fn branch(&mut self, opened: Opened<'a>, segment: &'a Segment, test: Option<BranchTest>) {
         let is_decided = self.conditionals.last().is_some_and(|it| it.has_taken_branch);
@@ -111,7 +148,7 @@ impl<'a> Preprocessor<'a> {
                 Some(BranchTest::Expression) => self.condition(opened, segment),
                 Some(test) => self
                     .macro_name(opened, segment)
-                    .is_some_and(|name| self.is_defined(name) == (test == BranchTest::Defined)),
+                    .is_some_and(|name| self.test_name(name) == (test == BranchTest::Defined)),
             };
         let is_guess = self
             .source_map
@@ -124,7 +161,10 @@ impl<'a> Preprocessor<'a> {
                 conditional.guess = Some(opened.place(segment.head.to(segment.body)));
             }
         }
-        if !is_taken && let Some(frame) = self.frames.last_mut() {
+        self.branches_met += 1;
+        if is_taken {
+            self.taken_branches.insert((opened.id, self.current_segment()));
+        } else if let Some(frame) = self.frames.last_mut() {
             frame.next_segment = segment.branch_end;
         }
     }

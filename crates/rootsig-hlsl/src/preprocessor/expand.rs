@@ -183,6 +183,7 @@ impl<'a> Preprocessor<'a> {
             outermost,
             end,
             guess: called.guess,
+            is_conditional: called.is_conditional,
         });
         self.produce(1, &name);
         let (mut tokens, ends_spaced) =

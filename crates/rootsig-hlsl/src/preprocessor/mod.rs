@@ -11,17 +11,18 @@ mod substitute;
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use rootsig::diagnostic::{Code, Diagnostic, Report, Source, Span};
+use rootsig::diagnostic::{Code, Diagnostic, Report, Setting, Source, Span};
 use rootsig::limits::{MAX_DIAGNOSTICS, MAX_PREPROCESSED_BYTES};
 use rootsig_text::nearest;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use typed_arena::Arena;
 
 use crate::cost;
-use crate::file::{File, Segment, SegmentKind};
+use crate::file::File;
 use crate::files::Finder;
 use crate::lexer::{Lexeme, TokenKind};
-use crate::options::{Options, PREDEFINED, Profile};
+use crate::options::{Compiler, Options, PREDEFINED, Profile};
+use crate::outline::{Segment, SegmentKind};
 use crate::source_map::{ExpansionId, FileSpan, Run, SourceMap, Spelling};
 
 /// Bounds on the search for the macro that an undefined name was meant to be.
@@ -41,6 +42,12 @@ pub(crate) struct Token<'a> {
     pub expansion: Option<ExpansionId>,
     /// For a token that `#` or `##` built, its index in [`Preprocessor::built`].
     built: Option<u32>,
+}
+
+impl Token<'_> {
+    pub fn is_unclosed_string(&self) -> bool {
+        self.kind == TokenKind::Other && self.text.starts_with('"')
+    }
 }
 
 /// What tokens borrow from.
@@ -82,8 +89,16 @@ pub(crate) struct Macro<'a> {
     pub home: Opened<'a>,
     pub segment: &'a Segment,
     guess: Option<FileSpan>,
+    /// Whether it was defined under a condition, or from outside the files.
+    is_conditional: bool,
     was_used: bool,
     is_expanding: bool,
+}
+
+impl<'a> Macro<'a> {
+    pub fn name_token(self) -> Token<'a> {
+        self.home.token(self.name, None)
+    }
 }
 
 /// A file that is being read.
@@ -99,9 +114,13 @@ struct Frame<'a> {
     presumed_name: Option<&'a str>,
 }
 
-struct Conditional {
+struct Conditional<'a> {
     has_taken_branch: bool,
+    /// Whether it, and each that it is within, is an include guard.
+    is_guard: bool,
     guess: Option<FileSpan>,
+    /// The first name that its tests met and that no macro had.
+    undefined: Option<&'a str>,
 }
 
 pub(crate) struct Preprocessor<'a> {
@@ -109,11 +128,17 @@ pub(crate) struct Preprocessor<'a> {
     options: &'a Options,
     storage: &'a Storage,
     pub source_map: SourceMap,
+    /// The files of the source map, for as long as tokens last.
+    pub files: Vec<Opened<'a>>,
     /// The origins of the tokens that `#` and `##` built.
     built: Vec<Vec<Run>>,
 
     frames: Vec<Frame<'a>>,
-    conditionals: Vec<Conditional>,
+    conditionals: Vec<Conditional<'a>>,
+    /// The `#if`, `#elif` and `#else` of each branch that was entered, by file and segment.
+    taken_branches: FxHashSet<(u32, usize)>,
+    /// How many of those directives and `#endif`s have been met, taken or not.
+    pub branches_met: usize,
     includes: include::Includes<'a>,
     /// Every definition that was met, and the current one for each name.
     macros: Vec<Macro<'a>>,
@@ -146,9 +171,12 @@ impl<'a> Preprocessor<'a> {
             options,
             storage,
             source_map: SourceMap::default(),
+            files: Vec::new(),
             built: Vec::new(),
             frames: Vec::new(),
             conditionals: Vec::new(),
+            taken_branches: FxHashSet::default(),
+            branches_met: 0,
             includes: Default::default(),
             macros: Vec::new(),
             names: FxHashMap::with_capacity_and_hasher(100, Default::default()),
@@ -164,10 +192,13 @@ impl<'a> Preprocessor<'a> {
         };
         let main = this.open(Arc::new(File::new(Arc::clone(main))));
         let made_up = |path: &str, text: String| Arc::new(File::new(Source::new(path, text)));
-        let fixed = finder.predefined.get_or_init(|| made_up("<built-in>", PREDEFINED.to_owned()));
-        this.predefine(Arc::clone(fixed), false);
-        let profile = options.profile.unwrap_or(Profile::NONE).definitions();
-        this.predefine(made_up("<built-in>", profile), options.profile.is_none());
+        if options.compiler == Compiler::Dxc {
+            let fixed =
+                finder.predefined.get_or_init(|| made_up("<built-in>", PREDEFINED.to_owned()));
+            this.predefine(Arc::clone(fixed), false);
+            let profile = options.profile.unwrap_or(Profile::NONE).definitions();
+            this.predefine(made_up("<built-in>", profile), options.profile.is_none());
+        }
         for define in &options.defines {
             let (name, value) = define.split_once('=').unwrap_or((define, "1"));
             let line = format!("#define {name} {value}").replace(['\r', '\n'], " ");
@@ -192,6 +223,7 @@ impl<'a> Preprocessor<'a> {
     fn open(&mut self, file: Arc<File>) -> Opened<'a> {
         let id = self.source_map.add(Arc::clone(&file));
         let opened = Opened { file: self.storage.files.alloc(file), id };
+        self.files.push(opened);
         self.spend(opened.file.segments.len() * cost::OUTLINED_SEGMENT, opened.place(Span::at(0)));
         for problem in &opened.file.problems {
             self.error(opened.place(problem.span), None, &problem.message);
@@ -241,6 +273,11 @@ impl<'a> Preprocessor<'a> {
             }
         }
         None
+    }
+
+    /// Whether the branch that begins with this segment was ever entered.
+    pub fn has_taken(&self, opened: Opened, branch: usize) -> bool {
+        self.taken_branches.contains(&(opened.id, branch))
     }
 
     /// The macro that a name stands for now.
@@ -322,6 +359,21 @@ impl<'a> Preprocessor<'a> {
         message: impl Into<Cow<'a, str>>,
     ) {
         self.push_report(self.report(Code::Preprocessor, place, expansion, message.into()));
+    }
+
+    /// Reports an error whose message ends with the advice to define a macro.
+    #[cold]
+    fn undefined_error(
+        &mut self,
+        place: FileSpan,
+        expansion: Option<ExpansionId>,
+        message: String,
+    ) {
+        // A missing header may be what would have defined it.
+        if !self.lacks_include() {
+            let report = self.report(Code::Preprocessor, place, expansion, message);
+            self.push_report(report.with_remedy(Setting::Define, None));
+        }
     }
 
     pub fn push_report(&mut self, report: Report) {

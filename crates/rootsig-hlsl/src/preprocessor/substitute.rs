@@ -58,9 +58,10 @@ impl<'a> Preprocessor<'a> {
         let mut is_spaced = false;
         for (index, piece) in pieces.iter().enumerate() {
             let start = out.len();
-            let is_operand = piece.is_stringified
-                || piece.is_pasted
-                || pieces.get(index + 1).is_some_and(|next| next.is_pasted);
+            let is_joined =
+                piece.is_pasted || pieces.get(index + 1).is_some_and(|next| next.is_pasted);
+            let is_operand =
+                piece.is_stringified || is_joined && !self.options.expands_before_pasting();
             self.push_piece(call, piece, is_operand, out);
             if !self.produce((out.len() - start).max(1), &call.name) {
                 break;

@@ -180,6 +180,10 @@ codes! {
     BindingTier: "binding-tier", Lint(Warn);
     /// A container's digest is zero.
     ZeroDigest: "zero-digest", Lint(Warn);
+    /// A signature is declared with a word that is nearly `RootSignature`, or a subobject's keyword.
+    MisspeltKeyword: "misspelt-keyword", Lint(Warn);
+    /// A signature in a branch of an `#if` that is not taken has an error.
+    UntakenBranch: "untaken-branch", Lint(Warn);
 }
 
 impl Code {

@@ -1,65 +1,29 @@
 //! A signature that was found in HLSL, and the way from its text back to the files.
 
+mod fixes;
+mod partial;
+
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use rootsig::diagnostic::{Diagnostic, Edit, Extent, Location, Report, Source, Span};
+use rootsig::diagnostic::{Code, Diagnostic, Extent, Location, Report, Source, Span};
 use rootsig::{Context, Options, RootSignature};
 use rootsig_text::quote;
 
-use crate::source_map::{ExpansionId, FileSpan, MappedText, Run, SourceMap, Spelling, run_at};
+use crate::declaration::{Coverage, Declaration, Standing};
+use crate::keyword::Kind;
+use crate::shader_kinds::ShaderKinds;
+use crate::source_map::{ExpansionId, FileSpan, Run, SourceMap, Spelling, run_at};
 
 /// How far up a chain of macros to look when relating two places.
 const NEAR_EXPANSIONS: usize = 32;
-
-/// How a signature is declared.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Kind {
-    /// `[RootSignature("…")]` on a function.
-    Attribute,
-    /// `GlobalRootSignature name = { "…" };`
-    Global,
-    /// `LocalRootSignature name = { "…" };`
-    Local,
-    /// `#define NAME "…"`
-    Macro,
-}
-
-impl fmt::Display for Kind {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(match self {
-            Self::Attribute => "attribute",
-            Self::Global => "global",
-            Self::Local => "local",
-            Self::Macro => "macro",
-        })
-    }
-}
-
-/// What a scan gathers about one signature.
-pub(crate) struct Declaration {
-    pub kind: Kind,
-    pub name: Option<String>,
-    /// The keyword, or a macro's name.
-    pub place: FileSpan,
-    pub mapped: MappedText,
-    /// The innermost expansion that all of the text came out of.
-    pub around_all: Option<ExpansionId>,
-    /// The names, in their `#define`s, of the other macros that the text came through.
-    pub parts: Vec<FileSpan>,
-    pub reports: Vec<Report>,
-    /// Whether all of the text was got.
-    pub is_whole: bool,
-    /// Whether an include had failed, so that a bare name may be a macro that was never defined.
-    pub lacks_include: bool,
-}
 
 /// A signature's text, with its declaration and its source map.
 pub struct Signature {
     pub(crate) declaration: Declaration,
     pub(crate) source_map: Arc<SourceMap>,
+    pub(crate) shader_kinds: ShaderKinds,
 }
 
 impl Signature {
@@ -100,28 +64,77 @@ impl Signature {
         options
     }
 
+    /// Whether all of the text could be read. It cannot past a missing header or a malformed
+    /// macro, or where a macro is undefined.
+    pub fn is_whole(&self) -> bool {
+        matches!(self.declaration.coverage, Coverage::Whole)
+    }
+
+    /// The first name that keeps the text from being [whole](Self::is_whole) by being undefined.
+    /// Each report that follows from one has [`Setting::Define`] for its remedy.
+    ///
+    /// [`Setting::Define`]: rootsig::diagnostic::Setting::Define
+    pub fn undefined_macro(&self) -> Option<&str> {
+        match &self.declaration.coverage {
+            Coverage::Partial(gaps) => gaps.iter().find_map(|gap| gap.name.as_deref()),
+            Coverage::Whole | Coverage::Unknown => None,
+        }
+    }
+
+    /// Whether it is in a branch of an `#if` that was not taken. Its errors are then the lint
+    /// `untaken-branch`.
+    pub fn is_in_untaken_branch(&self) -> bool {
+        self.declaration.standing == Standing::Untaken
+    }
+
+    /// The kinds of shader in its file. They are looked for only if that has a local signature.
+    pub fn shader_kinds(&self) -> ShaderKinds {
+        self.shader_kinds
+    }
+
+    /// Where each quoted stretch of the text is spelt, once for each time that it occurs.
+    pub fn literals(&self) -> impl Iterator<Item = Location> {
+        let quoted =
+            self.declaration.mapped.runs.iter().filter(|run| run.spelling == Spelling::Quoted);
+        quoted.map(|run| self.source_map.locate(run.place))
+    }
+
     /// Compiles the text, and places each diagnostic in the files.
     ///
-    /// Mistakes that may follow from a missing include are left out. So there can be neither a
-    /// signature nor an error here, if the [scan](crate::Scan::reports) has one.
+    /// A text that is not [whole](Self::is_whole) gives no signature, and only the mistakes that
+    /// the rest of it could not mend. So there can be neither a signature nor an error here, if the
+    /// [scan](crate::Scan::reports) has one.
     pub fn compile(&self, options: &Options) -> (Option<RootSignature>, Vec<Report>) {
         let options = self.options(options);
-        let leveled = |report: &Report| options.leveled(report.clone());
-        let mut reports: Vec<Report> =
-            self.declaration.reports.iter().filter_map(leveled).collect();
-        if !self.declaration.is_whole {
-            return (None, reports);
+        let (signature, diagnostics) = self.compile_text(&options);
+        let own = self.declaration.reports.iter().filter_map(|it| options.leveled(it.clone()));
+        let mut reports: Vec<Report> = own.collect();
+        reports.extend(diagnostics.into_iter().map(|it| self.locate(it)));
+        let signature = signature.filter(|_| !reports.iter().any(Report::is_error));
+        if self.is_in_untaken_branch() {
+            reports =
+                reports.into_iter().filter_map(|it| in_untaken_branch(it, &options)).collect();
         }
-        let result = rootsig::compile(self.text(), &options);
-        let diagnostics =
-            result.as_ref().map_or_else(|error| error.diagnostics(), |it| it.diagnostics());
-        let may_follow = |it: &&Diagnostic| {
-            it.is_error() && self.declaration.lacks_include && self.has_bare_text(it.place)
-        };
-        reports.extend(
-            diagnostics.iter().filter(|it| !may_follow(it)).map(|it| self.locate(it.clone())),
-        );
-        (result.ok().filter(|_| !reports.iter().any(Report::is_error)), reports)
+        (signature, reports)
+    }
+
+    fn compile_text(&self, options: &Options) -> (Option<RootSignature>, Vec<Diagnostic>) {
+        match &self.declaration.coverage {
+            Coverage::Whole => match rootsig::compile(self.text(), options) {
+                Ok(signature) => {
+                    let diagnostics = signature.diagnostics().to_vec();
+                    (Some(signature), diagnostics)
+                }
+                Err(error) => (None, error.diagnostics().to_vec()),
+            },
+            Coverage::Partial(gaps) => {
+                let mut diagnostics = partial::sure_mistakes(self.text(), gaps, options);
+                diagnostics.extend(gaps.iter().filter_map(|gap| gap.error.clone()));
+                diagnostics.sort_by_key(|it| it.place);
+                (None, diagnostics)
+            }
+            Coverage::Unknown => (None, Vec::new()),
+        }
     }
 
     /// Moves a diagnostic from the text to the files, and adds the macros that it came through.
@@ -135,9 +148,7 @@ impl Signature {
                  nor directly after `#`"
             ));
         }
-        diagnostic
-            .fixes
-            .retain_mut(|fix| fix.edits.iter_mut().all(|it| self.place_separator(it, place)));
+        self.review_fixes(&mut diagnostic);
 
         // Two uses of one macro are spelt in one place, and only the uses tell them apart.
         let start_of =
@@ -162,22 +173,6 @@ impl Signature {
             );
         }
         self.source_map.with_uses(report, expansion, self.declaration.around_all)
-    }
-
-    /// Keeps a `,` that goes before `next` out of a macro that ends there, since the macro's other
-    /// uses may have their own. False if it has no better place.
-    fn place_separator(&self, edit: &mut Edit, next: Span) -> bool {
-        let (before, after) = (self.expansion_of(edit.place), self.expansion_of(next));
-        let holds = |outer: Option<ExpansionId>, inner: Option<ExpansionId>| {
-            outer == inner
-                || self.source_map.chain(inner).take(NEAR_EXPANSIONS).any(|it| it.parent == outer)
-        };
-        if edit.text != "," || !edit.place.range().is_empty() || holds(before, after) {
-            return true;
-        }
-        let Some(first) = self.text().get(next.start()..=next.start()) else { return false };
-        *edit = Edit::new((next.start()..next.start() + 1).into(), format!(", {first}"));
-        holds(after, before)
     }
 
     fn expansion_of(&self, span: Span) -> Option<ExpansionId> {
@@ -232,10 +227,29 @@ impl Signature {
         let last = span.end().saturating_sub(1);
         runs.get(run_at(runs, span.start().min(last))..=run_at(runs, last)).unwrap_or_default()
     }
+}
 
-    fn has_bare_text(&self, span: Span) -> bool {
-        self.runs_of(span).iter().any(|run| run.spelling == Spelling::Bare)
+/// A report as it is shown for a branch that is not taken, if it is.
+fn in_untaken_branch(mut report: Report, options: &Options) -> Option<Report> {
+    // The branch may well be for another platform, version or compiler.
+    let depends_on_target = matches!(
+        report.code,
+        Code::XboxExtension
+            | Code::NeedsVersion
+            | Code::DroppedFlags
+            | Code::BindingTier
+            | Code::NotInDxc
+            | Code::NotInClang
+    );
+    if depends_on_target {
+        return None;
     }
+    if report.code.is_lint() || !report.is_error() {
+        return options.severity(Code::UntakenBranch).map(|_| report);
+    }
+    report.message = format!("`{}` in a branch not taken: {}", report.code, report.message);
+    report.code = Code::UntakenBranch;
+    options.leveled(report)
 }
 
 fn bytes(span: Span) -> Option<Range<usize>> {

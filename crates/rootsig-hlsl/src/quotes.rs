@@ -1,0 +1,141 @@
+//! Finds where a missing `"` belongs.
+//!
+//! Past the place, all that was meant to be quoted is not, and the reverse. So the lexer notices
+//! only later, often at the end of a macro.
+
+use rootsig::diagnostic::{Code, Diagnostic, Edit, Report, Span};
+
+use crate::cost;
+use crate::elements::is_word_character;
+use crate::file::File;
+use crate::keyword::Kind;
+use crate::lexer::{Lexeme, TokenKind, lex, line_length};
+use crate::outline::SegmentKind;
+use crate::preprocessor::Preprocessor;
+use crate::source_map::FileSpan;
+
+const NEVER_CLOSED: &str = "this string is not closed; add a `\"` here";
+const NEVER_OPENED: &str = "this text is outside the quotes; add a `\"` before it";
+const GLUED: &str = "this text is outside the quotes; a `\"` is missing or spare before it";
+
+/// An error if a quote is missing from the line of `place`, with the lines that are joined to it.
+pub(crate) fn missing_quote(preprocessor: &mut Preprocessor, place: FileSpan) -> Option<Report> {
+    let file = preprocessor.files[place.file as usize].file;
+    let span = line_around(file, place.span)?;
+    preprocessor.spend(span.range().len() * cost::TEXT_TOKEN, place);
+    if preprocessor.has_stopped {
+        return None;
+    }
+    let line = Line { file, lexemes: lex(file.text(), span).collect() };
+    let (offset, message) = line.diagnose(|name| preprocessor.macro_named(name).is_some())?;
+    // Where a line was continued, a string ends before the `\` and begins after it.
+    let saved = match message {
+        NEVER_CLOSED => Span::at(file.saved_span((offset - 1..offset).into()).end()),
+        _ => Span::at(file.saved_span((offset..offset + 1).into()).start()),
+    };
+    let location = file.source.at(saved);
+    let report = Diagnostic::new(Code::NotAString, location.clone(), message);
+    Some(match message {
+        GLUED => report,
+        _ => report.with_suggestion("add a `\"`", [Edit::new(location, "\"")]),
+    })
+}
+
+/// The line of a text that holds `span`, or the replacement of a `#define` that does.
+fn line_around(file: &File, span: Span) -> Option<Span> {
+    let segment = file.segments.get(file.segment_at(span.start()))?;
+    if segment.kind == SegmentKind::Define {
+        return Some((segment.first?.span.end()..segment.body.end()).into());
+    }
+    let bytes = file.text().as_bytes();
+    let start = memchr::memrchr2(b'\n', b'\r', &bytes[..span.start()]).map_or(0, |end| end + 1);
+    Some((start..span.start() + line_length(&bytes[span.start()..])).into())
+}
+
+struct Line<'a> {
+    file: &'a File,
+    lexemes: Vec<Lexeme>,
+}
+
+impl Line<'_> {
+    fn word(&self, lexeme: &Lexeme) -> &str {
+        self.file.slice(lexeme.span)
+    }
+
+    /// Where the quote belongs, and what to say.
+    fn diagnose(&self, is_macro: impl Fn(&str) -> bool) -> Option<(usize, &'static str)> {
+        let is_quoted = |lexeme: &Lexeme| self.word(lexeme).starts_with('"');
+        let unclosed = self.lexemes.iter().find(|it| is_quoted(it) && it.kind == TokenKind::Other);
+        let mut bare_start = 0;
+        for (index, lexeme) in self.lexemes.iter().enumerate().filter(|(_, it)| is_quoted(it)) {
+            if unclosed.is_some()
+                && let Some(first) = self.meant_as_text(bare_start..index, &is_macro)
+            {
+                let is_glued = bare_start > 0 && !first.is_spaced;
+                return Some((first.span.start(), if is_glued { GLUED } else { NEVER_OPENED }));
+            }
+            if let Some(end) = self.end_before_next_line(index) {
+                return Some((end, NEVER_CLOSED));
+            }
+            if lexeme.kind == TokenKind::Other {
+                return Some((lexeme.span.start() + meant_length(self.word(lexeme)), NEVER_CLOSED));
+            }
+            bare_start = index + 1;
+        }
+        None
+    }
+
+    /// The first of the tokens before a quote that were meant to be inside it, if it was meant to
+    /// close a string: it then follows them directly, and no text follows it.
+    fn meant_as_text(
+        &self,
+        bare: std::ops::Range<usize>,
+        is_macro: impl Fn(&str) -> bool,
+    ) -> Option<&Lexeme> {
+        let quoted = self.word(&self.lexemes[bare.end]);
+        let follows_string = bare.start > 0;
+        let mut tokens = &self.lexemes[bare];
+        if let Some(keyword) =
+            tokens.iter().position(|it| Kind::suggested_by(self.word(it)).is_some())
+        {
+            let opening =
+                tokens[keyword..].iter().position(|it| matches!(self.word(it), "(" | "{"));
+            tokens = &tokens[keyword + opening? + 1..];
+        }
+        let first = tokens.iter().find(|it| !is_macro(self.word(it)))?;
+        let after_quote = quoted[1..].split('"').next().unwrap_or_default().trim_ascii_start();
+        let opens_text = after_quote.starts_with(|c| is_word_character(c) || c == ',')
+            && !is_macro(after_quote.split(|c| !is_word_character(c)).next().unwrap_or_default());
+        let is_glued = follows_string && !first.is_spaced && first.kind == TokenKind::Name;
+        let ends_with_name = tokens.last().is_some_and(|it| it.kind == TokenKind::Name);
+        let has_macro_call =
+            tokens.windows(2).any(|it| is_macro(self.word(&it[0])) && self.word(&it[1]) == "(");
+        (is_glued || !(opens_text || has_macro_call || ends_with_name && tokens.len() == 1))
+            .then_some(first)
+    }
+
+    /// Where a literal was meant to end, if its closing quote begins a continued line, and text
+    /// follows that directly.
+    fn end_before_next_line(&self, index: usize) -> Option<usize> {
+        let literal = self.lexemes[index].span;
+        self.lexemes
+            .get(index + 1)
+            .filter(|next| !next.is_spaced || !self.word(next).starts_with('"'))?;
+        let meant = self.file.slice(literal).strip_suffix('"')?.trim_ascii_end();
+        let end = literal.start() + meant.len();
+        self.file.next_splice(end).filter(|&splice| splice < literal.end() && meant.len() > 1)?;
+        Some(end)
+    }
+}
+
+/// How much of a string that runs to the end of its line was meant to be in it.
+fn meant_length(string: &str) -> usize {
+    let comment = ["//", "/*"].iter().filter_map(|opening| string.find(opening)).min();
+    let mut end =
+        string.find([']', '}', ';', '{']).into_iter().chain(comment).min().unwrap_or(string.len());
+    // The attribute's own `)` is the last before its `]`.
+    if string[end..].starts_with(']') {
+        end = string[..end].rfind(')').unwrap_or(end);
+    }
+    string[..end].trim_ascii_end().len()
+}

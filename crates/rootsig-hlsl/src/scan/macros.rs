@@ -1,0 +1,106 @@
+//! Finds the macros that hold signatures, once all of a shader has been read.
+
+use rootsig::Resemblance;
+
+use super::gathering::Gathering;
+use crate::declaration::Declaration;
+use crate::elements::begins_with_keyword;
+use crate::keyword::Kind;
+use crate::lexer::{TokenKind, lex};
+use crate::literal::Joiner;
+use crate::preprocessor::{Macro, Preprocessor};
+use crate::{mistakes, quotes};
+
+/// How much of a macro's text is read to tell whether it is a signature.
+const LEADING_BYTES: usize = 256;
+const LEADING_TOKENS: usize = 32;
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(super) enum Likeness {
+    /// It would be sure, but for a slip, a missing quote or a missing header.
+    Likely,
+    /// It expands to literals that begin with a keyword and `(`.
+    Sure,
+}
+
+/// How like a signature a macro is, if at all.
+pub(super) fn likeness<'a>(
+    preprocessor: &mut Preprocessor<'a>,
+    candidate: Macro<'a>,
+) -> Option<Likeness> {
+    let file = candidate.home.file;
+    // The token after a function-like macro's name is `(`.
+    let first = lex(file.text(), candidate.segment.body).nth(1)?;
+    let word = file.slice(first.span);
+    if word.starts_with('"') || preprocessor.macro_named(word).is_some() {
+        return preprocessor.isolated(vec![candidate.name_token()], likeness_of_expansion);
+    }
+    let text = file.slice(first.span.to(candidate.segment.body));
+    let is_likely = first.kind == TokenKind::Name
+        && text.contains('"')
+        && if begins_with_keyword(word) {
+            let last = *file.lexemes(candidate.segment).last()?;
+            candidate.home.token(last, None).is_unclosed_string() && resembles(text)
+        } else {
+            preprocessor.lacks_include() && continues_signature(text)
+        };
+    is_likely.then_some(Likeness::Likely)
+}
+
+fn likeness_of_expansion(preprocessor: &mut Preprocessor) -> Option<Likeness> {
+    let mut start = Joiner::default();
+    for _ in 0..LEADING_TOKENS {
+        let Some(token) = preprocessor.next() else { break };
+        if token.kind != TokenKind::String {
+            start.mapped.text += token.text.strip_prefix('"').unwrap_or_default();
+            break;
+        }
+        start.push(preprocessor, &token);
+        let text = &start.mapped.text;
+        if begins_with_keyword(text) && text.contains('(') {
+            return resembles(text).then_some(Likeness::Sure);
+        }
+        if text.len() >= LEADING_BYTES {
+            break;
+        }
+    }
+    resembles(&start.mapped.text).then_some(Likeness::Likely)
+}
+
+/// Whether the first literal of a `#define` goes on with a signature that unknown macros begin.
+fn continues_signature(definition: &str) -> bool {
+    let Some((_, literal)) = definition.split_once('"') else { return false };
+    let literal = literal.trim_start_matches([',', ' ', '\t']);
+    begins_with_keyword(literal) && resembles(literal)
+}
+
+fn resembles(text: &str) -> bool {
+    rootsig::resembles(text) == Resemblance::Signature
+}
+
+/// A macro as a signature, whatever its text.
+pub(super) fn declaration<'a>(
+    preprocessor: &mut Preprocessor<'a>,
+    chosen: Macro<'a>,
+) -> Declaration {
+    let name = chosen.name_token();
+    let mut gathering = Gathering::begin(preprocessor);
+    preprocessor.isolated(vec![name], |preprocessor| {
+        while let Some(token) = preprocessor.next() {
+            let mistake = if token.is_unclosed_string() {
+                quotes::missing_quote(preprocessor, token.place)
+            } else {
+                mistakes::runaway_macro(preprocessor, &token)
+            };
+            if let Some(report) = mistake {
+                gathering.report(report);
+                gathering.break_off_at_bare_text();
+                break;
+            }
+            gathering.push(preprocessor, &token);
+        }
+    });
+    let declaration = gathering.end(preprocessor, Kind::Macro, &name);
+    preprocessor.spend(declaration.cost(), declaration.place);
+    Declaration { name: Some(name.text.to_owned()), ..declaration }
+}

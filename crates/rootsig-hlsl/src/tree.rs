@@ -1,0 +1,54 @@
+//! Headers that are not where their includes say, and the files of a tree that they could be.
+
+use std::path::{Component, Path, PathBuf};
+
+use rootsig::diagnostic::{Location, Report};
+
+/// An include that found nothing.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct MissingHeader {
+    /// The name between the quotes or angle brackets.
+    pub name: String,
+    /// Where it is included.
+    pub location: Location,
+}
+
+impl MissingHeader {
+    /// Whether `report` is the one that says so.
+    pub fn is_reported_by(&self, report: &Report) -> bool {
+        report.place.span() == self.location.span()
+            && report.place.source().path() == self.location.source().path()
+    }
+}
+
+/// How the path of an included file must end: its name, after any `..`.
+pub(crate) fn tail_of(name: &str) -> PathBuf {
+    let names: Vec<&str> = name.split(['/', '\\']).filter(|it| !matches!(*it, "" | ".")).collect();
+    names.rsplit(|it| *it == "..").next().unwrap_or_default().iter().collect()
+}
+
+/// Whether a path ends in `tail`, in any letter case.
+pub(crate) fn ends_in(path: &Path, tail: &Path) -> bool {
+    let folded = |it: Component| it.as_os_str().to_string_lossy().to_lowercase();
+    let ending = path.components().rev().take(tail.components().count());
+    ending.map(folded).eq(tail.components().rev().map(folded))
+}
+
+/// The include folder with which `name` would find the candidate that is nearest to its includer.
+pub(crate) fn nearest_folder<'a>(
+    candidates: &'a [PathBuf],
+    name: &str,
+    includer: &Path,
+) -> Option<&'a Path> {
+    if name.contains("..") {
+        return None;
+    }
+    let shared = |path: &Path| {
+        path.components().zip(includer.components()).take_while(|(a, b)| a == b).count()
+    };
+    // Of equals, `max_by_key` takes the last.
+    let nearest = candidates.iter().rev().max_by_key(|path| shared(path))?;
+    let folder = nearest.ancestors().nth(tail_of(name).components().count())?;
+    Some(if folder.as_os_str().is_empty() { Path::new(".") } else { folder })
+}
