@@ -1,53 +1,15 @@
 //! The arguments that commands share.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
-use rootsig::diagnostic::Report;
-use rootsig::{Compat, Level, Lint, Tier, Version};
+use rootsig::{Compat, Level, Lint, RecordKind, Tier, Version};
 use rootsig_hlsl::Profile;
-use rootsig_input::{Form, Input, Settings};
-
-/// Where an input comes from.
-#[derive(Clone)]
-pub enum Origin {
-    File(PathBuf),
-    Stdin,
-    Text(String),
-    /// One that has been read already.
-    Loaded(Input),
-}
-
-impl Origin {
-    pub fn of_path(path: &Path) -> Self {
-        if path == Path::new("-") { Self::Stdin } else { Self::File(path.to_owned()) }
-    }
-
-    pub fn path(&self) -> Option<&Path> {
-        match self {
-            Self::File(path) => Some(path),
-            Self::Loaded(input) => Some(&input.path),
-            Self::Stdin | Self::Text(_) => None,
-        }
-    }
-
-    pub fn read(&self) -> Result<Input, Box<Report>> {
-        match self {
-            Self::File(path) => Input::read(path),
-            Self::Loaded(input) => Ok(input.clone()),
-            Self::Stdin => Input::from_stream(Path::new("<stdin>"), std::io::stdin().lock()),
-            Self::Text(text) => {
-                let mut input = Input::new("<source>", text.as_str());
-                input.may_be_empty = true;
-                Ok(input)
-            }
-        }
-    }
-}
+use rootsig_input::{Checker, Config, Form, Origin, Project, Request, Tree};
 
 #[derive(Args)]
 pub struct OneInput {
-    /// A signature in any form: text, HLSL, a blob, a shader, a dump, LLVM IR or JSON; `-` for standard input
+    /// A signature in any form: text, HLSL, a blob, a shader, C arrays, a dump, LLVM IR or JSON; PATH#NAME for one in a file; `-` for standard input
     #[arg(required_unless_present = "source", conflicts_with = "source")]
     input: Option<PathBuf>,
 
@@ -66,7 +28,7 @@ impl OneInput {
 
 #[derive(Args)]
 pub struct ManyInputs {
-    /// Signatures in any form: text, HLSL, blobs, shaders, dumps, LLVM IR or JSON; `-` for standard input
+    /// Signatures in any form: text, HLSL, blobs, shaders, C arrays, dumps, LLVM IR or JSON; PATH#NAME for one in a file; `-` for standard input
     #[arg(value_name = "PATH", required_unless_present = "source")]
     paths: Vec<PathBuf>,
 
@@ -102,7 +64,7 @@ impl SignatureInput {
 #[derive(Args, Default)]
 #[command(next_help_heading = "Reading")]
 pub struct Reading {
-    /// Which signature: the name of a function, subobject or macro
+    /// Which signature: the name of a function, subobject, macro or array
     #[arg(short = 'E', long, value_name = "NAME")]
     pub entry: Option<String>,
 
@@ -126,9 +88,17 @@ pub struct Reading {
     #[arg(long, value_name = "COMPILER")]
     pub compat: Option<Compat>,
 
-    /// The input's form: text, hlsl, container, rts0, dump, llvm-ir or json
+    /// The input's form: text, hlsl, container, rts0, c-arrays, dump, llvm-ir or json
     #[arg(long, value_name = "FORM")]
     pub from: Option<Form>,
+
+    /// What holds a local signature's arguments: ray-tracing or work-graph [default: as the file's shaders tell, or ray-tracing]
+    #[arg(long, value_name = "KIND")]
+    pub record: Option<RecordKind>,
+
+    /// Use only this one of the variants in rootsig.toml
+    #[arg(long, value_name = "NAME", conflicts_with = "no_config")]
+    pub variant: Option<String>,
 
     /// Take settings from FILE, in place of the nearest rootsig.toml
     #[arg(long, value_name = "FILE")]
@@ -147,19 +117,33 @@ pub struct Reading {
 }
 
 impl Reading {
-    /// `settings`, with these flags winning over them.
-    pub fn over(&self, mut settings: Settings) -> Settings {
-        let Settings { options, preprocessor, .. } = &mut settings;
-        preprocessor.include_dirs.splice(0..0, self.include_dirs.iter().cloned());
-        preprocessor.defines.extend(self.defines.iter().cloned());
-        preprocessor.profile = self.profile.or(preprocessor.profile);
-        options.target = self.target.or(options.target);
-        options.compat = self.compat.unwrap_or(options.compat);
-        options.tier = self.tier.or(options.tier);
-        for &(lint, level) in &self.levels.0 {
-            options.lints.set(lint, level);
-        }
-        settings
+    pub fn project(&self) -> Project {
+        Project::new(self.request())
+    }
+
+    pub fn checker(&self, origins: &[Origin]) -> Checker {
+        Checker::new(self.request(), Tree::around(origins))
+    }
+
+    pub fn request(&self) -> Request {
+        let mut request = Request::default();
+        request.config = match &self.config {
+            Some(path) => Config::File(path.clone()),
+            None if self.no_config => Config::Given(Box::default()),
+            None => Config::Nearest,
+        };
+        request.variant = self.variant.clone();
+        request.entry = self.entry.clone();
+        request.form = self.from;
+        request.include_dirs = self.include_dirs.clone();
+        request.defines = self.defines.clone();
+        request.profile = self.profile;
+        request.target = self.target;
+        request.compat = self.compat;
+        request.tier = self.tier;
+        request.record = self.record;
+        request.levels = self.levels.0.clone();
+        request
     }
 }
 
@@ -191,13 +175,9 @@ impl FromArgMatches for Levels {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let mut given = Vec::new();
         for (name, level, _) in LEVELS {
-            let (positions, lints) = (matches.indices_of(name), matches.get_many::<Lint>(name));
-            given.extend(
-                positions
-                    .into_iter()
-                    .flatten()
-                    .zip(lints.into_iter().flatten().map(|&lint| (lint, level))),
-            );
+            let positions = matches.indices_of(name).into_iter().flatten();
+            let lints = matches.get_many::<Lint>(name).into_iter().flatten();
+            given.extend(positions.zip(lints.map(|&lint| (lint, level))));
         }
         given.sort_by_key(|&(position, _)| position);
         Ok(Self(given.into_iter().map(|(_, setting)| setting).collect()))

@@ -6,9 +6,8 @@ use std::sync::Arc;
 use rootsig::Error;
 use rootsig::container::Container;
 use rootsig::diagnostic::{Code, Diagnostic, Source};
-use rootsig_input::Input;
+use rootsig_input::{Input, Origin, Project, Request};
 
-use crate::arguments::Origin;
 use crate::console::Console;
 use crate::{Failure, Outcome};
 
@@ -19,7 +18,9 @@ pub struct Binary {
 
 impl Binary {
     pub fn read(console: &mut Console, path: &Path) -> Outcome<Self> {
-        let input = Origin::of_path(path).read().map_err(|report| console.fail(&report))?;
+        let input = Project::new(Request::default())
+            .read(&Origin::of_path(path))
+            .map_err(|report| console.fail(&report))?;
         Ok(Self { source: Source::opaque(&input.path), input })
     }
 

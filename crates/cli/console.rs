@@ -4,9 +4,11 @@ use std::io::{self, Write};
 
 use anstream::{AutoStream, ColorChoice};
 use clap::ValueEnum;
-use rootsig::diagnostic::{Code, Diagnostic, Report, Source};
+use rootsig::Description;
+use rootsig::diagnostic::{Code, Diagnostic, Remedy, Report, Setting, Source, sarif_log};
+use rootsig_input::{Loaded, Valid};
 
-use crate::{Failure, Outcome, sarif};
+use crate::{Failure, Outcome};
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
 pub enum MessageFormat {
@@ -58,20 +60,23 @@ impl Console {
         self.reports_are_results = self.is_for_programs();
     }
 
-    fn is_for_programs(&self) -> bool {
+    pub fn is_for_programs(&self) -> bool {
         matches!(self.format, MessageFormat::Json | MessageFormat::Sarif)
     }
 
     pub fn report(&mut self, report: &Report) {
+        let report = report.clone().spell_remedy(flag);
         let text = match self.format {
             MessageFormat::Human => {
                 let choice = AutoStream::new(io::stderr(), self.color).current_choice();
+                // Left to itself, yansi gives no colours to a Windows program without a console.
+                yansi::enable();
                 report.to_human(choice != ColorChoice::Never && self.captured.is_none())
             }
             MessageFormat::Short => report.to_short(),
             MessageFormat::Msvc => report.to_msvc(),
             MessageFormat::Json => report.to_json(),
-            MessageFormat::Sarif => return self.held.push(report.clone()),
+            MessageFormat::Sarif => return self.held.push(report),
         };
         self.emit(text + "\n");
     }
@@ -90,6 +95,29 @@ impl Console {
     pub fn fail_all(&mut self, reports: &[Report]) -> Failure {
         self.report_all(reports);
         Failure::Reported
+    }
+
+    /// Reports what was found on the way to a result, and fails if there is none.
+    pub fn conclude<T>(&mut self, reports: &[Report], result: Option<T>) -> Outcome<T> {
+        self.report_all(reports);
+        result.ok_or(Failure::Reported)
+    }
+
+    /// Reports these, and fails if one is an error.
+    pub fn pass(&mut self, reports: &[Report]) -> Outcome {
+        self.conclude(reports, (!reports.iter().any(Report::is_error)).then_some(()))
+    }
+
+    /// A signature to use.
+    pub fn valid(&mut self, loaded: Loaded) -> Outcome<Valid> {
+        self.report_all(&loaded.reports);
+        loaded.into_valid().ok_or(Failure::Reported)
+    }
+
+    /// A signature to show. What is wrong with a blob that can be read only warns.
+    pub fn view(&mut self, mut loaded: Loaded) -> Outcome<Description> {
+        let description = loaded.description();
+        self.conclude(&loaded.reports, description)
     }
 
     /// Says something to a person, unless standard error is being read by a program.
@@ -118,7 +146,7 @@ impl Console {
     /// Writes what was held back, and gives the outcome of the whole run.
     pub fn finish(mut self, outcome: Outcome) -> Outcome {
         if self.format == MessageFormat::Sarif && !matches!(outcome, Err(Failure::Usage(_))) {
-            self.emit(sarif::log(&self.held) + "\n");
+            self.emit(sarif_log(&self.held) + "\n");
         }
         outcome.and(self.failure.map_or(Ok(()), Err))
     }
@@ -132,6 +160,22 @@ impl Console {
         } else if self.failure.is_none() {
             self.failure = self.print(text).err();
         }
+    }
+}
+
+/// A setting as the command line spells it.
+fn flag(remedy: &Remedy) -> String {
+    let flag = match remedy.setting {
+        Setting::Entry => "-E".to_owned(),
+        Setting::Include => "-I".to_owned(),
+        Setting::Define => "-D".to_owned(),
+        Setting::Target => "-T".to_owned(),
+        other => format!("--{}", other.name()),
+    };
+    match &remedy.value {
+        Some(value) if value.contains(' ') => format!("`{flag} \"{value}\"`"),
+        Some(value) => format!("`{flag} {value}`"),
+        None => format!("`{flag}`"),
     }
 }
 

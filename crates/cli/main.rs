@@ -7,10 +7,8 @@ mod console;
 mod depfile;
 mod output;
 mod overwrite;
+mod pages;
 mod progress;
-mod sarif;
-mod session;
-mod walk;
 
 use std::ffi::OsString;
 use std::path::Path;

@@ -4,6 +4,7 @@
 
 mod builds;
 mod compiler;
+mod layering;
 mod round_trips;
 mod shaders;
 mod support;

@@ -1,6 +1,7 @@
 //! `rootsig compile`
 
 use std::collections::HashMap;
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -8,12 +9,13 @@ use clap::{Args, ValueEnum};
 use rootsig::RootSignature;
 use rootsig::container::{Container, Part};
 use rootsig::diagnostic::{Code, Diagnostic, Report, Source};
+use rootsig_input::{Loaded, Member, Origin};
+use rootsig_text::count;
 
 use super::Run;
 use crate::arguments::{ManyInputs, Reading, identifier};
 use crate::console::Console;
-use crate::session::{Job, Session};
-use crate::{Failure, Outcome, depfile, output, overwrite, walk};
+use crate::{Failure, Outcome, depfile, output, overwrite, progress};
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -21,7 +23,7 @@ Examples:
   rootsig compile blur.hlsl -o blur.rs.bin
   rootsig compile common.hlsli -E MESH_RS -I sdk -D SKINNED --compat dxc -o mesh.rs.bin
   rootsig compile -s 'CBV(b0), SRV(t0)' --emit c --prefix blur
-  rootsig compile shaders/*.hlsl --emit c --out-dir generated --check")]
+  rootsig compile shaders --emit c --out-dir generated --check")]
 pub struct Compile {
     #[command(flatten)]
     inputs: ManyInputs,
@@ -30,7 +32,7 @@ pub struct Compile {
     #[arg(short, long, value_name = "FILE", conflicts_with = "out_dir")]
     output: Option<PathBuf>,
 
-    /// Write a file for each input into DIR, named as the input is, with the extension for KIND
+    /// Write a file for each input into DIR, named as the input is, with the extension for KIND; a folder's subfolders are kept
     #[arg(long, value_name = "DIR")]
     out_dir: Option<PathBuf>,
 
@@ -70,7 +72,13 @@ enum Emit {
 
 impl Emit {
     fn extension(self) -> &'static str {
-        ["bin", "rts0", "ll", "h", "rs"][self as usize]
+        match self {
+            Self::Container => "bin",
+            Self::Rts0 => "rts0",
+            Self::LlvmIr => "ll",
+            Self::C => "h",
+            Self::Rust => "rs",
+        }
     }
 
     fn is_text(self) -> bool {
@@ -87,20 +95,35 @@ struct Product {
 
 impl Run for Compile {
     fn run(self, console: &mut Console) -> Outcome {
-        let session = Session::new(&self.reading);
-        let jobs = session.jobs(console, self.inputs.origins())?;
-        let paths = self.output_paths(&jobs)?;
-        let mut products = Vec::with_capacity(jobs.len());
-        walk::in_parallel(
-            &jobs,
-            |job| self.compile(&session, job),
-            |_, (product, reports)| {
-                console.report_all(&reports);
-                products.push(product);
-            },
-        );
+        let origins = self.inputs.origins();
+        self.check_usage(&origins)?;
+        if let (None, Some(folder)) = (&self.out_dir, origins[0].path().filter(|it| it.is_dir())) {
+            let message = "this is a folder, whose results need `--out-dir`";
+            let place = Source::opaque(folder).whole();
+            return Err(console.fail(&Diagnostic::new(Code::Io, place, message)));
+        }
+        let project = self.reading.project();
+        let finish = |member: &Member, loaded: Loaded| {
+            let bytes = loaded.signature.map(|signature| self.render(&signature, &member.origin));
+            (bytes.map(|bytes| Product { bytes, sources: loaded.sources }), loaded.reports)
+        };
+        let batch = progress::shown(|progress| project.load_all(&origins, progress, finish));
+        console.pass(&batch.reports)?;
+        let (members, results): (Vec<Member>, Vec<_>) = batch.results.into_iter().unzip();
+        let paths = self.output_paths(&members)?;
+        let (products, reports): (Vec<Option<Product>>, Vec<Vec<Report>>) =
+            results.into_iter().unzip();
         let products: Vec<Product> =
-            products.into_iter().collect::<Option<_>>().ok_or(Failure::Reported)?;
+            console.conclude(&reports.concat(), products.into_iter().collect())?;
+        if products.is_empty() {
+            let place = Source::opaque(origins[0].path().unwrap_or(Path::new(""))).whole();
+            let message = "no file in the folder has a root signature to compile";
+            return Err(console.fail(&Diagnostic::new(Code::NoSignature, place, message)));
+        }
+        if batch.skipped > 0 {
+            let skipped = count(batch.skipped, "file");
+            console.remark(&format!("skipped {skipped}: headers, or without such a signature"));
+        }
         let mut files: Vec<(&Path, &[u8])> =
             paths.iter().zip(&products).map(|(path, it)| (&**path, &*it.bytes)).collect();
         if self.check {
@@ -122,7 +145,9 @@ impl Run for Compile {
             }
         }
         files.extend(self.depfile.as_deref().map(|path| (path, rules.as_bytes())));
-        if let Some(folder) = &self.out_dir {
+        for folder in
+            paths.iter().filter_map(|path| path.parent()).filter(|_| self.out_dir.is_some())
+        {
             fs::create_dir_all(folder)
                 .map_err(|error| output::cannot_write(console, folder, &error))?;
         }
@@ -131,69 +156,55 @@ impl Run for Compile {
 }
 
 impl Compile {
+    fn check_usage(&self, origins: &[Origin]) -> Outcome {
+        let goes_to_stdout = self.output.as_deref().is_none_or(output::is_stdout);
+        let problem = match self.out_dir {
+            Some(_) if origins.iter().any(|origin| origin.path().is_none()) => {
+                "`--out-dir` names outputs after files, so it takes only files and folders"
+            }
+            None if origins.len() > 1 => "several inputs need `--out-dir`",
+            None if goes_to_stdout && (self.check || self.depfile.is_some()) => {
+                "`--check` and `--depfile` need an output file; name one with `-o`"
+            }
+            _ => return Ok(()),
+        };
+        Err(Failure::Usage(problem.to_owned()))
+    }
+
     /// Where each input's result goes, with `-` for standard output.
-    fn output_paths(&self, jobs: &[Job]) -> Outcome<Vec<PathBuf>> {
-        let usage = |message: &str| Failure::Usage(message.to_owned());
+    fn output_paths(&self, members: &[Member]) -> Outcome<Vec<PathBuf>> {
         let Some(folder) = &self.out_dir else {
-            let path = self.output.clone().unwrap_or_else(|| "-".into());
-            return match jobs.len() {
-                2.. => Err(usage("several inputs need `--out-dir`")),
-                _ if output::is_stdout(&path) && (self.check || self.depfile.is_some()) => {
-                    Err(usage("`--check` and `--depfile` need an output file; name one with `-o`"))
-                }
-                _ => Ok(vec![path]),
-            };
+            return Ok(vec![self.output.clone().unwrap_or_else(|| "-".into())]);
         };
         // Names that differ only in case are one file on Windows, so they are refused everywhere.
         let mut taken: HashMap<String, &Path> = HashMap::new();
-        let mut paths = Vec::with_capacity(jobs.len());
-        for job in jobs {
-            let named =
-                job.origin.path().and_then(|input| Some((input, Path::new(input.file_name()?))));
-            let (input, name) = named.ok_or_else(|| {
-                usage("`--out-dir` names outputs after files, so it takes only files")
-            })?;
-            let path = folder.join(name.with_extension(self.emit.extension()));
+        let mut paths = Vec::with_capacity(members.len());
+        for Member { origin, within_folder, .. } in members {
+            let subfolder =
+                within_folder.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
+            let mut name = stem(origin);
+            name.push(format!(".{}", self.emit.extension()));
+            let path = folder.join(subfolder).join(name);
+            let input = origin.path().unwrap_or(Path::new(""));
             if let Some(earlier) = taken.insert(path.to_string_lossy().to_lowercase(), input) {
                 let [earlier, input, path] = [earlier, input, &path].map(Path::display);
-                return Err(usage(&format!(
-                    "`{earlier}` and `{input}` would both be written to `{path}`"
-                )));
+                let message =
+                    format!("`{earlier}` and `{input}` would both be written to `{path}`");
+                return Err(Failure::Usage(message));
             }
             paths.push(path);
         }
         Ok(paths)
     }
 
-    fn compile(&self, session: &Session, job: &Job) -> (Option<Product>, Vec<Report>) {
-        let loaded = match session.load(job) {
-            Ok(loaded) => loaded,
-            Err(report) => return (None, vec![*report]),
-        };
-        let headers = loaded.headers.iter().map(|header| header.path());
-        let sources = job
-            .origin
-            .path()
-            .into_iter()
-            .chain(headers)
-            .chain(job.config.as_deref())
-            .map(Path::to_owned)
-            .collect();
-        (
-            loaded
-                .signature
-                .map(|signature| Product { bytes: self.render(&signature, job), sources }),
-            loaded.reports,
-        )
-    }
-
-    fn render(&self, signature: &RootSignature, job: &Job) -> Vec<u8> {
-        let stem =
-            job.origin.path().and_then(Path::file_stem).unwrap_or_default().to_string_lossy();
-        let prefix = match (&self.prefix, &self.reading.entry, &self.out_dir) {
-            (Some(prefix), _, Some(_)) => format!("{prefix}_{stem}"),
-            (Some(name), _, None) | (None, Some(name), None) => name.clone(),
-            (None, ..) => stem.into_owned(),
+    fn render(&self, signature: &RootSignature, origin: &Origin) -> Vec<u8> {
+        let stem = stem(origin).to_string_lossy().into_owned();
+        let name = origin.name().or(self.reading.entry.as_deref());
+        let prefix = match (&self.prefix, &self.out_dir) {
+            (Some(prefix), Some(_)) => format!("{prefix}_{stem}"),
+            (Some(prefix), None) => prefix.clone(),
+            (None, Some(_)) => stem,
+            (None, None) => name.map_or(stem, str::to_owned),
         };
         match self.emit {
             Emit::Container => signature.container(),
@@ -218,6 +229,15 @@ impl Compile {
             format!("{problem}; run this again without `--check`"),
         ))
     }
+}
+
+/// What an input's output is named after: its file, and then any name after `#`.
+fn stem(origin: &Origin) -> OsString {
+    let mut stem = origin.path().and_then(Path::file_stem).unwrap_or_default().to_owned();
+    if let Some(name) = origin.name() {
+        stem.push(format!("_{}", name.replace(':', "_")));
+    }
+    stem
 }
 
 /// Whether a file is a blob, which loses nothing by being converted in place.

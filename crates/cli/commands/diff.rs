@@ -5,7 +5,6 @@ use clap::Args;
 use super::Run;
 use crate::arguments::{ManyInputs, Reading};
 use crate::console::Console;
-use crate::session::Session;
 use crate::{Failure, Outcome};
 
 #[derive(Args)]
@@ -14,6 +13,7 @@ use crate::{Failure, Outcome};
     after_help = "\
 Examples:
   rootsig diff shader.hlsl shader.dxil
+  rootsig diff signatures.hlsli#MainRS signatures.hlsli#SkinnedRS
   rootsig diff capture.bin -s 'CBV(b0), SRV(t0)'
 
 Exit status: 0 the same meaning, 1 different, 2 an input cannot be read."
@@ -28,15 +28,11 @@ pub struct Diff {
 
 impl Run for Diff {
     fn run(self, console: &mut Console) -> Outcome {
-        let origins = <[_; 2]>::try_from(self.inputs.origins());
-        let origins = origins.map_err(|_| Failure::Usage("`diff` takes two inputs".to_owned()))?;
-        let mut session = Session::new(&self.reading);
-        session.takes_nameless = true;
-        let [Ok(old), Ok(new)] = origins.map(|origin| session.view(console, origin)) else {
-            return Err(Failure::Trouble);
+        let [old, new] = &self.inputs.origins()[..] else {
+            return Err(Failure::Usage("`diff` takes two inputs".to_owned()));
         };
-
-        let diff = old.description.diff(&new.description);
+        let (diff, reports) = self.reading.project().diff(old, new);
+        let diff = console.conclude(&reports, diff).map_err(|_| Failure::Trouble)?;
         if !diff.changes.is_empty() {
             // A closed pipe does not make the two the same.
             let _ = console.print(diff.changes.join("\n") + "\n");

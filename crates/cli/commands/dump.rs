@@ -6,7 +6,6 @@ use super::Run;
 use crate::Outcome;
 use crate::arguments::{OneInput, Reading};
 use crate::console::Console;
-use crate::session::Session;
 
 #[derive(Args)]
 #[command(
@@ -34,18 +33,12 @@ enum DumpFormat {
 
 impl Run for Dump {
     fn run(self, console: &mut Console) -> Outcome {
-        let viewed = Session::new(&self.reading).view(console, self.input.origin())?;
+        let mut loaded = self.reading.project().load(&self.input.origin());
         let text = match self.format {
-            DumpFormat::Json => viewed.description.json(),
-            DumpFormat::Llvm => {
-                for warning in
-                    viewed.signature.iter().flat_map(|signature| signature.dump_warnings())
-                {
-                    console.report(&viewed.entry.locate(warning));
-                }
-                viewed.description.dump()
-            }
+            DumpFormat::Json => loaded.description().map(|description| description.json()),
+            DumpFormat::Llvm => loaded.dump(),
         };
+        let text = console.conclude(&loaded.reports, text)?;
         console.print(text + "\n")
     }
 }

@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use clap::Args;
 use rootsig::container::{Container, Digest, Part};
+use rootsig_input::Origin;
 
 use super::Run;
 use super::verify::require_fit;
-use crate::arguments::{Origin, Reading, SignatureInput};
+use crate::arguments::{Reading, SignatureInput};
 use crate::binary::Binary;
 use crate::console::Console;
-use crate::session::Session;
 use crate::{Failure, Outcome, output};
 
 #[derive(Args)]
@@ -64,11 +64,11 @@ impl Run for Extract {
         let embedded =
             rootsig_dxil::extract(&binary.parse(console, Container::parse)?, Digest::Valid)
                 .filter(|_| is_as_embedded);
-        let (session, origin) = (Session::new(&self.reading), Origin::Loaded(binary.input));
+        let loaded = self.reading.project().load(&Origin::Loaded(binary.input));
         let blob = match embedded {
             // It is copied though it may break a rule, but not if it cannot be read.
-            Some(blob) => session.view(console, origin).map(|_| blob)?,
-            None => session.valid(console, origin)?.signature.container(),
+            Some(blob) => console.view(loaded).map(|_| blob)?,
+            None => console.valid(loaded)?.signature.container(),
         };
         output::deliver(console, self.files.output.as_deref(), &blob)
     }
@@ -103,7 +103,7 @@ impl Run for Attach {
             Failure::Usage("`attach` needs `--signature` or `--source`".to_owned())
         })?;
         let binary = Binary::read_container(console, &self.files.shader)?;
-        let valid = Session::new(&self.reading).valid(console, origin)?;
+        let valid = console.valid(self.reading.project().load(&origin))?;
         require_fit(console, &binary, &valid)?;
         let container = binary.parse(console, Container::parse)?;
         remark_on_digest(console, &container);

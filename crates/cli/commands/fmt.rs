@@ -1,14 +1,13 @@
 //! `rootsig fmt`
 
 use clap::Args;
-use rootsig::diagnostic::{Code, Diagnostic, Report};
-use rootsig_input::{Form, Input};
+use rootsig_input::{Form, Formatted, Origin, Project, Request};
 use rootsig_text::count;
 
 use super::Run;
-use crate::arguments::{ManyInputs, Origin};
+use crate::arguments::ManyInputs;
 use crate::console::Console;
-use crate::{Failure, Outcome, output, walk};
+use crate::{Outcome, output, progress};
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -21,7 +20,7 @@ pub struct Fmt {
     #[command(flatten)]
     inputs: ManyInputs,
 
-    /// Change nothing, and fail if a file would change
+    /// Change nothing; print what would change, and fail if anything would
     #[arg(long)]
     check: bool,
 
@@ -30,40 +29,29 @@ pub struct Fmt {
     from: Option<Form>,
 }
 
-struct Formatted {
-    bytes: Vec<u8>,
-    /// The error for `--check`, if the bytes have changed.
-    change: Option<Report>,
-}
-
 impl Run for Fmt {
     fn run(self, console: &mut Console) -> Outcome {
-        let (origins, mut outcome) = walk::expand(console, &self.inputs.origins());
+        let mut request = Request::default();
+        request.form = self.from;
+        let project = Project::new(request);
+        let batch =
+            progress::shown(|progress| project.format_all(&self.inputs.origins(), progress));
+        let mut outcome = console.pass(&batch.reports);
         let mut changed = 0;
-        walk::in_parallel(
-            &origins,
-            |origin| self.format(origin),
-            |origin, formatted| {
-                let step = match (formatted, origin.path()) {
-                    (Err(reports), _) => {
-                        console.report_all(&reports);
-                        Err(Failure::Reported)
-                    }
-                    (Ok(Formatted { change: Some(report), .. }), _) if self.check => {
-                        Err(console.fail(&report))
-                    }
-                    (Ok(_), _) if self.check => Ok(()),
-                    (Ok(Formatted { change: None, .. }), Some(_)) => Ok(()),
-                    (Ok(Formatted { bytes, .. }), None) => console.print(bytes),
-                    (Ok(Formatted { bytes, .. }), path) => {
-                        output::deliver(console, path, &bytes).map(|()| changed += 1)
-                    }
-                };
-                if outcome.is_ok() {
-                    outcome = step;
+        for (member, formatted) in batch.results {
+            let step = match (formatted, &member.origin) {
+                (Err(reports), _) => Err(console.fail_all(&reports)),
+                (Ok(None), _) => Ok(()),
+                (Ok(Some(formatted)), _) if self.check => complain(console, &formatted),
+                (Ok(Some(formatted)), Origin::Stdin | Origin::Text(_)) => {
+                    console.print(formatted.bytes)
                 }
-            },
-        );
+                (Ok(Some(formatted)), origin) => {
+                    output::deliver(console, origin.path(), &formatted.bytes).map(|()| changed += 1)
+                }
+            };
+            outcome = outcome.and(step);
+        }
         if changed > 0 {
             console.remark(&format!("formatted {}", count(changed, "file")));
         }
@@ -71,30 +59,12 @@ impl Run for Fmt {
     }
 }
 
-impl Fmt {
-    fn format(&self, origin: &Origin) -> Result<Formatted, Vec<Report>> {
-        let mut input: Input = origin.read().map_err(|report| vec![*report])?;
-        input.form = self.from;
-        let (form, source) = input.decode().map_err(|report| vec![*report])?;
-        let edits = match form {
-            Form::Hlsl => rootsig_hlsl::format(&source),
-            Form::Text => rootsig::format::edits(source.text()).map_err(|error| {
-                error.diagnostics().iter().map(|it| it.clone().locate(&source)).collect::<Vec<_>>()
-            })?,
-            _ => {
-                let message = format!(
-                    "`fmt` takes signature text and HLSL, and this is {}; `decompile` prints it as text",
-                    form.name()
-                );
-                return Err(vec![Diagnostic::new(Code::NoSignature, source.whole(), message)]);
-            }
-        };
-        let change = edits.first().map(|first| {
-            let message =
-                "the signature is not laid out as `rootsig fmt` would; run it on this file";
-            Diagnostic::new(Code::Stale, source.at(first.place), message)
-                .with_caption("the first change is here")
-        });
-        Ok(Formatted { bytes: input.edited(&edits), change })
+fn complain(console: &mut Console, formatted: &Formatted) -> Outcome {
+    let Some(complaint) = formatted.complaint() else { return Ok(()) };
+    let failure = console.fail(&complaint);
+    if !console.is_for_programs() {
+        // A closed pipe does not make the file right.
+        let _ = console.print(formatted.to_diff());
     }
+    Err(failure)
 }

@@ -8,7 +8,6 @@ use rootsig::{Compat, Options};
 use rootsig_dxil::Shader;
 
 use super::Run;
-use super::decompile::source_text;
 use crate::Outcome;
 use crate::arguments::identifier;
 use crate::binary::Binary;
@@ -40,8 +39,11 @@ impl Run for Infer {
         let place = Source::opaque("<inferred>").whole();
         let signature = rootsig_dxil::infer(&shaders, &Options::default())
             .map_err(|error| console.fail_all(&error.locate(place.source())))?;
-        let text =
-            source_text(console, &signature, self.define.as_deref(), Compat::default(), &place)?;
+        let text = match &self.define {
+            Some(name) => signature.decompile_as_macro(name, Compat::default()),
+            None => signature.decompile(Compat::default()),
+        };
+        let text = text.map_err(|error| console.fail_all(&error.locate(place.source())))?;
         console.print(text)
     }
 }

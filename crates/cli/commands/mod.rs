@@ -8,7 +8,6 @@ mod dump;
 mod dxc;
 mod edit;
 mod explain;
-mod fix;
 mod fmt;
 mod infer;
 mod inspect;
@@ -36,33 +35,45 @@ Examples:
 
 Exit status: 0 done, 1 a fault in the input or in a file, 2 wrong usage.";
 
-const COMMANDS: &[Entry] = &[
-    entry::<compile::Compile>(
+const COMMANDS: &[Subcommand] = &[
+    subcommand::<compile::Compile>(
         "compile",
         "Compile a signature to a blob, to LLVM IR, or to C or Rust",
     ),
-    entry::<check::Check>("check", "Check every signature in files and folders"),
-    entry::<list::List>("list", "List the signatures in files and folders"),
-    entry::<dump::Dump>("dump", "Print LLVM's dump of a signature, or its JSON"),
-    entry::<decompile::Decompile>("decompile", "Print a signature as source text"),
-    entry::<explain::Explain>(
+    subcommand::<check::Check>("check", "Check every signature in files and folders"),
+    subcommand::<list::List>("list", "List the signatures in files and folders"),
+    subcommand::<dump::Dump>("dump", "Print LLVM's dump of a signature, or its JSON"),
+    subcommand::<decompile::Decompile>("decompile", "Print a signature as source text"),
+    subcommand::<explain::Explain>(
         "explain",
         "Show a signature's parameter indices, costs, offsets and registers",
     ),
-    entry::<diff::Diff>("diff", "Compare two signatures by meaning"),
-    entry::<fmt::Fmt>("fmt", "Lay out the signatures in files and folders"),
-    entry::<verify::Verify>("verify", "Check that a signature binds all that compiled shaders use"),
-    entry::<infer::Infer>("infer", "Print a signature that fits compiled shaders"),
-    entry::<edit::Extract>("extract", "Copy a compiled shader's signature into a blob of its own"),
-    entry::<edit::Strip>("strip", "Remove a compiled shader's signature"),
-    entry::<edit::Attach>("attach", "Verify a signature against a compiled shader, and embed it"),
-    entry::<inspect::Inspect>("inspect", "Show a container's parts"),
-    entry::<inspect::Assemble>("assemble", "Build a container from the JSON that `inspect` prints"),
-    entry::<pack::Pack>("pack", "Lay out a shader's inputs and outputs in registers"),
-    entry::<lsp::Lsp>("lsp", "Run the language server, on standard input and output"),
-    entry::<dxc::Dxc>("dxc", "Take DXC's and FXC's own root signature arguments"),
-    entry::<manual::Completions>("completions", "Print completions for a shell"),
-    entry::<manual::Manual>("man", "Print the man page"),
+    subcommand::<diff::Diff>("diff", "Compare two signatures by meaning"),
+    subcommand::<fmt::Fmt>("fmt", "Lay out the signatures in files and folders"),
+    subcommand::<verify::Verify>(
+        "verify",
+        "Check that a signature binds all that compiled shaders use",
+    ),
+    subcommand::<infer::Infer>("infer", "Print a signature that fits compiled shaders"),
+    subcommand::<edit::Extract>(
+        "extract",
+        "Copy a compiled shader's signature into a blob of its own",
+    ),
+    subcommand::<edit::Strip>("strip", "Remove a compiled shader's signature"),
+    subcommand::<edit::Attach>(
+        "attach",
+        "Verify a signature against a compiled shader, and embed it",
+    ),
+    subcommand::<inspect::Inspect>("inspect", "Show a container's parts"),
+    subcommand::<inspect::Assemble>(
+        "assemble",
+        "Build a container from the JSON that `inspect` prints",
+    ),
+    subcommand::<pack::Pack>("pack", "Lay out a shader's inputs and outputs in registers"),
+    subcommand::<lsp::Lsp>("lsp", "Run the language server, on standard input and output"),
+    subcommand::<dxc::Dxc>("dxc", "Take DXC's and FXC's own root signature arguments"),
+    subcommand::<manual::Completions>("completions", "Print completions for a shell"),
+    subcommand::<manual::Manual>("man", "Print the man page"),
 ];
 
 /// A command's arguments, which know how to carry it out.
@@ -70,15 +81,15 @@ trait Run: Args {
     fn run(self, console: &mut Console) -> Outcome;
 }
 
-struct Entry {
+struct Subcommand {
     name: &'static str,
     about: &'static str,
     add_arguments: fn(Command) -> Command,
     run: fn(&ArgMatches, &mut Console) -> Outcome,
 }
 
-const fn entry<T: Run>(name: &'static str, about: &'static str) -> Entry {
-    Entry {
+const fn subcommand<T: Run>(name: &'static str, about: &'static str) -> Subcommand {
+    Subcommand {
         name,
         about,
         add_arguments: T::augment_args,
@@ -102,31 +113,34 @@ struct Messages {
     color: ColorChoice,
 }
 
-fn command_line(entries: &[Entry]) -> Command {
-    let subcommand =
-        |entry: &Entry| (entry.add_arguments)(Command::new(entry.name)).about(entry.about);
+fn command_line(subcommands: &[Subcommand]) -> Command {
+    let describe = |subcommand: &Subcommand| {
+        (subcommand.add_arguments)(Command::new(subcommand.name)).about(subcommand.about)
+    };
     Messages::augment_args(Command::new("rootsig"))
         .version(env!("CARGO_PKG_VERSION"))
         .about("Compiles, checks and explains Direct3D 12 root signatures")
         .after_help(EXAMPLES)
         .subcommand_required(true)
         .arg_required_else_help(true)
-        .subcommands(entries.iter().map(subcommand))
+        .subcommands(subcommands.iter().map(describe))
 }
 
 pub fn run(arguments: Vec<OsString>) -> Outcome {
     // Describing every command to clap takes longer than a compile, and so does freeing them.
-    let named =
-        COMMANDS.iter().find(|entry| arguments.get(1).is_some_and(|first| first == entry.name));
+    let named = COMMANDS
+        .iter()
+        .find(|subcommand| arguments.get(1).is_some_and(|first| first == subcommand.name));
     let mut command_line =
         ManuallyDrop::new(command_line(named.map_or(COMMANDS, std::slice::from_ref)));
     let matches =
         command_line.try_get_matches_from_mut(arguments).unwrap_or_else(|error| error.exit());
     let (name, own_matches) = matches.subcommand().expect("clap requires a command");
-    let entry = COMMANDS.iter().find(|entry| entry.name == name).expect("clap knows only these");
+    let subcommand =
+        COMMANDS.iter().find(|subcommand| subcommand.name == name).expect("clap knows only these");
 
     let Messages { message_format, color } = parsed(&matches);
     let mut console = Console::new(message_format, color);
-    let outcome = (entry.run)(own_matches, &mut console);
+    let outcome = (subcommand.run)(own_matches, &mut console);
     console.finish(outcome)
 }

@@ -7,13 +7,13 @@ use clap::Args;
 use rootsig::container::{Container, Part};
 use rootsig::diagnostic::{Code, Diagnostic, Report, Source};
 use rootsig_dxil::{Shader, Stage, Verifier};
+use rootsig_input::{Origin, Project, Valid};
 use rootsig_text::count;
 
 use super::Run;
-use crate::arguments::{Origin, Reading, SignatureInput};
+use crate::arguments::{Reading, SignatureInput};
 use crate::binary::Binary;
 use crate::console::Console;
-use crate::session::{Session, Valid};
 use crate::{Failure, Outcome};
 
 #[derive(Args)]
@@ -53,13 +53,16 @@ struct Embedded<'a> {
 
 impl Run for Verify {
     fn run(self, console: &mut Console) -> Outcome {
-        let session = Session::new(&self.reading);
-        let given =
-            self.signature.origin().map(|origin| session.valid(console, origin)).transpose()?;
+        let project = self.reading.project();
+        let given = self
+            .signature
+            .origin()
+            .map(|origin| console.valid(project.load(&origin)))
+            .transpose()?;
         let (mut embedded, mut shaders) = (Embedded::default(), Vec::new());
         for path in &self.shaders {
             let embedded = given.is_none().then_some(&mut embedded);
-            shaders.extend(read(console, &session, path, embedded).ok());
+            shaders.extend(read(console, &project, path, embedded).ok());
         }
         // Notes on what is unused would be wrong if a shader is missing.
         let is_whole = shaders.len() == self.shaders.len();
@@ -95,7 +98,7 @@ impl Run for Verify {
 
 fn read<'a>(
     console: &mut Console,
-    session: &Session,
+    project: &Project,
     path: &'a Path,
     embedded: Option<&mut Embedded<'a>>,
 ) -> Outcome<Compiled<'a>> {
@@ -106,7 +109,7 @@ fn read<'a>(
         return Ok(Compiled { path, shader, embedded: None });
     };
     let index = indices.entry((rts0.data.to_vec(), path.parent())).or_insert_with(|| {
-        signatures.push(session.valid(console, Origin::Loaded(binary.input)).ok()?);
+        signatures.push(console.valid(project.load(&Origin::Loaded(binary.input))).ok()?);
         Some(signatures.len() - 1)
     });
     Ok(Compiled { path, shader, embedded: Some(index.ok_or(Failure::Reported)?) })

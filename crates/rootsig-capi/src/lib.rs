@@ -30,8 +30,7 @@ mod result;
 use std::ffi::{c_char, c_void};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use rootsig::Version;
-use rootsig::diagnostic::{Code, Diagnostic, Report};
+use rootsig::diagnostic::Report;
 use rootsig_hlsl::{Disk, Finder};
 use rootsig_input::{Input, Loaded};
 
@@ -78,9 +77,7 @@ pub unsafe extern "C" fn rootsig_compile(
     options: *const RootsigOptions,
     result: *mut *mut RootsigResult,
 ) -> RootsigStatus {
-    let compile = |loaded: Loaded, _: &RootsigOptions| {
-        (loaded.signature.map(|signature| signature.container()), loaded.reports)
-    };
+    let compile = |loaded: &mut Loaded| Some(loaded.signature.as_ref()?.container());
     // SAFETY: the caller makes the same promises.
     unsafe { run(input, size, options, result, compile) }
 }
@@ -99,33 +96,9 @@ pub unsafe extern "C" fn rootsig_decompile(
     options: *const RootsigOptions,
     result: *mut *mut RootsigResult,
 ) -> RootsigStatus {
+    let decompile = |loaded: &mut Loaded| loaded.decompile(None).map(String::into_bytes);
     // SAFETY: the caller makes the same promises.
     unsafe { run(input, size, options, result, decompile) }
-}
-
-/// The output, if there is one, and the diagnostics.
-type Output = (Option<Vec<u8>>, Vec<Report>);
-
-fn decompile(mut loaded: Loaded, options: &RootsigOptions) -> Output {
-    let (Some(description), Some(entry)) = (loaded.description(), &loaded.entry) else {
-        return (None, loaded.reports);
-    };
-    let (whole, version) = (entry.location().source().whole(), description.version());
-    if version != Version::default() {
-        let message = format!(
-            "the signature is version {version}; compile this text with that target to get the same bytes"
-        );
-        loaded.reports.push(Diagnostic::new(Code::DecompileOptions, whole.clone(), message));
-    }
-    match description.decompile(options.settings.options.compat) {
-        Ok(text) => (Some(text.into_bytes()), loaded.reports),
-        Err(error) => {
-            loaded.reports.extend(
-                error.diagnostics().iter().map(|it| it.clone().map(|_| whole.clone(), |_| None)),
-            );
-            (None, loaded.reports)
-        }
-    }
 }
 
 /// # Safety
@@ -136,7 +109,7 @@ unsafe fn run(
     size: usize,
     options: *const RootsigOptions,
     result: *mut *mut RootsigResult,
-    finish: fn(Loaded, &RootsigOptions) -> Output,
+    finish: fn(&mut Loaded) -> Option<Vec<u8>>,
 ) -> RootsigStatus {
     if result.is_null() {
         return RootsigStatus::InvalidArgument;
@@ -148,18 +121,21 @@ unsafe fn run(
     }
     // One byte past the limit is enough to have the input refused.
     let size = size.min(rootsig::limits::MAX_FILE_BYTES + 1);
-    // SAFETY: `input` points to at least `size` bytes, and `options` is null or valid.
-    let (bytes, options) =
-        unsafe { (std::slice::from_raw_parts(input.cast::<u8>(), size), options.as_ref()) };
+    // SAFETY: `input` points to at least `size` bytes.
+    let bytes = unsafe { std::slice::from_raw_parts(input.cast::<u8>(), size) };
+    // SAFETY: `options` is null or valid.
+    let options = unsafe { options.as_ref() };
     guarded(|| {
         let defaults = RootsigOptions::default();
         let options = options.unwrap_or(&defaults);
         let mut input = Input::new(&options.path, bytes);
-        (input.form, input.may_be_empty) = (options.form, true);
-        let (data, reports) = finish(
-            input.load(options.entry.as_deref(), &options.settings, &Finder::new(Disk)),
-            options,
-        );
+        input.form = options.form;
+        input.may_be_empty = true;
+        let mut loaded =
+            input.load(options.entry.as_deref(), &options.settings, &Finder::new(Disk));
+        let data = finish(&mut loaded);
+        let reports: Vec<Report> =
+            loaded.reports.into_iter().map(|it| it.spell_remedy(options::spell)).collect();
         let status = if data.is_some() { RootsigStatus::Ok } else { RootsigStatus::InvalidInput };
         // SAFETY: as above.
         unsafe { result.write(Box::into_raw(Box::new(RootsigResult::new(data, &reports)))) };

@@ -4,6 +4,7 @@ use std::ffi::{CStr, c_char};
 use std::path::PathBuf;
 
 use rootsig::ParseOptionError;
+use rootsig::diagnostic::Remedy;
 use rootsig_input::{Form, Settings};
 
 use crate::{RootsigStatus, guarded};
@@ -34,15 +35,24 @@ impl RootsigOptions {
     }
 }
 
+/// A setting as a caller of `rootsig_options_set` knows it.
+pub(crate) fn spell(remedy: &Remedy) -> String {
+    let name = remedy.setting.name();
+    match &remedy.value {
+        Some(value) => format!("the option \"{name}\" set to \"{value}\""),
+        None => format!("the option \"{name}\""),
+    }
+}
+
 /// New options, at their defaults.
 #[unsafe(no_mangle)]
 pub extern "C" fn rootsig_options_new() -> *mut RootsigOptions {
     Box::into_raw(Box::default())
 }
 
-/// Sets an option, as the command line does: "entry", "from", "target", "compat", "profile" or
-/// "tier"; or adds one more "include", "define", "allow", "warn" or "deny". "path" is the input's
-/// name in diagnostics, and includes are sought beside it.
+/// Sets an option, as the command line does: "entry", "from", "target", "compat", "profile", "tier"
+/// or "record"; or adds one more "include", "define", "allow", "warn" or "deny". "path" is the
+/// input's name in diagnostics, and includes are sought beside it.
 ///
 /// # Safety
 ///

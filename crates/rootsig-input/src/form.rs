@@ -6,6 +6,8 @@ use std::str::FromStr;
 use rootsig::container::Container;
 use rootsig::{ParseOptionError, Resemblance};
 
+use crate::arrays;
+
 /// A form in which a signature can be given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -24,24 +26,41 @@ pub enum Form {
     LlvmIr,
     /// The JSON form.
     Json,
+    /// C or C++ with blobs or compiled shaders as arrays.
+    CArrays,
 }
 
-const NAMES: [(&str, Form); 7] = [
-    ("text", Form::Text),
-    ("hlsl", Form::Hlsl),
-    ("container", Form::Container),
-    ("rts0", Form::Rts0),
-    ("dump", Form::Dump),
-    ("llvm-ir", Form::LlvmIr),
-    ("json", Form::Json),
-];
-
-const HLSL_EXTENSIONS: [&str; 8] = ["hlsl", "hlsli", "hlslh", "fx", "fxh", "usf", "ush", "compute"];
+const HLSL_EXTENSIONS: [&str; 10] =
+    ["hlsl", "hlsli", "hlslh", "fx", "fxh", "usf", "ush", "compute", "slang", "slangh"];
 
 impl Form {
-    /// The name that `--from` takes.
+    const ALL: [Self; 8] = [
+        Self::Text,
+        Self::Hlsl,
+        Self::Container,
+        Self::Rts0,
+        Self::Dump,
+        Self::LlvmIr,
+        Self::Json,
+        Self::CArrays,
+    ];
+
+    /// The name that it is parsed from.
     pub fn name(self) -> &'static str {
-        NAMES[self as usize].0
+        match self {
+            Self::Text => "text",
+            Self::Hlsl => "hlsl",
+            Self::Container => "container",
+            Self::Rts0 => "rts0",
+            Self::Dump => "dump",
+            Self::LlvmIr => "llvm-ir",
+            Self::Json => "json",
+            Self::CArrays => "c-arrays",
+        }
+    }
+
+    pub(crate) fn is_binary(self) -> bool {
+        matches!(self, Self::Container | Self::Rts0)
     }
 
     /// The form that a path's extension stands for, if any.
@@ -71,6 +90,8 @@ impl Form {
             |start: &str| text.split(['\r', '\n']).any(|line| line.trim_start().starts_with(start));
         if rootsig::resembles(text) == Resemblance::Signature {
             Self::Text
+        } else if arrays::is_all_there_is(text) {
+            Self::CArrays
         } else if text.starts_with('{') {
             Self::Json
         } else if text.starts_with("TranslationUnitDecl") || text.contains("RootElements{") {
@@ -92,10 +113,8 @@ impl FromStr for Form {
     type Err = ParseOptionError;
 
     fn from_str(word: &str) -> Result<Self, Self::Err> {
-        let known = NAMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(word));
-        known
-            .map(|&(_, form)| form)
-            .ok_or_else(|| ParseOptionError::new("form", word, NAMES.map(|(name, _)| name)))
+        let known = Self::ALL.into_iter().find(|form| form.name().eq_ignore_ascii_case(word));
+        known.ok_or_else(|| ParseOptionError::new("form", word, Self::ALL.map(Self::name)))
     }
 }
 

@@ -1,5 +1,6 @@
 //! An input's bytes, and changes to them.
 
+use std::ffi::OsString;
 use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -9,6 +10,7 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE};
 use rootsig::diagnostic::{Code, Diagnostic, Edit, Report, Source};
 use rootsig::limits::MAX_FILE_BYTES;
 
+use crate::arrays::Array;
 use crate::form::Form;
 
 const BITCODE_MAGIC: &[u8] = b"BC\xc0\xde";
@@ -55,14 +57,7 @@ impl Input {
             .take(MAX_FILE_BYTES as u64 + 1)
             .read_to_end(&mut bytes)
             .map_err(|error| unreadable(path, &error))?;
-        if bytes.len() > MAX_FILE_BYTES {
-            let message = format!("the file passes the limit of {} MiB", MAX_FILE_BYTES >> 20);
-            return Err(Box::new(Diagnostic::new(
-                Code::Limit,
-                Source::opaque(path).whole(),
-                message,
-            )));
-        }
+        Source::check_size(path, bytes.len())?;
         Ok(Self::new(path, bytes))
     }
 
@@ -70,7 +65,7 @@ impl Input {
     pub fn decode(&self) -> Result<(Form, Arc<Source>), Box<Report>> {
         let form =
             self.form.or_else(|| Form::of_magic(&self.bytes)).or_else(|| Form::of_path(&self.path));
-        if let Some(binary @ (Form::Container | Form::Rts0)) = form {
+        if let Some(binary) = form.filter(|form| form.is_binary()) {
             return Ok((binary, Source::opaque(&self.path)));
         }
         if self.bytes.starts_with(BITCODE_MAGIC) {
@@ -83,22 +78,33 @@ impl Input {
         Ok((form.unwrap_or_else(|| Form::of_text(source.text())), source))
     }
 
+    /// One of the arrays in this C header, as an input of its own.
+    pub(crate) fn array(&self, source: &Arc<Source>, array: Array) -> Result<Self, Vec<Report>> {
+        let bytes = array.bytes.map_err(|error| error.locate(source))?;
+        let mut path = self.path.clone().into_os_string();
+        path.extend(array.name.map(|name| OsString::from(format!("#{name}"))));
+        Ok(Self::new(path, bytes))
+    }
+
     /// The bytes after edits to the [decoded](Self::decode) text, which must be in order and apart.
     /// All other bytes stay as they are, even those that are not valid in the file's encoding.
     pub fn edited(&self, edits: &[Edit]) -> Vec<u8> {
         let (encoding, mark) = Encoding::for_bom(&self.bytes).unwrap_or((UTF_8, 0));
         let mut widths = saved_widths(encoding, &self.bytes[mark..]);
-        let (mut decoded, mut saved) = (0, mark);
+        let mut decoded = 0;
+        let mut saved = mark;
         let mut saved_offset = |offset: usize| {
             while decoded < offset
                 && let Some((in_text, in_file)) = widths.next()
             {
-                (decoded, saved) = (decoded + in_text, saved + in_file);
+                decoded += in_text;
+                saved += in_file;
             }
             saved
         };
 
-        let (mut out, mut copied) = (Vec::with_capacity(self.bytes.len()), 0);
+        let mut out = Vec::with_capacity(self.bytes.len());
+        let mut copied = 0;
         for edit in edits {
             out.extend(&self.bytes[copied..saved_offset(edit.place.start())]);
             copied = saved_offset(edit.place.end());

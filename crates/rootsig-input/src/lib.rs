@@ -1,12 +1,12 @@
-//! Reads a root signature from any form of input: text, HLSL, a container, raw RTS0, LLVM's dump,
-//! LLVM IR or JSON. The command line, the language server, the C library and the macros share it.
+//! Reads a root signature from any form of input: text, HLSL, a container, raw RTS0, C arrays,
+//! LLVM's dump, LLVM IR or JSON. Whatever the command line, the language server, the C library or
+//! the macros do with files is one call here.
 //!
 //! ```
-//! use rootsig_hlsl::{Disk, Finder};
-//! use rootsig_input::{Input, Settings};
+//! use rootsig_input::{Input, Origin, Project, Request};
 //!
 //! let input = Input::new("blur.hlsl", "#define RS \"CBV(b0)\"");
-//! let loaded = input.load(None, &Settings::default(), &Finder::new(Disk));
+//! let loaded = Project::new(Request::default()).load(&Origin::Loaded(input));
 //! assert!(loaded.reports.is_empty());
 //! assert_eq!(loaded.signature.unwrap().layout().cost, 2);
 //! ```
@@ -15,23 +15,47 @@
 //!
 //! | To | Use |
 //! |---|---|
-//! | get one signature from an input | [`Input::load`] |
-//! | get all of them | [`Input::open`], then each [`Entry`] of the [`Document`] |
-//! | check many inputs, saying nothing twice | [`Document::check`], [`Survey`] |
-//! | apply the nearest `rootsig.toml` | [`Settings::find`], [`Settings::parse`] |
-//! | change a file and keep its encoding | [`Input::edited`] |
+//! | get one signature from a file, with its `rootsig.toml` | [`Project::load`], for a [`Request`] |
+//! | the same with settings of your own | [`Input::load`] |
+//! | print it as source or as a dump | [`Loaded::decompile`], [`Loaded::dump`] |
+//! | compare two | [`Project::diff`] |
+//! | get all of an input's signatures | [`Input::open`], then each [`Entry`] of the [`Document`] |
+//! | get the compiled shaders in a file or a C header | [`Project::binaries`] |
+//! | check, list or fix files and folders | `Checker`, with the feature `trees` |
+//! | put inputs' mistakes together, saying nothing twice | [`Document::check`], [`Survey`] |
+//! | read a `rootsig.toml` | [`Settings::find`], [`Settings::parse`] |
+//! | lay a file out, or edit it, and keep its encoding | [`Input::formatted`], [`Input::edited`] |
 
-mod by_name;
+mod arrays;
+mod checked;
 mod choose;
 mod document;
+mod entry;
+mod files;
 mod form;
+mod formatted;
 mod input;
+mod loaded;
+mod origin;
+mod project;
+mod request;
 mod settings;
+mod stored;
 mod survey;
+#[cfg(feature = "trees")]
+mod trees;
 
-pub use choose::Loaded;
-pub use document::{Document, Entry};
+pub use checked::Checked;
+pub use document::Document;
+pub use entry::Entry;
 pub use form::Form;
+pub use formatted::Formatted;
 pub use input::Input;
-pub use settings::Settings;
-pub use survey::{Checked, Survey};
+pub use loaded::{Loaded, Valid};
+pub use origin::Origin;
+pub use project::Project;
+pub use request::{Config, Request};
+pub use settings::{Settings, Variant};
+pub use survey::{Survey, Verdict};
+#[cfg(feature = "trees")]
+pub use trees::{Batch, Checker, Examined, Listed, Listing, Member, Mended, Tree};

@@ -12,8 +12,8 @@
 //! which is the one warning that a macro can give.
 //!
 //! Both macros end with any of the command line's options, as `name = "value"`: `target`, `compat`,
-//! `profile`, `tier`, and any number of `include`, `define`, `allow`, `warn` and `deny`. They read no
-//! `rootsig.toml`.
+//! `profile`, `tier`, `record`, and any number of `include`, `define`, `allow`, `warn` and `deny`.
+//! They read no `rootsig.toml`.
 //!
 //! # Map
 //!
@@ -27,7 +27,7 @@ use std::path::{Path, PathBuf};
 use proc_macro::TokenStream;
 use proc_macro2::Literal;
 use quote::{quote, quote_spanned};
-use rootsig::diagnostic::{Report, Severity};
+use rootsig::diagnostic::{Remedy, Report, Setting, Severity};
 use rootsig_hlsl::{Disk, Finder};
 use rootsig_input::{Form, Input, Settings};
 use syn::parse::{Parse, ParseStream};
@@ -44,7 +44,8 @@ pub fn root_signature(arguments: TokenStream) -> TokenStream {
             ));
         }
         let mut input = Input::new("root_signature!", arguments.subject.value());
-        (input.form, input.may_be_empty) = (Some(Form::Text), true);
+        input.form = Some(Form::Text);
+        input.may_be_empty = true;
         compile(&input, &arguments, None)
     })
 }
@@ -81,8 +82,9 @@ impl Parse for Arguments {
                 arguments.entry = Some(stream.parse()?);
                 continue;
             }
-            let (name, _, value): (Ident, Token![=], LitStr) =
-                (stream.parse()?, stream.parse()?, stream.parse()?);
+            let name: Ident = stream.parse()?;
+            stream.parse::<Token![=]>()?;
+            let value: LitStr = stream.parse()?;
             let value = if name == "include" {
                 resolve(&value).to_string_lossy().into_owned()
             } else {
@@ -162,5 +164,14 @@ fn compile(
 
 /// A report as the command line draws it, less the severity, which rustc puts first.
 fn describe(report: &Report) -> String {
+    let report = report.clone().spell_remedy(argument);
     report.to_human(false).trim_start_matches(&report.severity.to_string()).trim_end().to_owned()
+}
+
+/// A setting as an argument of the macros.
+fn argument(remedy: &Remedy) -> String {
+    match remedy.setting {
+        Setting::Entry => "its name in quotes, after the path".to_owned(),
+        setting => format!("`{} = \"{}\"`", setting.name(), remedy.value.as_deref().unwrap_or("…")),
+    }
 }

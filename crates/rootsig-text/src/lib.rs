@@ -13,6 +13,8 @@
 #[cfg(feature = "json")]
 pub mod json;
 pub mod table;
+#[cfg(feature = "uri")]
+pub mod uri;
 
 use std::borrow::Cow;
 use std::fmt::Display;

@@ -1,7 +1,8 @@
 //! Where each parameter's argument goes: in the root signature, and in a shader record.
 
 use crate::model::{
-    Description, DescriptorTableClause, Node, Registers, RootElement, RootFlags, Visibility,
+    Description, DescriptorTableClause, Node, RecordKind, Registers, RootElement, RootFlags,
+    Visibility,
 };
 
 /// The positions and sizes that code using a signature depends on.
@@ -33,7 +34,7 @@ pub struct Parameter {
     pub offset: u64,
     /// Its DWORDs: 1 for a table, 2 for a root descriptor, and 1 for each constant.
     pub cost: u64,
-    /// In a local signature, bytes before it in the shader record, identifier included.
+    /// In a local signature, bytes before it in the record, any identifier included.
     pub record_offset: Option<u64>,
     /// A table's ranges.
     pub ranges: Vec<TableRange>,
@@ -62,20 +63,32 @@ pub struct TableRange {
     pub count: Option<u32>,
 }
 
-/// A ray tracing shader record: a shader identifier, then a local signature's arguments.
+/// The record that holds a local signature's arguments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Record {
+    /// What kind of record it is.
+    pub kind: RecordKind,
     /// Bytes up to the end of the last argument.
     pub size: u64,
-    /// Bytes from one record to the next in a shader table.
+    /// Bytes from one record to the next in their table.
     pub stride: u64,
 }
 
 impl Record {
-    /// Bytes of the shader identifier, and the alignment of a record.
+    /// Bytes of a ray tracing shader's identifier, and the alignment of its record.
     pub const IDENTIFIER_BYTES: u64 = 32;
     pub(crate) const MAX_STRIDE: u64 = 4096;
+}
+
+impl RecordKind {
+    /// Bytes before the first argument.
+    pub(crate) fn identifier_bytes(self) -> u64 {
+        match self {
+            Self::RayTracing => Record::IDENTIFIER_BYTES,
+            Self::WorkGraph => 0,
+        }
+    }
 }
 
 impl Node<'_> {
@@ -110,7 +123,8 @@ impl Description {
     /// ```
     pub fn layout(&self) -> Layout {
         let is_local = self.flags().contains(RootFlags::LOCAL_ROOT_SIGNATURE);
-        let (mut cost, mut size) = (0, Record::IDENTIFIER_BYTES);
+        let mut cost = 0;
+        let mut size = self.record_kind.identifier_bytes();
         let mut parameters = Vec::new();
         for node in self.parameters() {
             let bytes = node.record_bytes(size);
@@ -122,10 +136,21 @@ impl Description {
                 record_offset: is_local.then_some(bytes.start),
                 ranges: node.ranges().map(table_range).collect(),
             });
-            (cost, size) = (cost + node.cost(), bytes.end);
+            cost += node.cost();
+            size = bytes.end;
         }
-        let stride = size.next_multiple_of(Record::IDENTIFIER_BYTES);
-        Layout { parameters, cost, record: is_local.then_some(Record { size, stride }) }
+        Layout { parameters, cost, record: is_local.then(|| self.record(size)) }
+    }
+
+    fn record(&self, size: u64) -> Record {
+        let is_constants = |node: Node| matches!(node.element, RootElement::RootConstants(_));
+        let alignment = match self.record_kind {
+            RecordKind::RayTracing => Record::IDENTIFIER_BYTES,
+            // That of the largest member.
+            RecordKind::WorkGraph if self.parameters().all(is_constants) => 4,
+            RecordKind::WorkGraph => 8,
+        };
+        Record { kind: self.record_kind, size, stride: size.next_multiple_of(alignment) }
     }
 }
 

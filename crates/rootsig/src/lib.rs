@@ -26,18 +26,30 @@
 //! | build a signature from [`RootElement`]s | [`build`] |
 //! | read a blob, a dump, LLVM IR or JSON | [`read`] |
 //! | write a binary, LLVM IR, C or Rust | [`RootSignature`] |
-//! | print source, a dump or JSON; get offsets and costs; compare | [`Description`] |
+//! | print source, a dump or JSON; get bindings, offsets and costs; compare; explain | [`Description`] |
 //! | show mistakes | [`diagnostic`] |
 //! | lay text out | [`format`](mod@format) |
 //! | offer completion and hover | [`editor`] |
 //! | take a container apart, or put one together | [`container`] |
 //!
-//! To find signatures in HLSL files, use `rootsig-hlsl`.
+//! To find signatures in HLSL files, use `rootsig-hlsl`; for any file or a whole tree,
+//! `rootsig-input`.
+//!
+//! # Features
+//!
+//! All are on by default, and [`compile`] needs none.
+//!
+//! | Feature | Gives |
+//! |---|---|
+//! | `decode` | `Source::decode`, for a text file's bytes |
+//! | `json` | the JSON form of a signature, of a report and of an explanation; SARIF |
+//! | `render` | `Report::to_human`, with excerpts of the source |
 
 pub mod container;
 pub mod diagnostic;
 pub mod diff;
 pub mod editor;
+pub mod explain;
 pub mod format;
 pub mod layout;
 pub mod limits;
@@ -60,6 +72,7 @@ mod validate;
 pub mod read {
     pub use crate::forms::Named;
     pub use crate::forms::dump::dump;
+    #[cfg(feature = "json")]
     pub use crate::forms::json::json;
     pub use crate::forms::llvm_ir::llvm_ir;
     pub use crate::forms::rts0::{container, part, rts0};
@@ -69,9 +82,10 @@ pub use choice::ParseOptionError;
 pub use diagnostic::level::Level;
 pub use error::Error;
 pub use model::{
-    AddressMode, BorderColor, ComparisonFunc, Description, DescriptorFlags, DescriptorTable,
-    DescriptorTableClause, Filter, RangeFlags, Registers, ResourceKind, RootConstants,
-    RootDescriptor, RootElement, RootFlags, SamplerFlags, StaticSampler, Version, Visibility,
+    AddressMode, Binding, BorderColor, ComparisonFunc, Description, DescriptorFlags,
+    DescriptorTable, DescriptorTableClause, Filter, Node, RangeFlags, RecordKind, Registers,
+    ResourceKind, RootConstants, RootDescriptor, RootElement, RootFlags, SamplerFlags,
+    StaticSampler, Version, Visibility,
 };
 pub use options::{Compat, Context, Lint, Lints, Options, Purpose, Tier};
 pub use signature::{RootSignature, build};

@@ -18,6 +18,12 @@ pub const MAX_DIAGNOSTICS_IN_FILE: usize = 50_000;
 /// Elements in all of the signatures of one dump or LLVM IR module, which can share their parts.
 pub const MAX_ELEMENTS_IN_FILE: usize = 1_000_000;
 
+/// Variants in one `rootsig.toml`.
+pub const MAX_VARIANTS: usize = 1024;
+
+/// Files in a tree that is searched for a missing header, or for a header's includers.
+pub const MAX_TREE_FILES: usize = 500_000;
+
 /// Files open at once through `#include`.
 pub const MAX_INCLUDE_DEPTH: usize = 200;
 

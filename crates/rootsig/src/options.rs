@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use crate::choice::{ParseOptionError, choose};
 use crate::diagnostic::{Code, Diagnostic, Level, Severity};
-use crate::model::Version;
+use crate::model::{RecordKind, Version};
 
 /// How to read and check a signature.
 ///
@@ -26,6 +26,9 @@ pub struct Options {
     pub tier: Option<Tier>,
     /// How the text was declared.
     pub context: Context,
+    /// What holds a local signature's arguments. By default the input's own shaders tell, and
+    /// where they cannot it is a ray tracing shader record.
+    pub record: Option<RecordKind>,
     /// Lint levels.
     pub lints: Lints,
     /// Whether the result is to be used, or only judged.

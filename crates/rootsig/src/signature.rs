@@ -62,7 +62,10 @@ pub(crate) struct Draft<'a> {
 impl<'a> Draft<'a> {
     pub fn new(version: Version, options: &'a Options) -> Self {
         Self {
-            description: Description { version, elements: Vec::new() },
+            description: Description {
+                record_kind: options.record.unwrap_or_default(),
+                ..Description::new(version, Vec::new())
+            },
             places: Places::default(),
             findings: Findings::new(options),
             has_raw_values: true,

@@ -57,3 +57,26 @@ fn the_macro_and_the_build_script_follow_an_edited_include() {
         [compile("CBV(b2)").container(), compile("CBV(b1)").container()].concat()
     );
 }
+
+/// The lines of `cargo tree` for the core library.
+fn dependencies(arguments: &[&str]) -> std::collections::BTreeSet<String> {
+    let manifest = checkout("Cargo.toml");
+    let tree =
+        ["tree", "--offline", "--prefix", "none", "--manifest-path", manifest.to_str().unwrap()];
+    let run = Folder::new().run(env!("CARGO"), &[&tree, arguments].concat()).succeeds();
+    run.text().lines().map(|line| line.trim_end_matches(" (*)").to_owned()).collect()
+}
+
+#[test]
+#[ignore = "runs Cargo"]
+fn the_core_is_a_light_dependency() {
+    let crates = dependencies(&["-p", "rootsig", "--no-default-features", "-e", "normal,build"]);
+    assert!((2..=30).contains(&crates.len()), "{crates:#?}");
+
+    // Features are shared with the user's own program, where these two would change behaviour.
+    let features = dependencies(&["--workspace", "-e", "normal,features"]);
+    assert!(features.contains("serde_json feature \"std\""));
+    for feature in ["preserve_order", "float_roundtrip"] {
+        assert!(!features.contains(&format!("serde_json feature \"{feature}\"")), "{feature}");
+    }
+}

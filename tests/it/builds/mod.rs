@@ -4,6 +4,7 @@ mod c_library;
 mod cargo;
 mod cmake;
 mod dxc;
+mod folders;
 mod generated;
 mod manual;
 mod outputs;

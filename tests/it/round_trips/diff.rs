@@ -51,6 +51,17 @@ fn other_encodings_of_one_meaning_are_named() {
             "another order",
         ),
         ("StaticSampler(s0)", "StaticSampler(s0, minLOD = -0.0)", "-0.0"),
+        (
+            "DescriptorTable(SRV(t0, numDescriptors = 4), UAV(u0))",
+            "DescriptorTable(SRV(t0), SRV(t1, numDescriptors = 3), UAV(u0))",
+            "splits a range",
+        ),
+        (
+            "DescriptorTable(SRV(t0, numDescriptors = unbounded))",
+            "DescriptorTable(SRV(t2, numDescriptors = unbounded, offset = 2), \
+             SRV(t0, numDescriptors = 2, offset = 0))",
+            "splits a range",
+        ),
     ];
     for (old, new, reason) in pairs {
         let text = diff(old, new, 0);
@@ -68,11 +79,10 @@ fn changes_name_the_parameter_the_field_and_the_indices() {
         diff(old, new, 1),
         "\
 root flags `ALLOW_STREAM_OUTPUT`: removed
-parameter 0, `CBV(b0)`: removed
+parameter 0, `CBV(b0)`: became `RootConstants` of 2 values
 parameter 1, `SRV(t0)`: moved to index 2
 parameter 2 (now 3), `DescriptorTable(SRV(t1), …)`, range `SRV(t1)`: `numDescriptors` changed from 2 to 3
 parameter 2 (now 3), `DescriptorTable(SRV(t1), …)`, range `UAV(u0)`: `offset` changed from 2 to 3
-parameter 0, `RootConstants(b0)`: added
 parameter 1, `UAV(u4)`: added
 `StaticSampler(s0)`: `maxAnisotropy` changed from 16 to 4
 "
@@ -88,4 +98,39 @@ fn an_input_that_cannot_be_read_is_trouble() {
         .says("no such file")
         .says("t0");
     folder.rootsig(&["diff", "-s", "CBV(b0)"]).exits(2).says("two inputs");
+}
+
+#[test]
+fn two_ranges_are_one_only_if_the_second_continues_the_first() {
+    let whole = "DescriptorTable(SRV(t0, numDescriptors = 2))";
+    for second in ["t1, offset = 2", "t2", "t1, space = 1", "t1, flags = DATA_VOLATILE"] {
+        diff(whole, &format!("DescriptorTable(SRV(t0), SRV({second}))"), 1);
+    }
+}
+
+#[test]
+fn constants_that_became_a_root_descriptor_are_one_change() {
+    assert_eq!(
+        diff("SRV(t0), RootConstants(num32BitConstants = 4, b1)", "SRV(t0), CBV(b1)", 1),
+        "parameter 1, `RootConstants(b1)`: became a root `CBV`\n"
+    );
+}
+
+#[test]
+fn changes_are_typed() {
+    use rootsig::diff::{Effect, Subject};
+
+    let old = crate::support::compile("CBV(b0), DescriptorTable(SRV(t0))");
+    let new = crate::support::compile("DescriptorTable(SRV(t0, numDescriptors = 2))");
+    let details = old.diff(&new).details.into_iter().map(|it| (it.subject, it.effect));
+    let registers = rootsig::Registers::new(rootsig::ResourceKind::Srv, 0, 0, 0);
+    let grown = Effect::Changed { argument: "numDescriptors", old: "1".into(), new: "2".into() };
+    assert_eq!(
+        details.collect::<Vec<_>>(),
+        [
+            (Subject::Parameter(0), Effect::Removed),
+            (Subject::Parameter(1), Effect::Moved { index: 0 }),
+            (Subject::Range { parameter: 1, registers }, grown),
+        ]
+    );
 }

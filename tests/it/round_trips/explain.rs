@@ -32,6 +32,7 @@ Index  DWORD  Cost  Visibility  Parameter
 3      15     1     all         DescriptorTable of 4 descriptors
                                   offset 0: Sampler s1-s4
 -      -      0     all         StaticSampler s0
+                                  ANISOTROPIC, WRAP
 
 Cost: 16 of 64 DWORDs
 [0000000000001123................................................]
@@ -93,17 +94,56 @@ fn json_holds_the_same_facts() {
         Folder::new().rootsig(&["explain", "-s", LOCAL, "--format", "json"]).succeeds().json(),
         json!({
             "version": "1.1", "flags": ["LOCAL_ROOT_SIGNATURE"], "cost": 4, "max_cost": null,
-            "record": {"size": 56, "stride": 64},
+            "record": {"size": 56, "stride": 64, "kind": "ray-tracing"},
             "parameters": [
                 {"index": 0, "element": "RootConstants", "visibility": "all", "offset": 0,
                  "cost": 3, "record_offset": 32, "registers": constants, "table_size": null,
-                 "ranges": []},
+                 "ranges": [], "flags": null, "resources": []},
                 {"index": 1, "element": "DescriptorTable", "visibility": "all", "offset": 3,
                  "cost": 1, "record_offset": 48, "registers": null, "table_size": 5,
-                 "ranges": [{"offset": 1, "registers": textures}]},
+                 "ranges": [{"offset": 1, "registers": textures, "resources": [],
+                             "flags": ["DATA_STATIC_WHILE_SET_AT_EXECUTE"]}],
+                 "flags": null, "resources": []},
             ],
             "static_samplers": [],
             "stages": {"ray_tracing": [constants, textures]},
         })
     );
+}
+
+#[test]
+fn flags_and_sampler_state_tell_elements_apart() {
+    let text = print(
+        "explain",
+        "CBV(b0, flags = DATA_STATIC),
+         DescriptorTable(SRV(t0, flags = DESCRIPTORS_VOLATILE), UAV(u0, flags = DATA_VOLATILE)),
+         StaticSampler(s0, filter = FILTER_COMPARISON_MIN_MAG_MIP_POINT,
+             addressU = TEXTURE_ADDRESS_CLAMP, comparisonFunc = COMPARISON_GREATER)",
+    );
+    for line in [
+        "CBV b0, DATA_STATIC\n",
+        "SRV t0, DESCRIPTORS_VOLATILE\n",
+        "UAV u0\n",
+        "COMPARISON_MIN_MAG_MIP_POINT, CLAMP/WRAP/WRAP, comparisonFunc = COMPARISON_GREATER\n",
+    ] {
+        assert!(text.contains(line), "no {line:?} in\n{text}");
+    }
+}
+
+#[test]
+fn a_work_graphs_record_has_no_identifier_and_is_aligned_to_its_largest_member() {
+    let record = |elements: &str, shader: &str, flags: &[&str]| {
+        let source =
+            format!("LocalRootSignature own = {{ \"{elements}\" }};\n{shader} void f() {{}}");
+        let folder = Folder::new().with("a.hlsl", source);
+        let run = folder.rootsig(&[&["explain", "a.hlsl", "--format", "json"], flags].concat());
+        ["size", "stride"].map(|key| run.json()["record"][key].as_u64().unwrap())
+    };
+    let constant = "RootConstants(num32BitConstants = 1, b0)";
+    let node = "[Shader(\"node\")]";
+    assert_eq!(record(constant, node, &[]), [4, 4]);
+    assert_eq!(record(&format!("SRV(t0), {constant}"), node, &[]), [12, 16]);
+    assert_eq!(record(constant, "[shader(\"miss\")]", &[]), [36, 64]);
+    assert_eq!(record(constant, "", &["--record", "work-graph"]), [4, 4]);
+    assert_eq!(record(constant, node, &["--record", "ray-tracing"]), [36, 64]);
 }

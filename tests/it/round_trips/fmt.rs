@@ -146,3 +146,15 @@ fn a_file_that_cannot_be_read_stays_as_it_is_and_stops_no_other() {
     assert_eq!((folder.text("a.rootsig"), folder.read("b.bin")), ("CBV( b0".to_owned(), blob));
     assert_eq!(folder.text("c.rootsig"), "CBV(b0)\n");
 }
+
+#[test]
+fn checking_shows_what_would_change() {
+    let folder =
+        Folder::new().with("a.rootsig", "CBV(b0),SRV(t0),\nUAV(u0),\nUAV(u1),\nUAV( u2 )\n");
+    assert_eq!(
+        folder.rootsig(&["fmt", "--check", "a.rootsig"]).exits(1).text(),
+        "--- a.rootsig\n+++ a.rootsig\n\
+         @@ -1,1 +1,2 @@\n-CBV(b0),SRV(t0),\n+CBV(b0),\n+SRV(t0),\n\
+         @@ -4,1 +5,1 @@\n-UAV( u2 )\n+UAV(u2)\n"
+    );
+}

@@ -1,5 +1,6 @@
 //! Reading every form, and writing it back.
 
+mod arrays;
 mod bad_binaries;
 mod bad_texts;
 mod convert;
@@ -9,6 +10,7 @@ mod explain;
 mod fmt;
 mod forms;
 mod generate;
+mod named;
 mod peers;
 mod properties;
 mod stored;

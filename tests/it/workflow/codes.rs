@@ -85,3 +85,14 @@ fn each_example_gives_its_code() {
     let failures: Vec<String> = failures.collect();
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
+
+#[test]
+fn the_program_prints_each_codes_page() {
+    let folder = Folder::new();
+    for (code, text) in entries() {
+        let text = text.split("\n## ").next().unwrap().trim_end();
+        let page = folder.rootsig(&["explain", "--code", &code]).succeeds();
+        assert_eq!(page.text(), format!("# {code}\n\n{text}\n"));
+    }
+    folder.rootsig(&["explain", "--code", "overlpa"]).exits(2).says("did you mean `overlap`?");
+}

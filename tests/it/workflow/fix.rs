@@ -71,3 +71,69 @@ fn only_files_can_be_fixed() {
     folder.rootsig(&["check", "--fix", "-s", "CBV(t0)"]).exits(2);
     folder.rootsig(&["check", "--fix", "a.hlsl", "-DRS=\"CBV(t0)\""]).exits(1).says("fixed 0");
 }
+
+#[test]
+fn a_suggestion_is_shown_and_never_made() {
+    let text = "#define VIS \"SHADER_VISIBILITY_PIXEL\"\n\
+                [RootSignature(\"CBV(b0, \" VIS \")\")] void main() {}";
+    let folder = Folder::new().with("a.hlsl", text);
+    let report = super::check_as_json(&folder, &["--fix", "a.hlsl"]).exits(1).json();
+    assert_eq!(report["fixes"][0]["safe"], false);
+    assert_eq!(folder.text("a.hlsl"), text);
+}
+
+/// Whatever is wrong with one use of some shared text, fixing leaves every signature that compiled
+/// as it was, in every variant.
+#[test]
+fn fixing_one_signature_never_changes_another() {
+    let pieces = [
+        "SHADER_VISIBILITY_PIXEL",
+        "visibility = SHADER_VISIBILITY_PIXEL",
+        "space = 1",
+        "1",
+        "SRV(t3)",
+        "SRV(t3), ",
+        ", SRV(t3)",
+        "DATA_STATIC",
+        "",
+    ];
+    let frames = [
+        ("CBV(b0, visibility = ", ")"),
+        ("CBV(b0, ", ")"),
+        ("CBV(b0, space = ", ")"),
+        ("CBV(b0, flags = ", ")"),
+        ("CBV(b0), ", ""),
+        ("CBV(b0)", ""),
+        ("", "CBV(b0)"),
+        ("", ", CBV(b0)"),
+        ("CBV(b0), ", ", UAV(u0)"),
+    ];
+    let name = |piece: usize, frame: usize| format!("{piece}/{frame}.hlsl");
+    let folder = Folder::new().with("rootsig.toml", "[variants]\na = {}\nb.define = ['OTHER']");
+    let mut compiled = Vec::new();
+    for (index, piece) in pieces.iter().enumerate() {
+        let other = pieces[(index + 4) % pieces.len()];
+        let header =
+            format!("#ifdef OTHER\n#define P \"{other}\"\n#else\n#define P \"{piece}\"\n#endif\n");
+        folder.write(&format!("{index}/piece.h"), header);
+        for (frame, (before, after)) in frames.iter().enumerate() {
+            let text = format!("[RootSignature(\"{before}\" P \"{after}\")] void main() {{}}");
+            folder.write(&name(index, frame), format!("#include \"piece.h\"\n{text}"));
+            for (variant, piece) in [("a", piece), ("b", &other)] {
+                let signature =
+                    rootsig::compile(&format!("{before}{piece}{after}"), &Default::default());
+                compiled.extend(signature.map(|it| (name(index, frame), variant, it)));
+            }
+        }
+    }
+    folder.rootsig(&["check", "--fix", "."]).exits(1);
+
+    assert!(compiled.len() > 20);
+    for (name, variant, signature) in compiled {
+        let mut request = rootsig_input::Request::default();
+        request.variant = Some(variant.to_owned());
+        let origin = rootsig_input::Origin::File(folder.path(&name));
+        let loaded = rootsig_input::Project::new(request).load(&origin);
+        assert_eq!(loaded.signature, Some(signature), "{name} in {variant}");
+    }
+}

@@ -11,6 +11,8 @@ mod message_formats;
 mod neovim;
 mod protocol;
 mod settings;
+mod trust;
+mod variants;
 
 use serde_json::Value;
 

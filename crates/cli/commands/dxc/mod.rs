@@ -8,14 +8,13 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use rootsig::container::{Container, Digest, Part};
 use rootsig::diagnostic::{Code, Diagnostic, Report, Source};
+use rootsig_input::{Origin, Valid};
 use rootsig_text::byte_list;
 
 use super::Run;
 use super::verify::require_fit;
-use crate::arguments::Origin;
 use crate::binary::Binary;
 use crate::console::Console;
-use crate::session::{Session, Valid};
 use crate::{Failure, Outcome, depfile, output, overwrite};
 use options::Options;
 
@@ -171,10 +170,9 @@ fn read(
     path: &Path,
     sources: &mut Vec<PathBuf>,
 ) -> Outcome<Valid> {
-    let (loaded, settings) =
-        Session::new(&options.reading).load_one(console, Origin::File(path.to_owned()))?;
+    let loaded = options.reading.project().load(&Origin::File(path.to_owned()));
     sources.extend(loaded.headers.iter().map(|header| header.path().to_owned()));
-    Valid::new(console, loaded, settings)
+    console.valid(loaded)
 }
 
 fn compile(

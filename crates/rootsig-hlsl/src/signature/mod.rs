@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use rootsig::diagnostic::{Code, Diagnostic, Extent, Location, Report, Source, Span};
-use rootsig::{Context, Options, RootSignature};
+use rootsig::{Context, Options, RecordKind, RootSignature};
 use rootsig_text::quote;
 
 use crate::declaration::{Coverage, Declaration, Standing};
@@ -61,6 +61,10 @@ impl Signature {
             Kind::Global => Context::Global,
             Kind::Local => Context::Local,
         };
+        let shaders = self.shader_kinds();
+        if shaders.has_nodes && !shaders.has_ray_tracing {
+            options.record.get_or_insert(RecordKind::WorkGraph);
+        }
         options
     }
 

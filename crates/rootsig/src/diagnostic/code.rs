@@ -184,6 +184,8 @@ codes! {
     MisspeltKeyword: "misspelt-keyword", Lint(Warn);
     /// A signature in a branch of an `#if` that is not taken has an error.
     UntakenBranch: "untaken-branch", Lint(Warn);
+    /// A check found no signature that it could read.
+    NothingChecked: "nothing-checked", Lint(Warn);
 }
 
 impl Code {

@@ -1,9 +1,8 @@
 //! Reports on one line each, for programs to read.
 
 use rootsig_text::printable;
-use serde_json::{Value, json};
 
-use super::{Location, Report, Severity};
+use super::{Report, Severity};
 
 impl Report {
     /// `file:line:column: error[code]: message`
@@ -21,33 +20,4 @@ impl Report {
             if self.severity == Severity::Note { "info" } else { &self.severity.to_string() };
         printable(&format!("{path}{position}: {category} {}: {}", self.code, self.message)).into()
     }
-
-    /// One JSON object, as `docs/json.md` describes it.
-    pub fn to_json(&self) -> String {
-        let labels = self.labels.iter().map(|it| placed(json!({"message": it.message}), &it.place));
-        let fixes = self.fixes.iter().map(|fix| {
-            let edits = fix.edits.iter().map(|it| placed(json!({"text": it.text}), &it.place));
-            json!({"message": fix.message, "edits": edits.collect::<Value>()})
-        });
-        let severity = self.severity.to_string();
-        let head = json!({"severity": severity, "code": self.code.name(), "message": self.message});
-        let mut object = placed(head, &self.place);
-        object["labels"] = labels.collect();
-        object["notes"] = json!(self.notes);
-        object["fixes"] = fixes.collect();
-        object.to_string()
-    }
-}
-
-fn placed(mut object: Value, place: &Location) -> Value {
-    let (start, end) = place.positions().unzip();
-    object["file"] = json!(place.source().path().to_string_lossy());
-    object["line"] = json!(start.map(|it| it.line));
-    object["column"] = json!(start.map(|it| it.column));
-    object["end_line"] = json!(end.map(|it| it.line));
-    object["end_column"] = json!(end.map(|it| it.column));
-    if let (None, Some(span)) = (start, place.span()) {
-        object["offset"] = json!(span.start());
-    }
-    object
 }

@@ -15,10 +15,19 @@
 //! ```
 
 mod code;
+#[cfg(feature = "decode")]
+mod decode;
+#[cfg(feature = "render")]
+mod excerpt;
+#[cfg(feature = "render")]
 mod human;
+#[cfg(feature = "json")]
+mod json;
 pub(crate) mod level;
 mod lines;
 mod remedy;
+#[cfg(feature = "json")]
+mod sarif;
 mod source;
 mod span;
 
@@ -29,6 +38,8 @@ pub use code::Code;
 pub(crate) use level::Level;
 pub use level::Severity;
 pub use remedy::{Remedy, Setting};
+#[cfg(feature = "json")]
+pub use sarif::sarif_log;
 pub use source::{Location, Position, Source};
 pub use span::{Extent, Span};
 

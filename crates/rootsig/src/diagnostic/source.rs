@@ -1,14 +1,12 @@
 //! Files as diagnostics see them: a path, a text, and lines and columns in it.
 
-use std::borrow::Cow;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use rootsig_text::printable;
 
-use super::{Code, Diagnostic, Extent, Report, Span};
-use crate::limits::MAX_FILE_BYTES;
+use super::{Extent, Span};
 
 const BLOCK_BYTES: usize = 1024;
 
@@ -21,6 +19,9 @@ pub struct Source {
     line_starts: OnceLock<Vec<u32>>,
     /// The characters before each block, so that a column on a very long line is quick to find.
     block_chars: OnceLock<Vec<u32>>,
+    /// The text as ariadne draws it, which all reports on the file share.
+    #[cfg(feature = "render")]
+    pub(super) drawable: OnceLock<ariadne::Source>,
 }
 
 impl Source {
@@ -34,41 +35,15 @@ impl Source {
         Self::build(path.into(), None, false)
     }
 
-    /// A source from a text file's bytes: UTF-8, or UTF-16 with a byte order mark.
-    /// Bytes in a legacy encoding become U+FFFD, which is harmless in comments.
-    pub fn decode(
-        path: impl Into<PathBuf>,
-        bytes: impl Into<Vec<u8>>,
-    ) -> Result<Arc<Self>, Box<Report>> {
-        let bytes = bytes.into();
-        let (text, _, has_legacy_bytes) = encoding_rs::UTF_8.decode(&bytes);
-        let mut text = match text {
-            // The usual file is its own text, and need not be copied.
-            Cow::Borrowed(text) if text.len() == bytes.len() => {
-                String::from_utf8(bytes).expect("it was just decoded")
-            }
-            text => text.into_owned(),
-        };
-        text.truncate(text.trim_end_matches('\0').len());
-        let (code, message) = if text.len() > MAX_FILE_BYTES {
-            (Code::Limit, format!("the file passes the limit of {} MiB", MAX_FILE_BYTES >> 20))
-        } else if memchr::memchr(0, text.as_bytes()).is_some() {
-            let advice =
-                "if it is UTF-16 or UTF-32 text, save it as UTF-8, or as UTF-16 with a BOM";
-            (Code::Encoding, format!("the file holds NUL bytes; {advice}"))
-        } else {
-            return Ok(Self::build(path.into(), Some(text), has_legacy_bytes));
-        };
-        Err(Box::new(Diagnostic::new(code, Self::opaque(path).whole(), message)))
-    }
-
-    fn build(path: PathBuf, text: Option<String>, has_legacy_bytes: bool) -> Arc<Self> {
+    pub(super) fn build(path: PathBuf, text: Option<String>, has_legacy_bytes: bool) -> Arc<Self> {
         Arc::new(Self {
             path,
             text,
             has_legacy_bytes,
             line_starts: OnceLock::new(),
             block_chars: OnceLock::new(),
+            #[cfg(feature = "render")]
+            drawable: OnceLock::new(),
         })
     }
 
@@ -111,7 +86,7 @@ impl Source {
         (start..start + text[start..start_of(line)].trim_end_matches(['\r', '\n']).len()).into()
     }
 
-    fn position(&self, offset: usize) -> Position {
+    pub(super) fn position(&self, offset: usize) -> Position {
         let offset = self.text().floor_char_boundary(offset);
         let line = self.line_of(offset);
         Position {

@@ -200,8 +200,7 @@ impl<'a> Completer<'a> {
     }
 
     fn is_legal(&self, element: RootElement) -> bool {
-        let description =
-            Description { version: self.analysis.description.version, elements: vec![element] };
+        let description = Description::new(self.analysis.description.version, vec![element]);
         let (mut places, mut findings) = (Places::default(), Findings::new(self.analysis.options));
         places.push(Span::default(), FieldSet::default());
         validate(&description, &places, false, &mut findings);

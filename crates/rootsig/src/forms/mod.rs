@@ -2,6 +2,7 @@
 
 mod code;
 pub(crate) mod dump;
+#[cfg(feature = "json")]
 pub(crate) mod json;
 pub(crate) mod llvm_ir;
 pub(crate) mod rts0;

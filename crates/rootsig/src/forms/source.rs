@@ -1,9 +1,11 @@
 //! Back to source text.
 
-use crate::diagnostic::{Code, Diagnostic, Span};
+use std::cmp::Ordering;
+
+use crate::diagnostic::{Code, Diagnostic, Setting, Span};
 use crate::error::Error;
 use crate::format;
-use crate::model::{Description, RootElement};
+use crate::model::{Description, Node, RootElement, Version};
 use crate::options::Compat;
 use crate::schema::{Field, Shape};
 
@@ -11,7 +13,8 @@ impl Description {
     /// Source text that compiles to the same bytes under `compat` and this version, without the
     /// arguments that are at their defaults.
     ///
-    /// It fails on a value that source cannot spell. The error's spans count elements.
+    /// It fails on a value that source cannot spell. The error's spans
+    /// [count elements](crate::diagnostic::Extent::Elements).
     ///
     /// ```
     /// let signature = rootsig::compile("cbv(b0,space=0),srv(t1,space=2)", &Default::default())?;
@@ -30,33 +33,65 @@ impl Description {
         Ok(format!("#define {name} \\\n    {}\n", literals.join(" \\\n    ")))
     }
 
+    /// Notes on the settings that the decompiled text depends on, or that would shorten it.
+    pub fn decompile_notes(&self, compat: Compat) -> Vec<Diagnostic> {
+        let note = |message: String| Diagnostic::new(Code::DecompileOptions, Span::WHOLE, message);
+        let mut notes = Vec::new();
+        if self.version != Version::default() {
+            let version = self.version.to_string();
+            let message = format!(
+                "the signature is version {version}; to get the same bytes, compile this text"
+            );
+            notes.push(note(message).with_remedy(Setting::Target, Some(version)));
+        }
+        if let Some(tersest) = self.tersest_compat().filter(|&it| it != compat) {
+            let name = match tersest {
+                Compat::Llvm => "llvm",
+                Compat::Dxc => "dxc",
+            };
+            let message = format!(
+                "these flags are {}'s defaults, so less would be printed",
+                name.to_ascii_uppercase()
+            );
+            notes.push(note(message).with_remedy(Setting::Compat, Some(name.to_owned())));
+        }
+        notes
+    }
+
+    /// The compiler whose defaults leave less of the signature to spell, if one does.
+    pub fn tersest_compat(&self) -> Option<Compat> {
+        let length = |compat: Compat| -> usize {
+            let arguments = self.elements.iter().flat_map(|it| self.arguments(it, compat));
+            arguments.map(|argument| argument.len() + ", ".len()).sum()
+        };
+        match length(Compat::Llvm).cmp(&length(Compat::Dxc)) {
+            Ordering::Less => Some(Compat::Llvm),
+            Ordering::Equal => None,
+            Ordering::Greater => Some(Compat::Dxc),
+        }
+    }
+
+    /// The arguments that an element cannot leave out.
+    fn arguments(&self, element: &RootElement, compat: Compat) -> impl Iterator<Item = String> {
+        let shape = element.shape();
+        let blank = shape.blank(self.version, compat);
+        let is_needed = move |&field: &Field| {
+            shape.requires(field) || shape == Shape::Flags || element.get(field) != blank.get(field)
+        };
+        shape.fields().iter().copied().filter(is_needed).map(|field| element.argument(field))
+    }
+
     fn one_line(&self, compat: Compat) -> Result<String, Error> {
         self.check_spellings()?;
-        let call = |element: &RootElement, ranges: Vec<String>| {
-            let shape = element.shape();
-            let blank = shape.blank(self.version, compat);
-            let is_needed = |&&field: &&Field| {
-                shape.requires(field)
-                    || shape == Shape::Flags
-                    || element.get(field) != blank.get(field)
-            };
-            let arguments =
-                shape.fields().iter().filter(is_needed).map(|&field| element.argument(field));
-            format!(
-                "{}({})",
-                shape.keyword(),
-                ranges.into_iter().chain(arguments).collect::<Vec<_>>().join(", ")
-            )
+        let call = |element: &RootElement, mut arguments: Vec<String>| {
+            arguments.extend(self.arguments(element, compat));
+            format!("{}({})", element.keyword(), arguments.join(", "))
         };
-        let calls: Vec<String> = self
-            .nodes()
-            .map(|node| {
-                call(
-                    node.element,
-                    node.clauses.iter().map(|range| call(range, Vec::new())).collect(),
-                )
-            })
-            .collect();
+        let with_ranges = |node: Node| {
+            let ranges = node.clauses.iter().map(|range| call(range, Vec::new()));
+            call(node.element, ranges.collect())
+        };
+        let calls: Vec<String> = self.nodes().map(with_ranges).collect();
         // An empty file would read as a mistake.
         Ok(if calls.is_empty() { "RootFlags(0)".to_owned() } else { calls.join(", ") })
     }

@@ -6,7 +6,9 @@ mod tier;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::findings::Findings;
 use crate::layout::{Layout, Record};
-use crate::model::{Description, Node, RangeFlags, RootElement, RootFlags, Version, Visibility};
+use crate::model::{
+    Description, Node, RangeFlags, RecordKind, RootElement, RootFlags, Version, Visibility,
+};
 use crate::places::Places;
 use crate::schema::Field;
 
@@ -119,6 +121,9 @@ impl Linter<'_, '_> {
     }
 
     fn local_size(&mut self) {
+        if self.description.record_kind != RecordKind::RayTracing {
+            return;
+        }
         let (mut used, mut last_straw) = (Record::IDENTIFIER_BYTES, None);
         for node in self.description.parameters() {
             used = node.record_bytes(used).end;

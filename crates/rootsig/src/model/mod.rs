@@ -2,14 +2,17 @@
 
 mod description;
 mod element;
+mod record;
+mod registers;
 mod values;
 
-pub(crate) use description::Node;
-pub use description::{Description, Registers};
+pub use description::{Binding, Description, Node};
 pub use element::{
     DescriptorTable, DescriptorTableClause, ResourceKind, RootConstants, RootDescriptor,
     RootElement, StaticSampler, Version,
 };
+pub use record::RecordKind;
+pub use registers::Registers;
 pub use values::{
     AddressMode, BorderColor, ComparisonFunc, DescriptorFlags, Filter, RangeFlags, RootFlags,
     SamplerFlags, Visibility,

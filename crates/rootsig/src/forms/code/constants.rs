@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::layout::Parameter;
-use crate::model::{Description, Registers, RootElement, Visibility};
+use crate::model::{Description, RecordKind, Registers, RootElement, Visibility};
 
 pub(super) struct Constant {
     /// Without the prefix.
@@ -65,7 +65,11 @@ pub(super) fn constants(description: &Description, blob_size: usize) -> Vec<Cons
         add(
             "RECORD_SIZE".to_owned(),
             record.size,
-            "Bytes in the shader record, with its identifier.".to_owned(),
+            match record.kind {
+                RecordKind::RayTracing => "Bytes in the shader record, with its identifier.",
+                RecordKind::WorkGraph => "Bytes in a node's record of local root arguments.",
+            }
+            .to_owned(),
         );
         add(
             "RECORD_STRIDE".to_owned(),

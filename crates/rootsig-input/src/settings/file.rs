@@ -1,4 +1,4 @@
-//! Settings, and `rootsig.toml`.
+//! `rootsig.toml`.
 
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
@@ -6,23 +6,18 @@ use std::sync::Arc;
 
 use rootsig::ParseOptionError;
 use rootsig::diagnostic::{Code, Diagnostic, Report, Source};
+use rootsig::limits::{MAX_DIAGNOSTICS, MAX_VARIANTS};
 use rootsig_text::quote;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-const KEYS: [&str; 7] = ["include", "define", "profile", "target", "compat", "tier", "lints"];
+use super::{Settings, Variant};
+
+const KEYS: [&str; 9] =
+    ["include", "define", "profile", "target", "compat", "tier", "extensions", "variants", "lints"];
+const VARIANT_KEYS: [&str; 3] = ["define", "profile", "target"];
 const BACKSLASH_ADVICE: &str =
     "between double quotes `\\` begins an escape, so write a path with `/`, or in single quotes";
-
-/// All that bears on how an input is read.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Settings {
-    /// For the compiler.
-    pub options: rootsig::Options,
-    /// For the preprocessor.
-    pub preprocessor: rootsig_hlsl::Options,
-}
 
 impl Settings {
     /// The name of a file of settings.
@@ -60,7 +55,7 @@ impl Settings {
         })?;
         let mut reader = Reader { source, reports: Vec::new() };
         let mut settings = Self::default();
-        let Self { options, preprocessor } = &mut settings;
+        let Self { options, preprocessor, extensions, variants } = &mut settings;
         for (key, value) in table.get_ref() {
             match key.get_ref().as_ref() {
                 "include" => preprocessor.include_dirs = reader.folders(value),
@@ -69,6 +64,8 @@ impl Settings {
                 "target" => options.target = reader.word(value),
                 "compat" => options.compat = reader.word(value).unwrap_or_default(),
                 "tier" => options.tier = reader.word(value),
+                "extensions" => *extensions = reader.extensions(value),
+                "variants" => *variants = reader.variants(value),
                 "lints" => reader.lints(value, &mut options.lints),
                 unknown => reader.report(key, ParseOptionError::new("key", unknown, KEYS)),
             }
@@ -95,7 +92,7 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn report<T>(&mut self, at: &Spanned<T>, message: impl ToString) {
-        if self.reports.len() < rootsig::limits::MAX_DIAGNOSTICS {
+        if self.reports.len() < MAX_DIAGNOSTICS {
             self.reports.push(Diagnostic::new(
                 Code::Config,
                 self.source.at(at.span()),
@@ -136,6 +133,47 @@ impl Reader<'_> {
         }
         let base = self.source.path().parent().unwrap_or(Path::new(""));
         names.iter().map(|name| base.join(name.replace('\\', "/"))).collect()
+    }
+
+    /// Each may be written `sl`, `.sl` or `*.sl`.
+    fn extensions(&mut self, value: &Spanned<DeValue>) -> Vec<String> {
+        let bare = |name: &String| name.trim_start_matches('*').trim_start_matches('.').to_owned();
+        let extensions: Vec<String> = self.strings(value).iter().map(bare).collect();
+        if extensions.iter().any(|it| it.is_empty() || it.contains(['/', '\\', '*', ',', ' '])) {
+            self.expected(value, "a list of extensions, such as `[\"sl\", \"shader\"]`");
+        }
+        extensions
+    }
+
+    /// In the order in which they are written.
+    fn variants(&mut self, value: &Spanned<DeValue>) -> Vec<Variant> {
+        let Some(table) = value.get_ref().as_table() else {
+            self.expected(value, "a table, `[variants]`");
+            return Vec::new();
+        };
+        let mut named: Vec<_> = table.iter().collect();
+        named.sort_by_key(|(name, _)| name.span().start);
+        if let Some((name, _)) = named.get(MAX_VARIANTS) {
+            self.report(name, format!("the variants pass the limit of {MAX_VARIANTS}"));
+        }
+        named.into_iter().map(|(name, value)| self.variant(name.get_ref(), value)).collect()
+    }
+
+    fn variant(&mut self, name: &str, value: &Spanned<DeValue>) -> Variant {
+        let mut variant = Variant { name: name.to_owned(), ..Variant::default() };
+        let Some(table) = value.get_ref().as_table() else {
+            self.expected(value, "a variant, such as `{ define = [\"SKINNED\"] }`");
+            return variant;
+        };
+        for (key, value) in table {
+            match key.get_ref().as_ref() {
+                "define" => variant.defines = self.strings(value),
+                "profile" => variant.profile = self.word(value),
+                "target" => variant.target = self.word(value),
+                unknown => self.report(key, ParseOptionError::new("key", unknown, VARIANT_KEYS)),
+            }
+        }
+        variant
     }
 
     fn lints(&mut self, value: &Spanned<DeValue>, lints: &mut rootsig::Lints) {

@@ -2,10 +2,10 @@
 
 use rootsig::ParseOptionError;
 
-use crate::settings::Settings;
+use super::Settings;
 
-const NAMES: [&str; 9] =
-    ["target", "compat", "profile", "tier", "include", "define", "allow", "warn", "deny"];
+const NAMES: [&str; 10] =
+    ["target", "compat", "profile", "tier", "record", "include", "define", "allow", "warn", "deny"];
 
 impl Settings {
     /// Does what the command line's option of this name does; `include` is `-I`, and `define`
@@ -22,6 +22,7 @@ impl Settings {
             "target" => self.options.target = Some(value.parse()?),
             "compat" => self.options.compat = value.parse()?,
             "tier" => self.options.tier = Some(value.parse()?),
+            "record" => self.options.record = Some(value.parse()?),
             "profile" => self.preprocessor.profile = Some(value.parse()?),
             "include" => self.preprocessor.include_dirs.push(value.into()),
             "define" => self.preprocessor.defines.push(value.to_owned()),

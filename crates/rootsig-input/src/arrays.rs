@@ -1,0 +1,161 @@
+//! Blobs and compiled shaders as C arrays, which is how engines commit them.
+//!
+//! Only an array whose first bytes are those of a container or of RTS0 counts, so no C is parsed
+//! beyond a name and a list of numbers.
+
+use std::ops::Range;
+
+use logos::{Lexer, Logos};
+use rootsig::container::Container;
+use rootsig::diagnostic::{Code, Diagnostic, Span};
+use rootsig::{Error, Resemblance};
+use rootsig_text::quote;
+
+/// The bytes that tell what an array holds.
+const TELLING_BYTES: usize = 12;
+
+pub(crate) struct Array {
+    /// `None` in a file that is nothing but the list, made to be included between braces.
+    pub name: Option<String>,
+    pub span: Span,
+    pub bytes: Result<Vec<u8>, Error>,
+}
+
+#[derive(Clone, Copy, Logos, PartialEq)]
+#[logos(skip r"([ \t\r\n\f]|\\[\r\n])+")]
+#[logos(skip(r"//[^\r\n]*", allow_greedy = true))]
+#[logos(skip r"/\*([^*]|\*+[^*/])*\*+/")]
+enum Token {
+    #[regex(r"#[ \t]*if[ \t]+0", skip_disabled)]
+    Disabled,
+    #[regex(r"[A-Za-z_][A-Za-z0-9_]*")]
+    Name,
+    #[regex(r"-?[0-9][A-Za-z0-9]*")]
+    Number,
+    #[regex(r#""([^"\\\r\n]|\\[^\r\n])*""#)]
+    String,
+    #[token("{")]
+    Open,
+    #[token("}")]
+    Close,
+    #[token(",")]
+    Comma,
+    #[regex(r"[\[(]")]
+    OpenBracket,
+    #[regex(r"[\])]")]
+    CloseBracket,
+    #[regex(r"[;=]")]
+    Break,
+}
+
+/// Passes over the listing that compilers put under `#if 0`, which is no C.
+fn skip_disabled(lexer: &mut Lexer<Token>) {
+    let ends = |line: &&str| {
+        let directive = line.trim_start().strip_prefix('#').map(str::trim_start);
+        directive.is_some_and(|it| it.starts_with("endif") || it.starts_with("el"))
+    };
+    let lines = lexer.remainder().split_inclusive(['\r', '\n']);
+    lexer.bump(lines.take_while(|line| !ends(line)).map(str::len).sum());
+}
+
+/// Whether a text has such arrays, and no signature for a shader to include.
+pub(crate) fn is_all_there_is(text: &str) -> bool {
+    let is_signature = |(token, span): (Result<Token, ()>, Range<usize>)| {
+        token == Ok(Token::String) && rootsig::resembles(&text[span][1..]) == Resemblance::Signature
+    };
+    find(text).next().is_some() && !Token::lexer(text).spanned().any(is_signature)
+}
+
+/// The arrays, in the order of the text.
+pub(crate) fn find(text: &str) -> impl Iterator<Item = Array> {
+    let mut lexer = Token::lexer(text);
+    let bare = read_list(&mut lexer.clone(), false);
+    let bare = bare.map(|bytes| Array { name: None, span: Span::WHOLE, bytes });
+    bare.into_iter().chain(std::iter::from_fn(move || next_named(&mut lexer)))
+}
+
+/// An array's name is the last before its `{` that is in no brackets, and is no attribute.
+fn next_named(lexer: &mut Lexer<Token>) -> Option<Array> {
+    let mut name: Option<Range<usize>> = None;
+    let mut depth = 0_usize;
+    loop {
+        match lexer.next()? {
+            Ok(Token::Name) if depth == 0 && !lexer.remainder().starts_with('(') => {
+                name = Some(lexer.span());
+            }
+            Ok(Token::OpenBracket) => depth += 1,
+            Ok(Token::CloseBracket) => depth = depth.saturating_sub(1),
+            Ok(Token::Break) => depth = 0,
+            Ok(Token::Open) => {
+                let mut list = lexer.clone();
+                if let Some(name) = name.clone()
+                    && let Some(bytes) = read_list(&mut list, true)
+                {
+                    *lexer = list;
+                    let span = name.clone().into();
+                    return Some(Array {
+                        name: Some(lexer.source()[name].to_owned()),
+                        span,
+                        bytes,
+                    });
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+/// The bytes of a list of numbers, or `None` if it does not begin as a blob does.
+fn read_list(lexer: &mut Lexer<Token>, is_braced: bool) -> Option<Result<Vec<u8>, Error>> {
+    let width = element_width(lexer.clone())?;
+    let malformed = |span: Range<usize>, message: String| {
+        Some(Err(Diagnostic::new(Code::Malformed, span.into(), message).into()))
+    };
+    let mut bytes = Vec::new();
+    loop {
+        match lexer.next() {
+            Some(Ok(Token::Comma)) => {}
+            Some(Ok(Token::Close)) => return Some(Ok(bytes)),
+            None if !is_braced => return Some(Ok(bytes)),
+            None => return malformed(lexer.span(), "the file ends before the array does".into()),
+            Some(_) => match element(lexer.slice(), width) {
+                Some(word) => bytes.extend(&word.to_le_bytes()[..width]),
+                None => {
+                    let wanted = if width == 1 { "a byte" } else { "a 32-bit number" };
+                    let found = quote(lexer.slice());
+                    return malformed(lexer.span(), format!("expected {wanted}, found {found}"));
+                }
+            },
+        }
+    }
+}
+
+/// 1 or 4: the bytes in each number that make the list begin as a container or RTS0.
+fn element_width(lexer: Lexer<Token>) -> Option<usize> {
+    let text = lexer.source();
+    let tokens = lexer.spanned().take(2 * TELLING_BYTES).filter(|(it, _)| *it != Ok(Token::Comma));
+    let numbers: Vec<&str> =
+        tokens.map_while(|(it, span)| (it == Ok(Token::Number)).then(|| &text[span])).collect();
+    [1, 4].into_iter().find(|&width| {
+        let words = numbers.iter().map_while(|number| element(number, width));
+        let start: Vec<u8> =
+            words.flat_map(|it| it.to_le_bytes().into_iter().take(width)).collect();
+        // RTS0 has its version, a count, and the offset that follows its 24-byte header.
+        start.starts_with(&Container::MAGIC)
+            || matches!(start[..], [1..=3, 0, 0, 0, _, _, 0, 0, 24, 0, 0, 0, ..])
+    })
+}
+
+/// A C integer that fits in `width` bytes, signed or not.
+fn element(number: &str, width: usize) -> Option<u32> {
+    let digits = number.trim_start_matches('-').trim_end_matches(['u', 'U', 'l', 'L']);
+    let (digits, radix) = match digits.as_bytes() {
+        [b'0', b'x' | b'X', ..] => (&digits[2..], 16),
+        [b'0', _, ..] => (digits, 8),
+        _ => (digits, 10),
+    };
+    let magnitude = i64::from(u32::from_str_radix(digits, radix).ok()?);
+    let value = if number.starts_with('-') { -magnitude } else { magnitude };
+    let end = 1_i64 << (8 * width);
+    (-end / 2..end).contains(&value).then_some(value as u32)
+}

@@ -1,0 +1,101 @@
+//! The one way in which a run reads files.
+
+use std::collections::{BTreeSet, HashMap};
+use std::ffi::OsString;
+use std::io;
+use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use rootsig::diagnostic::Report;
+use rootsig_hlsl::{Disk, FileSystem};
+
+use crate::input::Input;
+
+/// The disk, as it would be if some files were saved. It remembers what was read.
+#[derive(Clone, Default)]
+pub(crate) struct Files {
+    /// By identity.
+    unsaved: Arc<HashMap<PathBuf, Arc<[u8]>>>,
+    history: Arc<History>,
+}
+
+#[derive(Default)]
+struct History {
+    paths: Mutex<BTreeSet<PathBuf>>,
+    /// It can be read only once, and may be asked for more often.
+    stdin: OnceLock<Result<Input, Box<Report>>>,
+}
+
+impl Files {
+    /// The same run's files, with these contents in place of what is saved.
+    #[cfg(feature = "trees")]
+    pub fn with_unsaved(&self, unsaved: impl Iterator<Item = (PathBuf, Arc<[u8]>)>) -> Self {
+        let unsaved = unsaved.map(|(path, bytes)| (identity(&path), bytes));
+        Self { unsaved: Arc::new(unsaved.collect()), history: Arc::clone(&self.history) }
+    }
+
+    /// A file that was named, which unlike a header may be a pipe.
+    pub fn input(&self, path: &Path) -> Result<Input, Box<Report>> {
+        let input = match self.unsaved(path) {
+            Some(bytes) => Input::new(path, bytes),
+            None => Input::read(path)?,
+        };
+        self.remember(path);
+        Ok(input)
+    }
+
+    pub fn stdin(&self) -> Result<Input, Box<Report>> {
+        let read = || Input::from_stream(Path::new("<stdin>"), io::stdin().lock());
+        self.history.stdin.get_or_init(read).clone()
+    }
+
+    pub fn paths_read(&self) -> Vec<PathBuf> {
+        self.history.paths.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect()
+    }
+
+    fn remember(&self, path: &Path) {
+        self.history.paths.lock().unwrap_or_else(PoisonError::into_inner).insert(path.to_owned());
+    }
+
+    fn unsaved(&self, path: &Path) -> Option<&[u8]> {
+        // Finding a file's identity takes longer than reading a small one.
+        if self.unsaved.is_empty() {
+            return None;
+        }
+        self.unsaved.get(&identity(path)).map(|bytes| &**bytes)
+    }
+}
+
+impl FileSystem for Files {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        let bytes = self.unsaved(path).map_or_else(|| Disk.read(path), |it| Ok(it.to_vec()))?;
+        self.remember(path);
+        Ok(bytes)
+    }
+
+    fn names_in(&self, folder: &Path) -> Vec<OsString> {
+        let key = identity(folder);
+        let name_in_folder =
+            |path: &PathBuf| Some(path.strip_prefix(&key).ok()?.iter().next()?.to_owned());
+        let mut names = Disk.names_in(folder);
+        names.extend(self.unsaved.keys().filter_map(name_in_folder));
+        names
+    }
+
+    fn identity(&self, path: &Path) -> Option<PathBuf> {
+        Disk.identity(path).or_else(|| self.unsaved(path).map(|_| identity(path)))
+    }
+}
+
+/// A path that is the same for every way to reach a file, saved or not.
+pub(crate) fn identity(path: &Path) -> PathBuf {
+    Disk.identity(path).unwrap_or_else(|| {
+        let mut plain = PathBuf::new();
+        for component in path.components() {
+            if component != Component::ParentDir || !plain.pop() {
+                plain.push(component);
+            }
+        }
+        plain
+    })
+}

@@ -1,0 +1,63 @@
+//! Where an input comes from.
+
+use std::path::{Path, PathBuf};
+
+use crate::input::Input;
+
+/// An input that is yet to be read.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Origin {
+    /// A file; or a folder, where many inputs are taken.
+    File(PathBuf),
+    /// The function, subobject, macro or array of this name in a file.
+    Named(PathBuf, String),
+    /// Standard input.
+    Stdin,
+    /// The text itself.
+    Text(String),
+    /// One that has been read already.
+    Loaded(Input),
+}
+
+impl Origin {
+    /// What a path means on a command line: `-` is standard input, and `PATH#NAME` chooses inside
+    /// a file, unless one has that very name.
+    pub fn of_path(path: &Path) -> Self {
+        if path == Path::new("-") {
+            return Self::Stdin;
+        }
+        match path.to_str().and_then(|text| text.rsplit_once('#')) {
+            Some((file, name)) if is_name(name) && !path.exists() => {
+                Self::Named(file.into(), name.to_owned())
+            }
+            _ => Self::File(path.to_owned()),
+        }
+    }
+
+    /// The file, if it is one.
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::File(path) | Self::Named(path, _) => Some(path),
+            Self::Loaded(input) => Some(&input.path),
+            Self::Stdin | Self::Text(_) => None,
+        }
+    }
+
+    /// The name after `#`.
+    pub fn name(&self) -> Option<&str> {
+        match self {
+            Self::Named(_, name) => Some(name),
+            _ => None,
+        }
+    }
+
+    /// The folder in which the search for its `rootsig.toml` starts.
+    pub(crate) fn folder(&self) -> &Path {
+        self.path().and_then(Path::parent).unwrap_or(Path::new(""))
+    }
+}
+
+fn is_name(text: &str) -> bool {
+    !text.is_empty() && !text.contains(['/', '\\', '.'])
+}

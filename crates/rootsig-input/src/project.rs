@@ -1,0 +1,233 @@
+//! Reads inputs, each with the settings that apply to it.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rootsig::diagnostic::{Code, Diagnostic, Report, Source};
+use rootsig::diff::Diff;
+use rootsig::{ParseOptionError, Purpose};
+use rootsig_hlsl::{Finder, Wanted};
+use rootsig_text::quote;
+
+use crate::arrays;
+use crate::document::Document;
+use crate::files::Files;
+use crate::form::Form;
+use crate::input::Input;
+use crate::loaded::Loaded;
+use crate::origin::Origin;
+use crate::request::{Config, Request};
+use crate::settings::Settings;
+
+/// The files of one run. Each header and each `rootsig.toml` is read once, so make a new project
+/// when files may have changed.
+pub struct Project {
+    pub(crate) request: Request,
+    pub(crate) files: Files,
+    pub(crate) finder: Finder,
+    purpose: Purpose,
+    configs: Mutex<Configs>,
+}
+
+#[derive(Default)]
+struct Configs {
+    by_folder: HashMap<PathBuf, Result<Arc<Configured>, Vec<Report>>>,
+    by_file: HashMap<Option<PathBuf>, Result<Arc<Configured>, Vec<Report>>>,
+}
+
+/// Settings, with the request laid over them.
+pub(crate) struct Configured {
+    pub file: Option<PathBuf>,
+    /// Those of the variant that was asked for, or else those that all variants share.
+    pub settings: Arc<Settings>,
+    /// Every variant's, unless one was asked for.
+    #[cfg_attr(not(feature = "trees"), expect(dead_code))]
+    pub variants: Vec<(Arc<str>, Arc<Settings>)>,
+}
+
+/// An input that has been read.
+pub(crate) struct Job<'a> {
+    pub input: Input,
+    /// What is still to be chosen in it.
+    pub name: Option<&'a str>,
+    pub configured: Arc<Configured>,
+}
+
+impl Project {
+    /// A project that has read nothing yet.
+    pub fn new(request: Request) -> Self {
+        let files = Files::default();
+        Self::with(request, Finder::new(files.clone()), files, Purpose::Build)
+    }
+
+    pub(crate) fn with(request: Request, finder: Finder, files: Files, purpose: Purpose) -> Self {
+        Self { request, files, finder, purpose, configs: Mutex::default() }
+    }
+
+    /// Every file that has been read so far: inputs, headers and settings.
+    pub fn files_read(&self) -> Vec<PathBuf> {
+        self.files.paths_read()
+    }
+
+    /// The settings that apply to an input.
+    pub fn settings(&self, origin: &Origin) -> Result<Arc<Settings>, Vec<Report>> {
+        Ok(Arc::clone(&self.configured(origin.folder())?.settings))
+    }
+
+    /// Reads one signature: the one that the origin or the request names, or else the only one.
+    pub fn load(&self, origin: &Origin) -> Loaded {
+        match self.job(origin) {
+            Ok(job) => self.loaded(origin, &job, self.open(&job, Wanted::Main)),
+            Err(reports) => Loaded::failure(reports),
+        }
+    }
+
+    /// Compares two inputs' signatures, if both can be shown. The request's entry may be meant for
+    /// only one of them.
+    pub fn diff(&self, old: &Origin, new: &Origin) -> (Option<Diff>, Vec<Report>) {
+        let mut reports = Vec::new();
+        let [old, new] = [old, new].map(|origin| {
+            let mut loaded = self.load_named_or_nameless(origin);
+            let description = loaded.description();
+            reports.append(&mut loaded.reports);
+            description
+        });
+        (old.zip(new).map(|(old, new)| old.diff(&new)), reports)
+    }
+
+    fn load_named_or_nameless(&self, origin: &Origin) -> Loaded {
+        let job = match self.job(origin) {
+            Ok(job) => job,
+            Err(reports) => return Loaded::failure(reports),
+        };
+        let load = |name| job.input.load(name, &job.configured.settings, &self.finder);
+        let named = load(job.name);
+        if named.entry.is_some() || origin.name().is_some() {
+            return named;
+        }
+        let only = load(None);
+        if only.entry.as_ref().is_some_and(|it| it.name().is_none()) { only } else { named }
+    }
+
+    /// An input's bytes as they are, whatever name the origin has.
+    pub fn read(&self, origin: &Origin) -> Result<Input, Box<Report>> {
+        let mut input = match origin {
+            Origin::File(path) | Origin::Named(path, _) => self.files.input(path)?,
+            Origin::Loaded(input) => input.clone(),
+            Origin::Stdin => self.files.stdin()?,
+            Origin::Text(text) => Input { may_be_empty: true, ..Input::new("<source>", &**text) },
+        };
+        input.form = self.request.form.or(input.form);
+        Ok(input)
+    }
+
+    /// The binaries in an input. Those of a C header are the array that the origin or the request
+    /// names, or else all of them, each with `PATH#NAME` for its path. Any other input is its own.
+    pub fn binaries(&self, origin: &Origin) -> Result<Vec<Input>, Vec<Report>> {
+        let input = self.read(origin).map_err(|report| vec![*report])?;
+        let Ok((Form::CArrays, source)) = input.decode() else { return Ok(vec![input]) };
+        let mut arrays: Vec<_> = arrays::find(source.text()).collect();
+        if let Some(name) = origin.name().or(self.request.entry.as_deref()) {
+            let names = arrays.iter().filter_map(|array| array.name.as_deref());
+            if names.clone().any(|known| known == name) {
+                arrays.retain(|array| array.name.as_deref() == Some(name));
+            } else if origin.name().is_some() {
+                let message = ParseOptionError::new("array", name, names.take(20)).to_string();
+                return Err(vec![Diagnostic::new(Code::NoSignature, source.whole(), message)]);
+            }
+        }
+        arrays.into_iter().map(|array| input.array(&source, array)).collect()
+    }
+
+    pub(crate) fn job<'a>(&'a self, origin: &'a Origin) -> Result<Job<'a>, Vec<Report>> {
+        let configured = self.configured(origin.folder())?;
+        let mut input = self.read(origin).map_err(|report| vec![*report])?;
+        if configured.settings.has_extension_of(&input.path) {
+            input.form = input.form.or(Form::of_magic(&input.bytes)).or(Some(Form::Hlsl));
+        }
+        let entry = self.request.entry.as_deref();
+        let name = origin.name().or(entry);
+        Ok(match name.map(|name| only_array(&input, name)).transpose()?.flatten() {
+            // The entry may then name a subobject in the array.
+            Some(array) => Job { input: array, name: entry.filter(|_| entry != name), configured },
+            None => Job { input, name, configured },
+        })
+    }
+
+    /// `unnamed` says which macros count if the job has no name.
+    pub(crate) fn open(&self, job: &Job, unnamed: Wanted) -> Document {
+        let wanted = job.name.map_or(unnamed, Wanted::Named);
+        job.input.open(wanted, &job.configured.settings, &self.finder)
+    }
+
+    pub(crate) fn loaded(&self, origin: &Origin, job: &Job, document: Document) -> Loaded {
+        let mut loaded = Loaded::of(document, job.name, &job.configured.settings.options);
+        let headers = loaded.headers.iter().map(|header| header.path());
+        let sources =
+            origin.path().into_iter().chain(headers).chain(job.configured.file.as_deref());
+        loaded.sources = sources.map(Path::to_owned).collect();
+        loaded
+    }
+
+    /// The settings for the files in a folder.
+    pub(crate) fn configured(&self, folder: &Path) -> Result<Arc<Configured>, Vec<Report>> {
+        let mut configs = self.configs.lock().unwrap_or_else(PoisonError::into_inner);
+        let Configs { by_folder, by_file } = &mut *configs;
+        let find = || {
+            let file = match &self.request.config {
+                Config::Nearest => Settings::find(folder),
+                Config::File(path) => Some(path.clone()),
+                Config::Given(_) => None,
+            };
+            by_file
+                .entry(file.clone())
+                .or_insert_with(|| self.configure(file).map(Arc::new))
+                .clone()
+        };
+        by_folder.entry(folder.to_owned()).or_insert_with(find).clone()
+    }
+
+    fn configure(&self, file: Option<PathBuf>) -> Result<Configured, Vec<Report>> {
+        let mut shared = match (&file, &self.request.config) {
+            (Some(path), _) => {
+                let source = self.files.input(path).and_then(|it| Source::decode(path, it.bytes));
+                Settings::parse(&source.map_err(|report| vec![*report])?)?
+            }
+            (None, Config::Given(settings)) => Settings::clone(settings),
+            (None, _) => Settings::default(),
+        };
+        shared.options.purpose = self.purpose;
+        let over = |settings: Settings| Arc::new(self.request.over(settings));
+        let Some(name) = &self.request.variant else {
+            let variants = shared.variants.iter();
+            let variants = variants.map(|it| (Arc::from(&*it.name), over(shared.in_variant(it))));
+            return Ok(Configured { file, variants: variants.collect(), settings: over(shared) });
+        };
+        let Some(variant) = shared.variants.iter().find(|variant| variant.name == *name) else {
+            return Err(vec![unknown_variant(name, &shared, file.as_deref())]);
+        };
+        Ok(Configured { file, settings: over(shared.in_variant(variant)), variants: Vec::new() })
+    }
+}
+
+/// The array of this name, if the input is a C header that has just one.
+fn only_array(input: &Input, name: &str) -> Result<Option<Input>, Vec<Report>> {
+    let known = input.form.or_else(|| Form::of_path(&input.path));
+    if known.is_some_and(|form| form != Form::CArrays) {
+        return Ok(None);
+    }
+    let Ok((Form::CArrays, source)) = input.decode() else { return Ok(None) };
+    let mut named = arrays::find(source.text()).filter(|it| it.name.as_deref() == Some(name));
+    let only = named.next().filter(|_| named.next().is_none());
+    only.map(|array| input.array(&source, array)).transpose()
+}
+
+fn unknown_variant(name: &str, settings: &Settings, file: Option<&Path>) -> Report {
+    let message = match &settings.variants[..] {
+        [] => format!("there is no variant {}, since no `[variants]` apply here", quote(name)),
+        all => ParseOptionError::new("variant", name, all.iter().map(|it| &*it.name)).to_string(),
+    };
+    let file = file.unwrap_or(Path::new(Settings::FILE_NAME));
+    Diagnostic::new(Code::Config, Source::opaque(file).whole(), message)
+}

@@ -1,0 +1,295 @@
+//! Checks files and folders: every signature, in every variant.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rootsig::Purpose;
+use rootsig::diagnostic::{Code, Diagnostic, Report, Setting, Severity, Source};
+use rootsig_hlsl::{Finder, Wanted};
+use rootsig_text::count;
+
+use super::members::{Member, as_folder};
+use super::parallel::in_parallel;
+use super::tree::{Includers, Tree};
+use crate::checked::{Checked, Finding, InVariant, Judged, Place, place};
+use crate::document::Document;
+use crate::entry::Entry;
+use crate::files::Files;
+use crate::origin::Origin;
+use crate::project::{Configured, Job, Project};
+use crate::request::Request;
+use crate::settings::Settings;
+use crate::survey::{Survey, Verdict};
+
+/// Reads inputs to judge them rather than to build them. So a missing header only warns, and one
+/// that has a single match in the [`Tree`] is used.
+///
+/// ```
+/// use rootsig_input::{Checker, Origin, Request, Tree};
+///
+/// let origins = [Origin::Text("CBV(b0), CBV(b0)".into())];
+/// let verdict = Checker::new(Request::default(), Tree::around(&origins)).check(&origins, &|_, _| {});
+/// assert_eq!(verdict.to_string(), "checked 1 signature in 1 file: 1 error, 0 warnings");
+/// ```
+pub struct Checker {
+    pub(super) project: Project,
+    tree: Tree,
+}
+
+/// One input, as an editor needs it.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Examined {
+    /// Its signatures in its first variant; `None` if it could not be read.
+    pub document: Option<Document>,
+    /// That variant's settings.
+    pub settings: Arc<Settings>,
+    /// What was found in all variants.
+    pub checked: Checked,
+    /// The identities of the headers and settings that were read for it.
+    pub dependencies: Vec<PathBuf>,
+}
+
+/// Which reports that belong to no signature are kept.
+#[derive(Clone, Copy, PartialEq)]
+enum Interest {
+    /// The input was asked for, so even its having no signature.
+    Named,
+    /// It was found in a folder, so none unless it has to do with signatures.
+    Found,
+    /// It is being edited, so not those that a general HLSL server is there to show.
+    Edited,
+}
+
+impl Checker {
+    /// A checker that has read nothing yet.
+    pub fn new(request: Request, tree: Tree) -> Self {
+        Self::with_files(request, tree, Files::default())
+    }
+
+    /// A checker that reads everything again, with these contents in place of what is saved.
+    pub fn with_unsaved(&self, files: impl IntoIterator<Item = (PathBuf, Arc<[u8]>)>) -> Self {
+        let files = self.project.files.with_unsaved(files.into_iter());
+        Self::with_files(self.project.request.clone(), self.tree.clone(), files)
+    }
+
+    fn with_files(request: Request, tree: Tree, files: Files) -> Self {
+        let searched = tree.clone();
+        let finder =
+            Finder::new(files.clone()).with_tree(move |path: &Path| searched.namesakes(path));
+        Self { project: Project::with(request, finder, files, Purpose::Check), tree }
+    }
+
+    /// Checks files and folders. `progress` is told how many files are done, and of how many.
+    pub fn check(&self, origins: &[Origin], progress: &(dyn Fn(usize, usize) + Sync)) -> Verdict {
+        let (members, reports) = self.project.sources(origins);
+        let mut survey = Survey::default();
+        survey.add(Checked::of_reports(reports, &self.project.finder));
+        let check = |member: &Member| {
+            let interest = if member.is_named() { Interest::Named } else { Interest::Found };
+            match self.project.job(&member.origin) {
+                Ok(job) => self.check_job(&job, interest, |_, _| {}),
+                Err(reports) => Checked::of_reports(reports, &self.project.finder),
+            }
+        };
+        in_parallel(&members, progress, check, |_, checked| survey.add(checked));
+
+        let mut verdict = survey.verdict(members.len());
+        if verdict.signatures + verdict.unchecked > 0 {
+            // Among files that have signatures, one that has none is nothing to fail for.
+            for report in verdict.reports.iter_mut().filter(|it| it.code == Code::NoSignature) {
+                report.severity = Severity::Note;
+            }
+        }
+        if verdict.signatures == 0 && verdict.reports.iter().all(|it| it.severity == Severity::Note)
+        {
+            verdict
+                .reports
+                .extend(origins.first().and_then(|it| self.nothing_checked(it, &verdict)));
+        }
+        verdict
+    }
+
+    /// Checks one input that is being edited. Broken settings are reported, and then done without.
+    pub fn examine(&self, origin: &Origin) -> Examined {
+        let Project { finder, .. } = &self.project;
+        let mut examined = Examined {
+            document: None,
+            settings: Arc::default(),
+            checked: Checked::default(),
+            dependencies: Vec::new(),
+        };
+        let configured = self.project.configured(origin.folder()).unwrap_or_else(|reports| {
+            let file = reports.first().map(|report| report.place.source().path().to_owned());
+            examined.checked = Checked::of_reports(reports, finder);
+            Arc::new(Configured { file, settings: Arc::default(), variants: Vec::new() })
+        });
+        examined.dependencies.extend(configured.file.as_deref().map(|it| finder.identity(it)));
+        let checked = match self.project.read(origin) {
+            Ok(input) => {
+                let job = Job { input, name: origin.name(), configured };
+                self.check_job(&job, Interest::Edited, |document, settings| {
+                    let headers = document.headers.iter().map(|it| finder.identity(it.path()));
+                    examined.dependencies.extend(headers);
+                    if examined.document.is_none() {
+                        examined.document = Some(document);
+                        examined.settings = Arc::clone(settings);
+                    }
+                })
+            }
+            Err(report) => Checked::of_reports(vec![*report], finder),
+        };
+        examined.checked.merge(checked, None);
+        examined
+    }
+
+    /// Checks an input in each variant, and hands each document to `keep` afterwards.
+    fn check_job(
+        &self,
+        job: &Job,
+        interest: Interest,
+        mut keep: impl FnMut(Document, &Arc<Settings>),
+    ) -> Checked {
+        let mut checked = Checked::default();
+        for (variant, settings) in variants(&job.configured) {
+            let wanted = job.name.map_or(Wanted::Checkable, Wanted::Named);
+            let mut document = job.input.open(wanted, settings, &self.project.finder);
+            narrow(&mut document, job.name, interest, settings);
+            checked
+                .merge(document.check(&settings.options, &self.project.finder), variant.as_ref());
+            keep(document, settings);
+        }
+        self.judge_through_includers(&job.input.path, &mut checked);
+        checked
+    }
+
+    /// Replaces what a header says for want of its includers' macros by what those say of it.
+    pub(super) fn judge_through_includers(&self, header: &Path, checked: &mut Checked) {
+        let is_wanting = |signature: &&Judged| signature.findings.iter().any(lacks_macro);
+        let wanting: HashSet<Place> =
+            checked.signatures.iter().filter(is_wanting).map(|it| it.declared.clone()).collect();
+        if wanting.is_empty() && !checked.findings.iter().any(lacks_macro) {
+            return;
+        }
+        let includers = self.includers(header);
+        if includers.is_empty() {
+            return;
+        }
+        let mut through = Checked::default();
+        for includer in includers.iter().filter(|_| !wanting.is_empty()) {
+            through.merge(self.check_as_seen_by(includer, &wanting), None);
+        }
+        checked.findings.retain(|finding| !lacks_macro(finding));
+        let judged: HashSet<&Place> = through.signatures.iter().map(|it| &it.declared).collect();
+        checked.signatures.retain(|signature| !judged.contains(&signature.declared));
+        checked.merge(through, None);
+    }
+
+    fn check_as_seen_by(&self, includer: &Path, signatures: &HashSet<Place>) -> Checked {
+        let Project { finder, .. } = &self.project;
+        let origin = Origin::File(includer.to_owned());
+        let mut checked = Checked::default();
+        let Ok(job) = self.project.job(&origin) else { return checked };
+        for (variant, settings) in variants(&job.configured) {
+            let mut document = job.input.open(Wanted::All, settings, finder);
+            // A macro that this includer uses as a part is judged in that signature.
+            let parts =
+                document.entries.iter().filter_map(Entry::in_hlsl).flat_map(|it| it.parts());
+            checked.parts.extend(parts.map(|part| place(finder, &part)));
+            document.entries.retain(|entry| {
+                let parts = entry.in_hlsl().into_iter().flat_map(|it| it.parts());
+                let mut places = parts.chain([entry.location().clone()]);
+                places.any(|location| signatures.contains(&place(finder, &location)))
+            });
+            document.reports.clear();
+            checked.merge(document.check(&settings.options, finder), variant.as_ref());
+        }
+        checked
+    }
+
+    /// The source files of the tree that include a header in some variant.
+    fn includers(&self, header: &Path) -> &[Arc<Path>] {
+        let Project { finder, .. } = &self.project;
+        self.tree.includers(&finder.identity(header), |files| {
+            let mut includers = Includers::new();
+            for path in files.into_iter().filter(|path| self.project.is_source(path)) {
+                let origin = Origin::File(path.to_owned());
+                let Ok(job) = self.project.job(&origin) else { continue };
+                let open = |(_, settings)| job.input.open(Wanted::Main, settings, finder).headers;
+                let headers =
+                    variants(&job.configured).map(|(name, it)| (name, &**it)).flat_map(open);
+                let headers: HashSet<PathBuf> =
+                    headers.map(|it| finder.identity(it.path())).collect();
+                let path = Arc::from(path);
+                for header in headers {
+                    includers.entry(header).or_default().push(Arc::clone(&path));
+                }
+            }
+            includers
+        })
+    }
+
+    fn nothing_checked(&self, origin: &Origin, verdict: &Verdict) -> Option<Report> {
+        let reason = match verdict {
+            Verdict { files: 0, .. } => {
+                "no file has the extension of a shader, or all are hidden or ignored; \
+                 `extensions` in `rootsig.toml` adds more"
+                    .to_owned()
+            }
+            Verdict { unchecked: 0, files, .. } => {
+                format!("no root signature was found in {}", count(files, "file"))
+            }
+            _ => "no root signature could be read whole".to_owned(),
+        };
+        let place = Source::opaque(origin.path().unwrap_or(Path::new("<source>"))).whole();
+        let message = format!("nothing was checked, since {reason}");
+        let configured = self.project.configured(as_folder(origin).unwrap_or(origin.folder()));
+        configured.ok()?.settings.options.leveled(Diagnostic::new(
+            Code::NothingChecked,
+            place,
+            message,
+        ))
+    }
+}
+
+/// The settings of each variant, or the only ones.
+pub(super) fn variants(
+    configured: &Configured,
+) -> impl Iterator<Item = (Option<InVariant>, &Arc<Settings>)> {
+    let of = configured.variants.len();
+    let named = configured.variants.iter();
+    let named = named.map(move |(name, it)| (Some(InVariant { name: Arc::clone(name), of }), it));
+    named.chain((of == 0).then_some((None, &configured.settings)))
+}
+
+fn lacks_macro(finding: &Finding) -> bool {
+    finding.report.remedy.as_ref().is_some_and(|remedy| remedy.setting == Setting::Define)
+}
+
+/// Leaves a document with the signatures and the reports that are of interest.
+fn narrow(document: &mut Document, name: Option<&str>, interest: Interest, settings: &Settings) {
+    let is_chosen = |entry: &Entry| name.is_none() || entry.name() == name;
+    match interest {
+        Interest::Found if document.is_unrelated() => document.reports.clear(),
+        Interest::Named
+            if document.reports.is_empty() && !document.entries.iter().any(is_chosen) =>
+        {
+            document.reports.extend(document.choose(name).err().map(|report| *report));
+        }
+        Interest::Edited => keep_to_signatures(document),
+        Interest::Found | Interest::Named => {}
+    }
+    document.entries.retain(is_chosen);
+    document.tolerate_missing_includes(&settings.options);
+}
+
+/// Drops the mistakes of a file that has no signature, and the preprocessor's unless they leave a
+/// signature unread.
+fn keep_to_signatures(document: &mut Document) {
+    if document.entries.is_empty() {
+        document.reports.retain(|report| matches!(report.code, Code::Limit | Code::Encoding));
+    } else if document.entries.iter().filter_map(Entry::in_hlsl).all(|it| it.is_whole()) {
+        document.reports.retain(|report| report.code != Code::Preprocessor);
+    }
+}

@@ -1,0 +1,118 @@
+//! Folders to files.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use rootsig::diagnostic::{Code, Diagnostic, Report, Source};
+
+use crate::form::Form;
+use crate::origin::Origin;
+use crate::project::Project;
+use crate::settings::Settings;
+
+/// One of a run's inputs.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Member {
+    /// The input.
+    pub origin: Origin,
+    /// For a file that was found in a folder rather than named, its path from that folder.
+    pub within_folder: Option<PathBuf>,
+}
+
+impl Member {
+    /// Whether it was asked for by name.
+    pub fn is_named(&self) -> bool {
+        self.within_folder.is_none()
+    }
+}
+
+impl Project {
+    /// The inputs, with each folder replaced by those of its files that are `wanted`, in sorted
+    /// order; and errors for what could not be listed. Hidden files are left out, and so are those
+    /// that `.gitignore`, `.ignore` or `.rootsigignore` name.
+    pub fn members(
+        &self,
+        origins: &[Origin],
+        wanted: impl Fn(&Path) -> bool,
+    ) -> (Vec<Member>, Vec<Report>) {
+        let mut members = Vec::new();
+        let mut reports = Vec::new();
+        for origin in origins {
+            let Some(folder) = as_folder(origin) else {
+                members.push(Member { origin: origin.clone(), within_folder: None });
+                continue;
+            };
+            for file in files_under(folder) {
+                match file {
+                    Ok(path) if wanted(&path) => {
+                        let within = path.strip_prefix(plain(folder)).unwrap_or(&path).to_owned();
+                        members.push(Member {
+                            origin: Origin::File(path),
+                            within_folder: Some(within),
+                        });
+                    }
+                    Ok(_) => {}
+                    Err(error) => {
+                        let message = format!("cannot read all of the folder: {error}");
+                        let place = Source::opaque(folder).whole();
+                        reports.push(Diagnostic::new(Code::Io, place, message));
+                    }
+                }
+            }
+        }
+        (members, reports)
+    }
+
+    /// The same for source files. If the settings of one cannot be read there are no members,
+    /// since they would be judged wrongly.
+    pub(super) fn sources(&self, origins: &[Origin]) -> (Vec<Member>, Vec<Report>) {
+        // Broken settings may add extensions, so they must not pass for none.
+        let is_wanted = |path: &Path| self.is_source(path) || path.ends_with(Settings::FILE_NAME);
+        let (mut members, mut reports) = self.members(origins, is_wanted);
+        let mut broken = HashSet::new();
+        for member in &members {
+            if let Err(errors) = self.configured(member.origin.folder())
+                && broken.insert(self.finder.identity(errors[0].place.source().path()))
+            {
+                reports.extend(errors);
+            }
+        }
+        let is_source = |it: &Member| it.origin.path().is_some_and(|path| self.is_source(path));
+        members.retain(|member| broken.is_empty() && (member.is_named() || is_source(member)));
+        (members, reports)
+    }
+
+    pub(super) fn is_source(&self, path: &Path) -> bool {
+        let folder = path.parent().unwrap_or(Path::new(""));
+        matches!(Form::of_path(path), Some(Form::Text | Form::Hlsl))
+            || self.configured(folder).is_ok_and(|it| it.settings.has_extension_of(path))
+    }
+}
+
+pub(super) fn as_folder(origin: &Origin) -> Option<&Path> {
+    match origin {
+        Origin::File(path) if path.is_dir() => Some(path),
+        _ => None,
+    }
+}
+
+pub(super) fn files_under(
+    folder: &Path,
+) -> impl Iterator<Item = Result<PathBuf, ignore::Error>> + use<> {
+    let mut walk = ignore::WalkBuilder::new(folder);
+    walk.require_git(false)
+        .git_global(false)
+        .add_custom_ignore_filename(".rootsigignore")
+        .sort_by_file_name(Ord::cmp);
+    let file = |entry: ignore::DirEntry| {
+        let is_file = entry.file_type().is_some_and(|it| it.is_file()) || entry.path().is_file();
+        is_file.then(|| plain(entry.path()).to_owned())
+    };
+    walk.build().filter_map(move |entry| entry.map(file).transpose())
+}
+
+/// Headers are named without `./`, so their includers are too.
+fn plain(path: &Path) -> &Path {
+    path.strip_prefix(".").unwrap_or(path)
+}

@@ -1,0 +1,16 @@
+//! Folders, and work on many files at once.
+
+mod batch;
+mod checker;
+mod list;
+mod members;
+mod mend;
+mod parallel;
+mod tree;
+
+pub use batch::Batch;
+pub use checker::{Checker, Examined};
+pub use list::{Listed, Listing};
+pub use members::Member;
+pub use mend::Mended;
+pub use tree::Tree;
