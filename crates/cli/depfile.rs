@@ -25,11 +25,12 @@ pub fn rule(console: &mut Console, targets: &[&Path], prerequisites: &[&Path]) -
 }
 
 fn escape(path: &Path) -> Option<String> {
-    let path = path.to_str()?.replace(std::path::MAIN_SEPARATOR, "/");
+    let path = path.to_str().map(|_| rootsig_fs::portable(path))?;
     if path.contains(UNWRITABLE) || path.ends_with('\\') {
         return None;
     }
-    let (mut escaped, mut backslashes) = (String::new(), 0);
+    let mut escaped = String::new();
+    let mut backslashes = 0;
     for (index, next) in path.char_indices() {
         let is_drive = cfg!(windows) && index == 1;
         match next {

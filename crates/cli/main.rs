@@ -6,9 +6,9 @@ mod commands;
 mod console;
 mod depfile;
 mod output;
-mod overwrite;
 mod pages;
 mod progress;
+mod shell;
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -35,10 +35,13 @@ fn arguments() -> Vec<OsString> {
     if name.is_some_and(|name| name.eq_ignore_ascii_case("rootsig-dxc")) {
         arguments.insert(1, "dxc".into());
     }
+    shell::spell_help(&mut arguments);
     arguments
 }
 
 fn main() -> ExitCode {
+    // `output` keeps every file in this record from being replaced.
+    rootsig_fs::start_recording();
     match commands::run(arguments()) {
         Ok(()) | Err(Failure::ClosedPipe) => ExitCode::SUCCESS,
         Err(Failure::Reported) => ExitCode::from(1),

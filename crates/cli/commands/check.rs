@@ -1,13 +1,12 @@
 //! `rootsig check`
 
-use std::path::Path;
-
 use clap::Args;
 use rootsig_input::{Checker, Origin, Verdict};
 
 use super::Run;
 use crate::arguments::{ManyInputs, Reading};
 use crate::console::Console;
+use crate::output::Output;
 use crate::{Failure, Outcome, output, progress};
 
 #[derive(Args)]
@@ -51,8 +50,8 @@ fn fix(console: &mut Console, checker: &Checker, origins: &[Origin]) -> Outcome 
         return Err(Failure::Usage(message.to_owned()));
     }
     let mended = progress::shown(|progress| checker.mend(origins, progress));
-    let files: Vec<(&Path, &[u8])> =
-        mended.files.iter().map(|(path, it)| (&**path, &**it)).collect();
+    let files: Vec<Output> =
+        mended.files.iter().map(|(path, it)| Output::in_place(path, it)).collect();
     match output::write_all(console, &files) {
         Ok(()) => conclude(console, &mended.after, &format!("; fixed {}", mended.fixes)),
         Err(failure) => conclude(console, &mended.before, "; fixed 0").and(Err(failure)),

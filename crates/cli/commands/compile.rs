@@ -15,7 +15,8 @@ use rootsig_text::count;
 use super::Run;
 use crate::arguments::{ManyInputs, Reading, identifier};
 use crate::console::Console;
-use crate::{Failure, Outcome, depfile, output, overwrite, progress};
+use crate::output::Output;
+use crate::{Failure, Outcome, depfile, output, progress};
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -124,27 +125,31 @@ impl Run for Compile {
             let skipped = count(batch.skipped, "file");
             console.remark(&format!("skipped {skipped}: headers, or without such a signature"));
         }
-        let mut files: Vec<(&Path, &[u8])> =
-            paths.iter().zip(&products).map(|(path, it)| (&**path, &*it.bytes)).collect();
         if self.check {
+            let outputs = paths.iter().zip(&products);
             let stale: Vec<Report> =
-                files.iter().filter_map(|&(path, bytes)| self.staleness(path, bytes)).collect();
+                outputs.filter_map(|(path, it)| self.staleness(path, &it.bytes)).collect();
             console.report_all(&stale);
             return if stale.is_empty() { Ok(()) } else { Err(Failure::Reported) };
         }
 
+        let mut files = Vec::new();
         let mut rules = String::new();
-        for (path, product) in paths.iter().zip(&products) {
-            let sources: Vec<&Path> = product.sources.iter().map(PathBuf::as_path).collect();
-            let is_conversion = || !self.emit.is_text() && holds_only_a_signature(path);
-            overwrite::refuse(path, &sources)
-                .or_else(|refusal| is_conversion().then_some(()).ok_or(refusal))?;
-            if let Some(depfile) = &self.depfile {
-                overwrite::refuse(depfile, &sources)?;
+        for ((path, product), member) in paths.iter().zip(&products).zip(&members) {
+            let mut file = Output::new(path, &product.bytes).made_from(&product.sources);
+            if !self.emit.is_text() && holds_only_a_signature(path) {
+                file = file.may_replace(member.origin.path().unwrap_or(Path::new("-")));
+            }
+            files.push(file);
+            if self.depfile.is_some() {
+                let sources: Vec<&Path> = product.sources.iter().map(PathBuf::as_path).collect();
                 rules += &depfile::rule(console, &[path], &sources)?;
             }
         }
-        files.extend(self.depfile.as_deref().map(|path| (path, rules.as_bytes())));
+        if let Some(path) = &self.depfile {
+            let sources = products.first().map_or(&[][..], |it| &it.sources);
+            files.push(Output::new(path, rules.as_bytes()).made_from(sources));
+        }
         for folder in
             paths.iter().filter_map(|path| path.parent()).filter(|_| self.out_dir.is_some())
         {
@@ -246,5 +251,5 @@ fn holds_only_a_signature(path: &Path) -> bool {
         Ok(container) => container.parts.iter().all(|part| part.name == Part::RTS0),
         Err(_) => rootsig::read::rts0(&bytes, &Default::default()).is_ok(),
     };
-    fs::read(path).is_ok_and(is_blob)
+    path.is_file() && fs::read(path).is_ok_and(is_blob)
 }

@@ -11,6 +11,7 @@ use super::verify::require_fit;
 use crate::arguments::{Reading, SignatureInput};
 use crate::binary::Binary;
 use crate::console::Console;
+use crate::output::Output;
 use crate::{Failure, Outcome, output};
 
 #[derive(Args)]
@@ -21,6 +22,13 @@ struct Files {
     /// Write to FILE, which may be the shader itself, not to standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+}
+
+impl Files {
+    fn deliver(&self, console: &mut Console, bytes: &[u8]) -> Outcome {
+        let path = output::path_or_stdout(self.output.as_deref());
+        output::write_all(console, &[Output::new(path, bytes).may_replace(&self.shader)])
+    }
 }
 
 #[derive(Args)]
@@ -70,7 +78,7 @@ impl Run for Extract {
             Some(blob) => console.view(loaded).map(|_| blob)?,
             None => console.valid(loaded)?.signature.container(),
         };
-        output::deliver(console, self.files.output.as_deref(), &blob)
+        self.files.deliver(console, &blob)
     }
 }
 
@@ -93,7 +101,7 @@ impl Run for Strip {
                 binary.input.bytes.clone()
             }
         };
-        output::deliver(console, self.files.output.as_deref(), &stripped)
+        self.files.deliver(console, &stripped)
     }
 }
 
@@ -108,7 +116,7 @@ impl Run for Attach {
         let container = binary.parse(console, Container::parse)?;
         remark_on_digest(console, &container);
         let attached = rootsig_dxil::attach(&container, &valid.signature);
-        output::deliver(console, self.files.output.as_deref(), &attached)
+        self.files.deliver(console, &attached)
     }
 }
 

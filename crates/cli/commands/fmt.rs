@@ -7,6 +7,7 @@ use rootsig_text::count;
 use super::Run;
 use crate::arguments::ManyInputs;
 use crate::console::Console;
+use crate::output::Output;
 use crate::{Outcome, output, progress};
 
 #[derive(Args)]
@@ -47,7 +48,9 @@ impl Run for Fmt {
                     console.print(formatted.bytes)
                 }
                 (Ok(Some(formatted)), origin) => {
-                    output::deliver(console, origin.path(), &formatted.bytes).map(|()| changed += 1)
+                    let file =
+                        Output::in_place(output::path_or_stdout(origin.path()), &formatted.bytes);
+                    output::write_all(console, &[file]).map(|()| changed += 1)
                 }
             };
             outcome = outcome.and(step);

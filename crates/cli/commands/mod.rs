@@ -22,8 +22,8 @@ use std::mem::ManuallyDrop;
 
 use clap::{ArgMatches, Args, ColorChoice, Command, FromArgMatches};
 
-use crate::Outcome;
 use crate::console::{Console, MessageFormat};
+use crate::{Outcome, shell};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -126,13 +126,16 @@ fn command_line(subcommands: &[Subcommand]) -> Command {
         .subcommands(subcommands.iter().map(describe))
 }
 
-pub fn run(arguments: Vec<OsString>) -> Outcome {
+pub fn run(mut arguments: Vec<OsString>) -> Outcome {
     // Describing every command to clap takes longer than a compile, and so does freeing them.
     let named = COMMANDS
         .iter()
         .find(|subcommand| arguments.get(1).is_some_and(|first| first == subcommand.name));
     let mut command_line =
         ManuallyDrop::new(command_line(named.map_or(COMMANDS, std::slice::from_ref)));
+    if cfg!(windows) {
+        arguments = shell::expand_wildcards(&command_line, arguments);
+    }
     let matches =
         command_line.try_get_matches_from_mut(arguments).unwrap_or_else(|error| error.exit());
     let (name, own_matches) = matches.subcommand().expect("clap requires a command");

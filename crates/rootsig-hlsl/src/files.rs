@@ -33,6 +33,9 @@ pub struct Disk;
 impl FileSystem for Disk {
     /// Refuses a folder or a device, and stops reading just past [`MAX_FILE_BYTES`].
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        if rootsig_fs::windows_device(path).is_some() {
+            return Err(io::Error::other("it is a device, not a file"));
+        }
         // Opening a pipe could wait for ever, so the kind is checked first.
         let metadata = fs::metadata(path)?;
         if !metadata.is_file() {
@@ -41,7 +44,7 @@ impl FileSystem for Disk {
         }
         let limit = MAX_FILE_BYTES as u64 + 1;
         let mut bytes = Vec::with_capacity(metadata.len().min(limit) as usize + 1);
-        fs::File::open(path)?.take(limit).read_to_end(&mut bytes)?;
+        rootsig_fs::open(path)?.take(limit).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
 

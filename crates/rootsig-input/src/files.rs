@@ -1,29 +1,23 @@
 //! The one way in which a run reads files.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::ffi::OsString;
 use std::io;
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use rootsig::diagnostic::Report;
 use rootsig_hlsl::{Disk, FileSystem};
 
 use crate::input::Input;
 
-/// The disk, as it would be if some files were saved. It remembers what was read.
+/// The disk, as it would be if some files were saved.
 #[derive(Clone, Default)]
 pub(crate) struct Files {
     /// By identity.
     unsaved: Arc<HashMap<PathBuf, Arc<[u8]>>>,
-    history: Arc<History>,
-}
-
-#[derive(Default)]
-struct History {
-    paths: Mutex<BTreeSet<PathBuf>>,
     /// It can be read only once, and may be asked for more often.
-    stdin: OnceLock<Result<Input, Box<Report>>>,
+    stdin: Arc<OnceLock<Result<Input, Box<Report>>>>,
 }
 
 impl Files {
@@ -31,30 +25,20 @@ impl Files {
     #[cfg(feature = "trees")]
     pub fn with_unsaved(&self, unsaved: impl Iterator<Item = (PathBuf, Arc<[u8]>)>) -> Self {
         let unsaved = unsaved.map(|(path, bytes)| (identity(&path), bytes));
-        Self { unsaved: Arc::new(unsaved.collect()), history: Arc::clone(&self.history) }
+        Self { unsaved: Arc::new(unsaved.collect()), stdin: Arc::clone(&self.stdin) }
     }
 
     /// A file that was named, which unlike a header may be a pipe.
     pub fn input(&self, path: &Path) -> Result<Input, Box<Report>> {
-        let input = match self.unsaved(path) {
-            Some(bytes) => Input::new(path, bytes),
-            None => Input::read(path)?,
-        };
-        self.remember(path);
-        Ok(input)
+        match self.unsaved(path) {
+            Some(bytes) => Ok(Input::new(path, bytes)),
+            None => Input::read(path),
+        }
     }
 
     pub fn stdin(&self) -> Result<Input, Box<Report>> {
         let read = || Input::from_stream(Path::new("<stdin>"), io::stdin().lock());
-        self.history.stdin.get_or_init(read).clone()
-    }
-
-    pub fn paths_read(&self) -> Vec<PathBuf> {
-        self.history.paths.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect()
-    }
-
-    fn remember(&self, path: &Path) {
-        self.history.paths.lock().unwrap_or_else(PoisonError::into_inner).insert(path.to_owned());
+        self.stdin.get_or_init(read).clone()
     }
 
     fn unsaved(&self, path: &Path) -> Option<&[u8]> {
@@ -68,9 +52,7 @@ impl Files {
 
 impl FileSystem for Files {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        let bytes = self.unsaved(path).map_or_else(|| Disk.read(path), |it| Ok(it.to_vec()))?;
-        self.remember(path);
-        Ok(bytes)
+        self.unsaved(path).map_or_else(|| Disk.read(path), |bytes| Ok(bytes.to_vec()))
     }
 
     fn names_in(&self, folder: &Path) -> Vec<OsString> {

@@ -1,7 +1,6 @@
 //! An input's bytes, and changes to them.
 
 use std::ffi::OsString;
-use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -37,7 +36,7 @@ impl Input {
 
     /// Reads a file, or a pipe that a path names.
     pub fn read(path: &Path) -> Result<Self, Box<Report>> {
-        let file = fs::File::open(path).map_err(|error| unreadable(path, &error))?;
+        let file = rootsig_fs::open(path).map_err(|error| unreadable(path, &error))?;
         let length = file.metadata().map_or(0, |metadata| metadata.len());
         Self::read_up_to_limit(path, file, length.min(MAX_FILE_BYTES as u64) as usize)
     }
@@ -144,7 +143,9 @@ fn saved_widths<'a>(
 
 fn unreadable(path: &Path, error: &io::Error) -> Box<Report> {
     let message = match error.kind() {
-        io::ErrorKind::NotFound => "there is no such file".to_owned(),
+        io::ErrorKind::NotFound | io::ErrorKind::InvalidFilename => {
+            "there is no such file".to_owned()
+        }
         _ if path.is_dir() => "this is a folder, where a file is needed".to_owned(),
         _ => format!("cannot read the file: {error}"),
     };

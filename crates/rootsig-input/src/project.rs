@@ -65,11 +65,6 @@ impl Project {
         Self { request, files, finder, purpose, configs: Mutex::default() }
     }
 
-    /// Every file that has been read so far: inputs, headers and settings.
-    pub fn files_read(&self) -> Vec<PathBuf> {
-        self.files.paths_read()
-    }
-
     /// The settings that apply to an input.
     pub fn settings(&self, origin: &Origin) -> Result<Arc<Settings>, Vec<Report>> {
         Ok(Arc::clone(&self.configured(origin.folder())?.settings))

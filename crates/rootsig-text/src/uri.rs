@@ -10,7 +10,7 @@ const ESCAPED: &AsciiSet =
 /// A `file:` URI for a path with a root, and a relative reference for any other.
 pub fn from_path(path: &Path) -> String {
     let path = path.strip_prefix(".").unwrap_or(path);
-    let slashed = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    let slashed = rootsig_fs::portable(path);
     let encode = |text: &str| percent_encode(text.as_bytes(), ESCAPED).to_string();
     match slashed.as_bytes() {
         _ if !path.has_root() => encode(&slashed),

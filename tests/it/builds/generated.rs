@@ -50,6 +50,7 @@ fn the_header_compiles_as_c_and_as_cpp() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a rustc for Windows, which Wine has not")]
 fn the_rust_compiles_without_warnings() {
     let (folder, blob) = generate("rust", "material.rs");
     let checks: String =

@@ -43,3 +43,12 @@ fn help_has_examples() {
         );
     }
 }
+
+#[test]
+fn a_slash_and_a_question_mark_ask_for_help() {
+    let folder = Folder::new();
+    for command in [&[][..], &["compile"], &["check", "a.hlsl"], &["dxc"]] {
+        let help = |flag| folder.rootsig(&[command, &[flag]].concat()).succeeds().stdout;
+        assert_eq!(help("/?"), help("--help"));
+    }
+}

@@ -6,8 +6,11 @@ mod cmake;
 mod dxc;
 mod folders;
 mod generated;
+mod kept;
 mod manual;
 mod outputs;
+#[cfg(windows)]
+mod windows;
 
 use std::time::{Duration, SystemTime};
 

@@ -15,7 +15,8 @@ use super::Run;
 use super::verify::require_fit;
 use crate::binary::Binary;
 use crate::console::Console;
-use crate::{Failure, Outcome, depfile, output, overwrite};
+use crate::output::Output;
+use crate::{Failure, Outcome, depfile, output};
 use options::Options;
 
 const HELP: &str = "\
@@ -81,31 +82,31 @@ impl Run for Dxc {
         console.format = options.message_format.unwrap_or(console.format);
         console.captured = options.errors.is_some().then(String::new);
 
-        let mut sources = vec![input.clone()];
+        let mut source_paths = vec![input.clone()];
         let blob = match options.profile {
-            Some(_) => compile(console, &options, &input, &mut sources),
-            None => edit(console, &options, &input, &mut sources),
+            Some(_) => compile(console, &options, &input, &mut source_paths),
+            None => edit(console, &options, &input, &mut source_paths),
         };
-        let sources: Vec<&Path> = sources.iter().map(PathBuf::as_path).collect();
+        let sources: Vec<&Path> = source_paths.iter().map(PathBuf::as_path).collect();
         let errors = options.errors.as_deref().zip(console.captured.take());
         let (mut files, outcome) = match blob {
             Ok(blob) => (outputs(console, &options, blob, &sources)?, Ok(())),
             Err(failure) => (Vec::new(), Err(failure)),
         };
         if let Some((path, text)) = errors {
-            if let Err(Failure::Reported) = outcome {
-                console.remark(&format!("failed; the errors are in {}", path.display()));
-            }
             files.push((path.to_owned(), text.into()));
         }
-        for (path, _) in &files {
-            // A compiled shader may be edited in place.
+        let mut outputs = Vec::new();
+        for (path, bytes) in &files {
+            let output = Output::new(path, bytes).made_from(&source_paths);
             let is_edit = options.profile.is_none() && options.object.as_ref() == Some(path);
-            overwrite::refuse(path, &sources[usize::from(is_edit)..])?;
+            outputs.push(if is_edit { output.may_replace(&input) } else { output });
         }
-        let files: Vec<(&Path, &[u8])> =
-            files.iter().map(|(path, bytes)| (&**path, &**bytes)).collect();
-        outcome.and(output::write_all(console, &files))
+        output::write_all(console, &outputs)?;
+        if let (Err(Failure::Reported), Some(path)) = (&outcome, &options.errors) {
+            console.remark(&format!("failed; the errors are in {}", path.display()));
+        }
+        outcome
     }
 }
 

@@ -1,0 +1,99 @@
+//! Keeps an output from replacing a file that the run read, or another output.
+
+use std::collections::{HashMap, HashSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use rootsig::diagnostic::{Code, Diagnostic, Source};
+use rootsig_input::{Form, Input};
+
+use super::target::{FileId, OldFile, Target};
+use super::{Output, Replaceable};
+use crate::console::Console;
+use crate::{Failure, Outcome};
+
+pub fn check(console: &mut Console, outputs: &[Output], targets: &[Target]) -> Outcome {
+    // Most runs make one new file, and need look at no other.
+    let mut inputs = None;
+    for (output, target) in outputs.iter().zip(targets) {
+        let Target::OldFile(old) = target else { continue };
+        if is_an_edit(output, old) {
+            continue;
+        }
+        if let Some(input) = inputs.get_or_insert_with(files_read).get(&old.id) {
+            return Err(refuse_input(console, output, input, old.id));
+        }
+    }
+    if outputs.len() > 1 { refuse_repeats(outputs, targets) } else { Ok(()) }
+}
+
+fn is_an_edit(output: &Output, old: &OldFile) -> bool {
+    match output.replaceable {
+        Replaceable::Nothing => false,
+        Replaceable::Itself => true,
+        Replaceable::Binary(original) => {
+            FileId::of_input(original) == Some(old.id) && is_binary(&old.place)
+        }
+    }
+}
+
+fn is_binary(path: &Path) -> bool {
+    let decoded = Input::read(path).and_then(|input| input.decode());
+    matches!(decoded, Ok((Form::Container | Form::Rts0, _)))
+}
+
+/// Each file that the run has read, with a path that it was read by.
+fn files_read() -> HashMap<FileId, PathBuf> {
+    let paths = [PathBuf::from("-")].into_iter().chain(rootsig_fs::opened());
+    paths.filter_map(|path| Some((FileId::of_input(&path)?, path))).collect()
+}
+
+fn refuse_input(console: &mut Console, output: &Output, input: &Path, id: FileId) -> Failure {
+    let what = match input {
+        _ if input == output.path => "an input".to_owned(),
+        _ if input == Path::new("-") => "an input (standard input)".to_owned(),
+        _ => format!("an input (`{}`)", input.display()),
+    };
+    let message = format!("`{}` is {what}, so it cannot be an output too", output.path.display());
+    if output.sources.iter().any(|source| FileId::of_input(source) == Some(id)) {
+        return Failure::Usage(message);
+    }
+    console.fail(&Diagnostic::new(Code::Io, Source::opaque(output.path).whole(), message))
+}
+
+/// What tells one output's file from another's.
+#[derive(PartialEq, Eq, Hash)]
+enum Identity {
+    Old(FileId),
+    New(PathBuf),
+}
+
+fn refuse_repeats(outputs: &[Output], targets: &[Target]) -> Outcome {
+    let mut seen = HashSet::new();
+    for (output, target) in outputs.iter().zip(targets) {
+        let identity = match target {
+            Target::OldFile(old) => Identity::Old(old.id),
+            Target::NewFile(place) => Identity::New(future_path(place)),
+            Target::Stdout => Identity::New("-".into()),
+            Target::Stderr | Target::Device { .. } => continue,
+        };
+        if !seen.insert(identity) {
+            let message = format!("two outputs would be written to `{}`", output.path.display());
+            return Err(Failure::Usage(message));
+        }
+    }
+    Ok(())
+}
+
+/// One spelling for a file that is not there yet.
+fn future_path(place: &Path) -> PathBuf {
+    // On Windows this also drops the dots and blanks that end a name.
+    let absolute = std::path::absolute(place).unwrap_or_else(|_| place.to_owned());
+    let folder = absolute.parent().and_then(|folder| fs::canonicalize(folder).ok());
+    let path = match (folder, absolute.file_name()) {
+        (Some(folder), Some(name)) => folder.join(name),
+        _ => absolute,
+    };
+    let ignores_case = cfg!(any(windows, target_os = "macos"));
+    if ignores_case { path.to_string_lossy().to_lowercase().into() } else { path }
+}

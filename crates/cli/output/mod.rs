@@ -1,0 +1,137 @@
+//! The one way that a command writes files. No output replaces a file that the run read, or another
+//! output, and a failure leaves the old files as they were.
+
+mod guard;
+mod staging;
+mod target;
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use rootsig::diagnostic::{Code, Diagnostic, Source};
+
+use crate::console::Console;
+use crate::{Failure, Outcome};
+use staging::Staged;
+use target::Target;
+
+/// Bytes, and where they are to go.
+#[derive(Clone, Copy)]
+pub struct Output<'a> {
+    path: &'a Path,
+    bytes: &'a [u8],
+    replaceable: Replaceable<'a>,
+    sources: &'a [PathBuf],
+}
+
+/// Which of the files that were read an output may replace.
+#[derive(Clone, Copy)]
+enum Replaceable<'a> {
+    Nothing,
+    Itself,
+    Binary(&'a Path),
+}
+
+impl<'a> Output<'a> {
+    /// A result for a file, or for standard output if the path is `-`.
+    pub fn new(path: &'a Path, bytes: &'a [u8]) -> Self {
+        Self { path, bytes, replaceable: Replaceable::Nothing, sources: &[] }
+    }
+
+    /// New contents for a file that was read.
+    pub fn in_place(path: &'a Path, bytes: &'a [u8]) -> Self {
+        Self { replaceable: Replaceable::Itself, ..Self::new(path, bytes) }
+    }
+
+    /// Lets it replace the blob or compiled shader that it is a new version of, but not a C header
+    /// that holds one.
+    pub fn may_replace(self, original: &'a Path) -> Self {
+        Self { replaceable: Replaceable::Binary(original), ..self }
+    }
+
+    /// Makes it wrong usage, and not only a failure, to send it to one of these files.
+    pub fn made_from(self, sources: &'a [PathBuf]) -> Self {
+        Self { sources, ..self }
+    }
+}
+
+/// The path after `-o`, or else the one for standard output.
+pub fn path_or_stdout(path: Option<&Path>) -> &Path {
+    path.unwrap_or(Path::new("-"))
+}
+
+/// Writes one result: to a file, or without one to standard output.
+pub fn deliver(console: &mut Console, path: Option<&Path>, bytes: &[u8]) -> Outcome {
+    write_all(console, &[Output::new(path_or_stdout(path), bytes)])
+}
+
+/// Changes no file until all that can be foreseen to fail has been tried for every one.
+pub fn write_all(console: &mut Console, outputs: &[Output]) -> Outcome {
+    let mut targets = Vec::with_capacity(outputs.len());
+    for output in outputs {
+        let target =
+            Target::of(output.path).map_err(|it| cannot_write(console, output.path, &it))?;
+        if target.is_terminal() && output.bytes.contains(&0) {
+            let advice = "the result is binary, so name a file with `-o`, or redirect it";
+            return Err(Failure::Usage(advice.to_owned()));
+        }
+        targets.push(target);
+    }
+    guard::check(console, outputs, &targets)?;
+
+    let mut staged = Vec::with_capacity(outputs.len());
+    for (output, target) in outputs.iter().zip(&targets) {
+        staged.push(
+            stage(target, output.bytes).map_err(|it| cannot_write(console, output.path, &it))?,
+        );
+    }
+    for (Output { path, bytes, .. }, step) in outputs.iter().zip(staged) {
+        let written = match step {
+            Step::Print => Ok(console.print(bytes)?),
+            Step::PrintError => io::stderr().write_all(bytes),
+            Step::Append => append(path, bytes),
+            Step::Commit(file) => file.commit(bytes),
+        };
+        written.map_err(|error| cannot_write(console, path, &error))?;
+    }
+    Ok(())
+}
+
+/// What is left to do for an output.
+enum Step {
+    Print,
+    PrintError,
+    Append,
+    Commit(Staged),
+}
+
+fn stage(target: &Target, bytes: &[u8]) -> io::Result<Step> {
+    Ok(match target {
+        Target::Stdout => Step::Print,
+        Target::Stderr => Step::PrintError,
+        Target::Device { .. } => Step::Append,
+        Target::NewFile(place) => Step::Commit(Staged::new_file(place, bytes)?),
+        Target::OldFile(old) => Step::Commit(Staged::over(old, bytes)?),
+    })
+}
+
+fn append(device: &Path, bytes: &[u8]) -> io::Result<()> {
+    // Windows opens no console for appending, and has no device that a write would rewind.
+    fs::File::options().write(true).append(!cfg!(windows)).open(device)?.write_all(bytes)
+}
+
+pub fn is_stdout(path: &Path) -> bool {
+    path == Path::new("-") || path == Path::new("/dev/stdout")
+}
+
+pub fn cannot_write(console: &mut Console, path: &Path, error: &io::Error) -> Failure {
+    let message = match error.kind() {
+        io::ErrorKind::BrokenPipe => return Failure::ClosedPipe,
+        io::ErrorKind::NotFound => {
+            "cannot write the file, since its folder does not exist".to_owned()
+        }
+        _ => format!("cannot write the file: {error}"),
+    };
+    console.fail(&Diagnostic::new(Code::Io, Source::opaque(path).whole(), message))
+}
