@@ -65,6 +65,19 @@ fn is_held(error: &io::Error) -> bool {
         )
 }
 
+/// A path that is the same for every way to reach a file, saved or not.
+pub fn identity(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| {
+        let mut plain = PathBuf::new();
+        for component in path.components() {
+            if component != Component::ParentDir || !plain.pop() {
+                plain.push(component);
+            }
+        }
+        plain
+    })
+}
+
 /// The name of the Windows device that a path leads to, such as `NUL`, `CON` or `pipe`. These have
 /// no metadata to tell them by.
 pub fn windows_device(path: &Path) -> Option<String> {

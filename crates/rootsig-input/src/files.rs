@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::io;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use rootsig::diagnostic::Report;
+use rootsig_fs::identity;
 use rootsig_hlsl::{Disk, FileSystem};
 
 use crate::input::Input;
@@ -67,17 +68,4 @@ impl FileSystem for Files {
     fn identity(&self, path: &Path) -> Option<PathBuf> {
         Disk.identity(path).or_else(|| self.unsaved(path).map(|_| identity(path)))
     }
-}
-
-/// A path that is the same for every way to reach a file, saved or not.
-pub(crate) fn identity(path: &Path) -> PathBuf {
-    Disk.identity(path).unwrap_or_else(|| {
-        let mut plain = PathBuf::new();
-        for component in path.components() {
-            if component != Component::ParentDir || !plain.pop() {
-                plain.push(component);
-            }
-        }
-        plain
-    })
 }

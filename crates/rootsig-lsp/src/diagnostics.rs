@@ -9,9 +9,9 @@ use gen_lsp_types::{
 };
 use rootsig::diagnostic::{Code, Fix, Location, Remedy, Report, Setting, Severity, Source};
 use rootsig_input::Settings;
+use rootsig_text::uri;
 
 use crate::positions::{Encoding, Positions};
-use crate::uri;
 use crate::workspace::Workspace;
 
 struct IndexedFile<'a> {
@@ -71,7 +71,8 @@ impl<'a> Translator<'a> {
         Some(CodeAction {
             title,
             kind: Some(CodeActionKind::QuickFix),
-            is_preferred: Some(true),
+            // An editor may apply a preferred fix unasked.
+            is_preferred: Some(fix.is_safe),
             diagnostics: Some(vec![fixed.clone()]),
             edit: Some(WorkspaceEdit { changes: Some(changes), ..Default::default() }),
             ..Default::default()
@@ -128,15 +129,11 @@ impl<'a> Translator<'a> {
 
 /// The message and its notes.
 fn message(report: &Report) -> String {
-    let setting = match report.code {
-        _ if report.remedy.is_some() => None,
-        Code::MissingInclude => Some("in an editor, set `include` in `rootsig.toml`"),
-        Code::NeedsProfile => Some("in an editor, set `profile` in `rootsig.toml`"),
-        Code::NeedsVersion => Some("in an editor, set `target` in `rootsig.toml`"),
-        _ => None,
-    };
     let mut report = report.clone().spell_remedy(as_setting);
-    report.notes.extend(setting.map(String::from));
+    // Its advice is a choice of two, so it ends in no remedy.
+    if report.code == Code::NeedsVersion {
+        report.notes.push(format!("the version is `target` in `{}`", Settings::FILE_NAME));
+    }
     [vec![report.message], report.notes].concat().join("\n")
 }
 

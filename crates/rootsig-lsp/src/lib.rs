@@ -12,8 +12,9 @@
 //! # Ok::<(), std::io::Error>(())
 //! ```
 //!
-//! Each buffer keeps what its last analysis found. An edit analyses that buffer, and those that
-//! include it, again from the start, reading their headers anew.
+//! Each buffer keeps what its last check found. An edit checks that buffer, and those that depend
+//! on it, again from the start, reading their headers anew. Only the list of the files around them
+//! is kept longer, until one is saved.
 
 mod capabilities;
 mod diagnostics;

@@ -213,11 +213,11 @@ impl Server {
                 Some(text_document.uri)
             }
             Event::TextDocumentDidSave => {
-                self.workspace.analyse_all();
+                self.workspace.follow_disk();
                 Some(parse::<InDocument>(params)?.text_document.uri)
             }
             Event::WorkspaceDidChangeWatchedFiles | Event::WorkspaceDidChangeConfiguration => {
-                self.workspace.analyse_all();
+                self.workspace.follow_disk();
                 None
             }
             _ => return Ok(()),

@@ -1,11 +1,8 @@
-//! URIs to paths and back.
+//! URIs to paths.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
-
-const ESCAPED: &AsciiSet =
-    &NON_ALPHANUMERIC.remove(b'/').remove(b':').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
+use percent_encoding::percent_decode_str;
 
 /// The path of a `file:` URI. Any other, such as an untitled buffer's, stands for itself.
 pub(crate) fn to_path(uri: &str) -> PathBuf {
@@ -26,19 +23,12 @@ pub(crate) fn to_path(uri: &str) -> PathBuf {
     }
 }
 
-pub(crate) fn from_path(path: &Path) -> String {
-    let slashed = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-    // A share on a server begins with its own two slashes, and a drive with none.
-    let slashes = match slashed.as_bytes() {
-        [b'/', b'/', ..] => "",
-        [b'/', ..] => "//",
-        _ => "///",
-    };
-    format!("file:{slashes}{}", utf8_percent_encode(&slashed, ESCAPED))
-}
-
 #[cfg(test)]
 mod tests {
+    use std::path::Path;
+
+    use rootsig_text::uri::from_path;
+
     use super::*;
 
     #[test]

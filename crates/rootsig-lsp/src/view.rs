@@ -39,9 +39,9 @@ impl<'a> View<'a> {
             workspace.buffer_at(source.path()).is_some_and(|it| std::ptr::eq(it, buffer))
         };
         let mut views = Vec::new();
-        for findings in workspace.buffers.values().filter_map(|it| it.findings.as_ref()) {
-            let document = &findings.document;
-            let options = &findings.settings.options;
+        for examined in workspace.buffers.values().filter_map(|it| it.examined.as_ref()) {
+            let Some(document) = &examined.document else { continue };
+            let options = &examined.settings.options;
             let mut sources = [&document.source].into_iter().chain(&document.headers);
             let Some(source) = sources.find(is_buffer) else { continue };
             views.extend(document.entries.iter().map(|entry| match entry.in_hlsl() {

@@ -1,31 +1,19 @@
 //! The open buffers, and what is known of each.
 
 use std::collections::{BTreeMap, HashMap};
-use std::ffi::OsString;
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use gen_lsp_types::Uri;
-use rootsig::diagnostic::{Code, Report, Source};
-use rootsig_hlsl::{Disk, FileSystem, Finder, Wanted};
-use rootsig_input::{Checked, Document, Entry, Form, Input, Settings, Survey};
+use rootsig::diagnostic::{Report, Source};
+use rootsig_fs::identity;
+use rootsig_hlsl::{Disk, Finder};
+use rootsig_input::{
+    Checked, Checker, Config, Examined, Form, Input, Origin, Request, Settings, Survey, Tree,
+};
 
 use crate::params::OpenedDocument;
 use crate::uri;
-
-/// A path that is the same for every way to reach a file, saved or not.
-pub(crate) fn identity(path: &Path) -> PathBuf {
-    Disk.identity(path).unwrap_or_else(|| {
-        let mut plain = PathBuf::new();
-        for component in path.components() {
-            if component != std::path::Component::ParentDir || !plain.pop() {
-                plain.push(component);
-            }
-        }
-        plain
-    })
-}
 
 pub(crate) struct Buffer {
     /// As the editor spells it.
@@ -34,28 +22,34 @@ pub(crate) struct Buffer {
     pub source: Arc<Source>,
     /// `None` for a `rootsig.toml`.
     pub form: Option<Form>,
-    pub findings: Option<Findings>,
-}
-
-/// What the last analysis of a buffer found.
-pub(crate) struct Findings {
-    pub document: Document,
-    pub settings: Settings,
-    checked: Vec<Checked>,
-    /// The identities of the headers and the settings that were read.
-    dependencies: Vec<PathBuf>,
+    /// What its last check found.
+    pub examined: Option<Examined>,
 }
 
 impl Buffer {
     fn depends_on(&self, key: &Path) -> bool {
-        self.findings.as_ref().is_some_and(|it| it.dependencies.iter().any(|path| path == key))
+        self.examined.as_ref().is_some_and(|it| it.dependencies.iter().any(|path| path == key))
+    }
+
+    /// `None` if it is not a file's.
+    fn folder(&self) -> Option<&Path> {
+        self.source.path().parent().filter(|folder| folder.has_root())
+    }
+
+    fn origin(&self) -> Origin {
+        let mut input = Input::new(self.source.path(), self.source.text());
+        input.form = self.form;
+        input.may_be_empty = true;
+        Origin::Loaded(input)
     }
 }
 
-/// The buffers, by identity.
 #[derive(Default)]
 pub(crate) struct Workspace {
+    /// By identity.
     pub buffers: BTreeMap<PathBuf, Buffer>,
+    /// The files around each folder that has had a buffer, which take too long to list on each edit.
+    trees: HashMap<PathBuf, Tree>,
 }
 
 impl Workspace {
@@ -68,24 +62,24 @@ impl Workspace {
         let form = (!is_settings).then_some(if is_text { Form::Text } else { Form::Hlsl });
         let key = identity(&path);
         let source = Source::new(path, text);
-        self.buffers.insert(key, Buffer { uri, version, source, form, findings: None });
-        self.analyse_all();
+        self.buffers.insert(key, Buffer { uri, version, source, form, examined: None });
+        self.examine_all();
     }
 
     pub fn close(&mut self, uri: &Uri) {
         if let Some(key) = self.key_of(uri) {
             self.buffers.remove(&key);
         }
-        self.analyse_all();
+        self.examine_all();
     }
 
     pub fn set_text(&mut self, key: &Path, text: String) {
         let Some(buffer) = self.buffers.get_mut(key) else { return };
         buffer.source = Source::new(buffer.source.path(), text);
         if identity(buffer.source.path()) == key {
-            self.analyse_where(|other, buffer| other == key || buffer.depends_on(key));
+            self.examine_where(|other, buffer| other == key || buffer.depends_on(key));
         } else {
-            self.analyse_all();
+            self.examine_all();
         }
     }
 
@@ -103,19 +97,29 @@ impl Workspace {
         by_path.or_else(|| self.buffers.get(&identity(path)))
     }
 
-    pub fn analyse_all(&mut self) {
-        self.analyse_where(|_, _| true);
+    /// Forgets what was on disk, since that has changed.
+    pub fn follow_disk(&mut self) {
+        self.trees.clear();
+        self.examine_all();
     }
 
-    fn analyse_where(&mut self, is_outdated: impl Fn(&Path, &Buffer) -> bool) {
+    fn examine_all(&mut self) {
+        self.examine_where(|_, _| true);
+    }
+
+    fn examine_where(&mut self, is_outdated: impl Fn(&Path, &Buffer) -> bool) {
         let sources = self.buffers.values().map(|buffer| &buffer.source);
-        let overlay = Overlay(sources.map(|it| (identity(it.path()), Arc::clone(it))).collect());
-        let finder = Finder::new(overlay.clone());
+        let unsaved: Vec<(PathBuf, Arc<[u8]>)> =
+            sources.map(|it| (it.path().to_owned(), it.text().as_bytes().into())).collect();
+        // The buffers of one folder share the headers that are read for them.
+        let mut checkers = HashMap::new();
         for (key, buffer) in &mut self.buffers {
-            if let Some(form) = buffer.form
-                && (buffer.findings.is_none() || is_outdated(key, buffer))
-            {
-                buffer.findings = Some(analyse(&buffer.source, form, &overlay, &finder));
+            if buffer.form.is_some() && is_outdated(key, buffer) {
+                let folder = buffer.folder().map(Path::to_owned);
+                let checker = checkers.entry(folder).or_insert_with(|| {
+                    checker_for(buffer, &mut self.trees).with_unsaved(unsaved.iter().cloned())
+                });
+                buffer.examined = Some(checker.examine(&buffer.origin()));
             }
         }
     }
@@ -131,8 +135,8 @@ impl Workspace {
     /// Every mistake in the open files and their headers, once.
     pub fn reports(&self) -> Vec<Report> {
         let mut survey = Survey::default();
-        for findings in self.buffers.values().filter_map(|buffer| buffer.findings.as_ref()) {
-            findings.checked.iter().for_each(|checked| survey.add(checked.clone()));
+        for examined in self.buffers.values().filter_map(|buffer| buffer.examined.as_ref()) {
+            survey.add(examined.checked.clone());
         }
         // An open file of settings is checked even if no open shader uses it.
         for buffer in self.buffers.values().filter(|buffer| buffer.form.is_none()) {
@@ -143,72 +147,13 @@ impl Workspace {
     }
 }
 
-fn analyse(source: &Source, form: Form, overlay: &Overlay, finder: &Finder) -> Findings {
-    let config = source.path().parent().filter(|folder| folder.has_root()).and_then(Settings::find);
-    let read_settings = |path: &Path| {
-        let bytes = overlay.read(path).map_err(|_| Vec::new())?;
-        Settings::parse(&Source::decode(path, bytes).map_err(|report| vec![*report])?)
+/// A buffer that is no file's has neither settings nor files around it.
+fn checker_for(buffer: &Buffer, trees: &mut HashMap<PathBuf, Tree>) -> Checker {
+    let mut request = Request::default();
+    let Some(folder) = buffer.folder() else {
+        request.config = Config::Given(Box::default());
+        return Checker::new(request, Tree::default());
     };
-    let (settings, config_reports) = match config.as_deref().map(read_settings) {
-        Some(Err(reports)) => (Settings::default(), reports),
-        parsed => (parsed.and_then(Result::ok).unwrap_or_default(), Vec::new()),
-    };
-
-    let mut input = Input::new(source.path(), source.text());
-    input.form = Some(form);
-    input.may_be_empty = true;
-    let mut document = input.open(Wanted::Checkable, &settings, finder);
-    document.tolerate_missing_includes(&settings.options);
-    keep_to_signatures(&mut document, &settings);
-    let checked = vec![
-        document.check(&settings.options, finder),
-        Checked::of_reports(config_reports, finder),
-    ];
-    let paths = document.headers.iter().map(|header| header.path()).chain(config.as_deref());
-    Findings {
-        dependencies: paths.map(|path| finder.identity(path)).collect(),
-        document,
-        settings,
-        checked,
-    }
-}
-
-/// Drops the mistakes that are for a general HLSL server to show: those of a file that was read and
-/// has no signature, and the preprocessor's unless they leave a signature unread.
-fn keep_to_signatures(document: &mut Document, settings: &Settings) {
-    let is_general = |report: &Report| report.code == Code::Preprocessor;
-    let is_read = |entry: &Entry| {
-        let (signature, reports) = entry.compile(&settings.options);
-        signature.is_some() || reports.iter().any(|it| it.is_error() && it.code != Code::NotAString)
-    };
-    if document.entries.is_empty() {
-        document.reports.retain(|report| matches!(report.code, Code::Limit | Code::Encoding));
-    } else if document.reports.iter().any(is_general) && document.entries.iter().all(is_read) {
-        document.reports.retain(|report| !is_general(report));
-    }
-}
-
-/// The disk, as it would be if every buffer were saved.
-#[derive(Clone)]
-struct Overlay(HashMap<PathBuf, Arc<Source>>);
-
-impl FileSystem for Overlay {
-    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        self.0
-            .get(&identity(path))
-            .map_or_else(|| Disk.read(path), |source| Ok(source.text().into()))
-    }
-
-    fn names_in(&self, folder: &Path) -> Vec<OsString> {
-        let key = identity(folder);
-        let unsaved = self
-            .0
-            .keys()
-            .filter_map(|path| Some(path.strip_prefix(&key).ok()?.iter().next()?.to_owned()));
-        Disk.names_in(folder).into_iter().chain(unsaved).collect()
-    }
-
-    fn identity(&self, path: &Path) -> Option<PathBuf> {
-        Disk.identity(path).or_else(|| Some(identity(path)).filter(|key| self.0.contains_key(key)))
-    }
+    let tree = trees.entry(folder.to_owned()).or_insert_with(|| Tree::around(&[buffer.origin()]));
+    Checker::new(request, tree.clone())
 }

@@ -165,3 +165,40 @@ fn quick_fixes_mend_what_the_range_touches() {
     let edits = &near[0]["edit"]["changes"][client.uri("a.hlsl")];
     assert_eq!(edited(text, edits), text.replace("visibilty", "visibility"));
 }
+
+#[test]
+fn every_variant_is_checked() {
+    let settings = "[variants]\nplain = {}\nskinned = { define = ['SKINNED'] }";
+    let mut client = client_with("rootsig.toml", settings);
+    let text = "#if SKINNED\n#define R \"b0\"\n#else\n#define R \"b1\"\n#endif\n";
+    client.open("a.hlsl", &format!("{text}{}", shader("CBV(b0), CBV(\" R \")")));
+    assert_eq!(client.codes("a.hlsl"), ["overlap"]);
+    assert!(client.diagnostics("a.hlsl")[0]["message"].as_str().unwrap().contains("`skinned`"));
+}
+
+#[test]
+fn a_missing_headers_only_match_is_used_and_a_second_brings_advice() {
+    let mut client = client_with("sdk/rs.hlsli", "#define MORE \"SRV(t0)\"\n");
+    client.open("a.hlsl", INCLUDER);
+    assert!(client.codes("a.hlsl").is_empty());
+
+    client.folder.write("old/sdk/rs.hlsli", "");
+    client.notify("textDocument/didSave", json!({"textDocument": {"uri": client.uri("a.hlsl")}}));
+    let message = strings(&client.diagnostics("a.hlsl").into(), "/message").remove(0);
+    assert!(message.contains("`include = [\""), "{message}");
+    assert!(message.contains("sdk\"]` in `rootsig.toml`"), "{message}");
+}
+
+#[test]
+fn a_header_is_judged_through_its_includer_as_that_is_edited() {
+    let header = shader("CBV(b0), CBV(\" REGISTER \")");
+    let includer = |register| format!("#define REGISTER \"{register}\"\n#include \"body.hlsli\"\n");
+    let mut client = client_with("a.hlsl", &includer("b1"));
+    client.folder.write("body.hlsli", &header);
+    client.open("body.hlsli", &header);
+    assert!(client.codes("body.hlsli").is_empty());
+    client.open("a.hlsl", &includer("b0"));
+    assert_eq!(client.codes("body.hlsli"), ["overlap"]);
+    client.replace("a.hlsl", &includer("b2"));
+    assert!(client.codes("body.hlsli").is_empty());
+}

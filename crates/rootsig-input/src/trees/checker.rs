@@ -47,7 +47,7 @@ pub struct Examined {
     pub settings: Arc<Settings>,
     /// What was found in all variants.
     pub checked: Checked,
-    /// The identities of the headers and settings that were read for it.
+    /// The identities of the headers, includers and settings that were read for it.
     pub dependencies: Vec<PathBuf>,
 }
 
@@ -89,7 +89,11 @@ impl Checker {
         let check = |member: &Member| {
             let interest = if member.is_named() { Interest::Named } else { Interest::Found };
             match self.project.job(&member.origin) {
-                Ok(job) => self.check_job(&job, interest, |_, _| {}),
+                Ok(job) => {
+                    let mut checked = self.check_variants(&job, interest, |_, _| {});
+                    self.judge_through_includers(&job.input.path, &mut checked);
+                    checked
+                }
                 Err(reports) => Checked::of_reports(reports, &self.project.finder),
             }
         };
@@ -129,14 +133,18 @@ impl Checker {
         let checked = match self.project.read(origin) {
             Ok(input) => {
                 let job = Job { input, name: origin.name(), configured };
-                self.check_job(&job, Interest::Edited, |document, settings| {
-                    let headers = document.headers.iter().map(|it| finder.identity(it.path()));
-                    examined.dependencies.extend(headers);
-                    if examined.document.is_none() {
-                        examined.document = Some(document);
-                        examined.settings = Arc::clone(settings);
-                    }
-                })
+                let mut checked =
+                    self.check_variants(&job, Interest::Edited, |document, settings| {
+                        let headers = document.headers.iter().map(|it| finder.identity(it.path()));
+                        examined.dependencies.extend(headers);
+                        if examined.document.is_none() {
+                            examined.document = Some(document);
+                            examined.settings = Arc::clone(settings);
+                        }
+                    });
+                let includers = self.judge_through_includers(&job.input.path, &mut checked);
+                examined.dependencies.extend(includers.iter().map(|it| finder.identity(it)));
+                checked
             }
             Err(report) => Checked::of_reports(vec![*report], finder),
         };
@@ -145,7 +153,7 @@ impl Checker {
     }
 
     /// Checks an input in each variant, and hands each document to `keep` afterwards.
-    fn check_job(
+    fn check_variants(
         &self,
         job: &Job,
         interest: Interest,
@@ -160,21 +168,25 @@ impl Checker {
                 .merge(document.check(&settings.options, &self.project.finder), variant.as_ref());
             keep(document, settings);
         }
-        self.judge_through_includers(&job.input.path, &mut checked);
         checked
     }
 
     /// Replaces what a header says for want of its includers' macros by what those say of it.
-    pub(super) fn judge_through_includers(&self, header: &Path, checked: &mut Checked) {
+    /// Gives the includers that were asked.
+    pub(super) fn judge_through_includers(
+        &self,
+        header: &Path,
+        checked: &mut Checked,
+    ) -> &[Arc<Path>] {
         let is_wanting = |signature: &&Judged| signature.findings.iter().any(lacks_macro);
         let wanting: HashSet<Place> =
             checked.signatures.iter().filter(is_wanting).map(|it| it.declared.clone()).collect();
         if wanting.is_empty() && !checked.findings.iter().any(lacks_macro) {
-            return;
+            return &[];
         }
         let includers = self.includers(header);
         if includers.is_empty() {
-            return;
+            return &[];
         }
         let mut through = Checked::default();
         for includer in includers.iter().filter(|_| !wanting.is_empty()) {
@@ -184,6 +196,7 @@ impl Checker {
         let judged: HashSet<&Place> = through.signatures.iter().map(|it| &it.declared).collect();
         checked.signatures.retain(|signature| !judged.contains(&signature.declared));
         checked.merge(through, None);
+        includers
     }
 
     fn check_as_seen_by(&self, includer: &Path, signatures: &HashSet<Place>) -> Checked {
