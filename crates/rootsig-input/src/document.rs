@@ -34,6 +34,16 @@ pub struct Document {
 impl Input {
     /// Finds the input's signatures. `wanted` says which of HLSL's macros count.
     pub fn open(&self, wanted: Wanted<'_>, settings: &Settings, finder: &Finder) -> Document {
+        self.open_decoded(self.decode(), wanted, settings, finder)
+    }
+
+    pub(crate) fn open_decoded(
+        &self,
+        decoded: Result<(Form, Arc<Source>), Box<Report>>,
+        wanted: Wanted<'_>,
+        settings: &Settings,
+        finder: &Finder,
+    ) -> Document {
         let mut document = Document {
             source: Source::opaque(&self.path),
             entries: Vec::new(),
@@ -44,7 +54,7 @@ impl Input {
             form: None,
             is_empty: false,
         };
-        let (form, source) = match self.decode() {
+        let (form, source) = match decoded {
             Ok(decoded) => decoded,
             Err(report) => return Document { reports: vec![*report], ..document },
         };

@@ -62,8 +62,7 @@ impl Input {
 
     /// The form, and the source that places in the input refer to.
     pub fn decode(&self) -> Result<(Form, Arc<Source>), Box<Report>> {
-        let form =
-            self.form.or_else(|| Form::of_magic(&self.bytes)).or_else(|| Form::of_path(&self.path));
+        let form = self.evident_form();
         if let Some(binary) = form.filter(|form| form.is_binary()) {
             return Ok((binary, Source::opaque(&self.path)));
         }
@@ -83,6 +82,19 @@ impl Input {
         let mut path = self.path.clone().into_os_string();
         path.extend(array.name.map(|name| OsString::from(format!("#{name}"))));
         Ok(Self::new(path, bytes))
+    }
+
+    /// The same, but HLSL's bytes become its text. Copying them is a tenth of a large file's compile.
+    pub(crate) fn decode_taking_hlsl(&mut self) -> Result<(Form, Arc<Source>), Box<Report>> {
+        if self.evident_form() != Some(Form::Hlsl) || self.bytes.starts_with(BITCODE_MAGIC) {
+            return self.decode();
+        }
+        Ok((Form::Hlsl, Source::decode(&self.path, std::mem::take(&mut self.bytes))?))
+    }
+
+    /// The form, if that can be told without reading the text.
+    fn evident_form(&self) -> Option<Form> {
+        self.form.or_else(|| Form::of_magic(&self.bytes)).or_else(|| Form::of_path(&self.path))
     }
 
     /// The bytes after edits to the [decoded](Self::decode) text, which must be in order and apart.

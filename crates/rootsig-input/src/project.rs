@@ -73,7 +73,10 @@ impl Project {
     /// Reads one signature: the one that the origin or the request names, or else the only one.
     pub fn load(&self, origin: &Origin) -> Loaded {
         match self.job(origin) {
-            Ok(job) => self.loaded(origin, &job, self.open(&job, Wanted::Main)),
+            Ok(mut job) => {
+                let document = self.open_once(&mut job);
+                self.loaded(origin, &job, document)
+            }
             Err(reports) => Loaded::failure(reports),
         }
     }
@@ -150,10 +153,11 @@ impl Project {
         })
     }
 
-    /// `unnamed` says which macros count if the job has no name.
-    pub(crate) fn open(&self, job: &Job, unnamed: Wanted) -> Document {
-        let wanted = job.name.map_or(unnamed, Wanted::Named);
-        job.input.open(wanted, &job.configured.settings, &self.finder)
+    /// Opens a job whose input is not read again.
+    pub(crate) fn open_once(&self, job: &mut Job) -> Document {
+        let wanted = job.name.map_or(Wanted::Main, Wanted::Named);
+        let decoded = job.input.decode_taking_hlsl();
+        job.input.open_decoded(decoded, wanted, &job.configured.settings, &self.finder)
     }
 
     pub(crate) fn loaded(&self, origin: &Origin, job: &Job, document: Document) -> Loaded {

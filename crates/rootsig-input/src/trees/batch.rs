@@ -42,13 +42,13 @@ impl Project {
         let (members, reports) = self.sources(origins);
         let has_folders = !members.iter().all(Member::is_named);
         let load = |member: &Member| {
-            let job = match self.job(&member.origin) {
+            let mut job = match self.job(&member.origin) {
                 Ok(job) => job,
                 Err(reports) => {
                     return (Some(finish(member, Loaded::failure(reports))), Vec::new());
                 }
             };
-            let document = self.open(&job, Wanted::Main);
+            let document = self.open_once(&mut job);
             let headers = document.headers.iter().filter(|_| has_folders);
             let headers = headers.map(|header| self.finder.identity(header.path())).collect();
             let is_wanted = member.is_named() || is_worth_building(&document, job.name);
@@ -87,10 +87,8 @@ impl Project {
     }
 
     fn format(&self, job: &Job) -> Result<Formatted, Vec<Report>> {
-        if job.name.is_none() {
-            return job.input.formatted();
-        }
-        let document = self.open(job, Wanted::Main);
+        let Some(name) = job.name else { return job.input.formatted() };
+        let document = job.input.open(Wanted::Named(name), &job.configured.settings, &self.finder);
         let entry = &document.entries[document.choose(job.name).map_err(|report| vec![*report])?];
         let literals = entry.in_hlsl().into_iter().flat_map(|signature| signature.literals());
         let own = literals.filter(|it| it.source().path() == job.input.path);
