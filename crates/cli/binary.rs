@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use rootsig::Error;
 use rootsig::container::Container;
-use rootsig::diagnostic::{Code, Diagnostic, Source};
-use rootsig_input::{Input, Origin, Project, Request};
+use rootsig::diagnostic::{Code, Diagnostic, Report, Source};
+use rootsig_input::{Form, Input, Origin, Project, Request};
 
 use crate::console::Console;
 use crate::{Failure, Outcome};
@@ -17,24 +17,33 @@ pub struct Binary {
 }
 
 impl Binary {
+    /// Reads a file as it is, or the one container that is chosen among a C header's arrays.
     pub fn read(console: &mut Console, path: &Path) -> Outcome<Self> {
-        let input = Project::new(Request::default())
-            .read(&Origin::of_path(path))
-            .map_err(|report| console.fail(&report))?;
-        Ok(Self { source: Source::opaque(&input.path), input })
+        let project = Project::new(Request::default());
+        let origin = Origin::of_path(path);
+        let input = project.read(&origin).map_err(|report| console.fail(&report))?;
+        match input.decode() {
+            Ok((Form::CArrays, _)) => Self::container_in(console, &project, &origin),
+            _ => Ok(Self::new(input)),
+        }
     }
 
-    /// Reads a file that must be a container, and says so if it is something else.
+    /// Reads what must be a container, and says so if it is something else.
     pub fn read_container(console: &mut Console, path: &Path) -> Outcome<Self> {
-        let binary = Self::read(console, path)?;
-        let found = match &binary.input.bytes[..] {
-            _ if binary.is_container() => return Ok(binary),
-            [] => "the file is empty",
-            [0x03, 0x02, 0x23, 0x07, ..] => "this is SPIR-V",
-            _ => "the file does not begin with `DXBC`",
-        };
-        let message = format!("{found}; a compiled shader is needed, as `dxc -Fo` writes one");
-        Err(binary.refuse(console, &message))
+        Self::container_in(console, &Project::new(Request::default()), &Origin::of_path(path))
+    }
+
+    /// The same, where the project's entry may choose an array.
+    pub fn container_in(
+        console: &mut Console,
+        project: &Project,
+        origin: &Origin,
+    ) -> Outcome<Self> {
+        project.container(origin).map(Self::new).map_err(|reports| console.fail_all(&reports))
+    }
+
+    fn new(input: Input) -> Self {
+        Self { source: Source::opaque(&input.path), input }
     }
 
     pub fn is_container(&self) -> bool {
@@ -44,6 +53,11 @@ impl Binary {
     /// Reports that the file is of the wrong kind.
     pub fn refuse(&self, console: &mut Console, message: &str) -> Failure {
         console.fail(&Diagnostic::new(Code::Malformed, self.source.whole(), message))
+    }
+
+    /// Places diagnostics in this file.
+    pub fn locate(&self, diagnostics: impl IntoIterator<Item = Diagnostic>) -> Vec<Report> {
+        diagnostics.into_iter().map(|it| it.locate(&self.source)).collect()
     }
 
     /// Runs a reader of the bytes, and reports its errors in this file.

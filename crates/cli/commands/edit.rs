@@ -16,7 +16,7 @@ use crate::{Failure, Outcome, output};
 
 #[derive(Args)]
 struct Files {
-    /// A compiled shader or library
+    /// A compiled shader or library; PATH#NAME for an array in a C header
     shader: PathBuf,
 
     /// Write to FILE, which may be the shader itself, not to standard output
@@ -67,12 +67,20 @@ pub struct Attach {
 
 impl Run for Extract {
     fn run(self, console: &mut Console) -> Outcome {
-        let binary = Binary::read_container(console, &self.files.shader)?;
+        let project = self.reading.project();
+        let origin = Origin::of_path(&self.files.shader);
+        let binary = Binary::container_in(console, &project, &origin)?;
         let is_as_embedded = self.reading.entry.is_none() && self.reading.target.is_none();
         let embedded =
             rootsig_dxil::extract(&binary.parse(console, Container::parse)?, Digest::Valid)
                 .filter(|_| is_as_embedded);
-        let loaded = self.reading.project().load(&Origin::Loaded(binary.input));
+        let loaded = match origin {
+            // A pipe cannot be read twice.
+            Origin::File(path) if path == binary.input.path => {
+                project.load(&Origin::Loaded(binary.input))
+            }
+            origin => project.load(&origin),
+        };
         let blob = match embedded {
             // It is copied though it may break a rule, but not if it cannot be read.
             Some(blob) => console.view(loaded).map(|_| blob)?,

@@ -1,7 +1,10 @@
 //! `rootsig explain`
 
+use std::path::PathBuf;
+
 use clap::Args;
 use rootsig::diagnostic::Code;
+use rootsig_input::{Explained, Origin};
 
 use super::Run;
 use crate::arguments::{Format, OneInput, Reading};
@@ -12,6 +15,8 @@ use crate::{Outcome, pages};
 #[command(after_help = "\
 Examples:
   rootsig explain shader.hlsl -E main
+  rootsig explain mesh.rootsig --shader vs.dxil --shader ps.dxil
+  rootsig explain rays.dxil
   rootsig explain capture.bin --format json
   rootsig explain --code overlap")]
 #[command(mut_arg("input", |input| input.required_unless_present("code")))]
@@ -19,8 +24,12 @@ pub struct Explain {
     #[command(flatten)]
     input: OneInput,
 
+    /// Show this compiled shader's names at their slots
+    #[arg(long, value_name = "SHADER")]
+    shader: Vec<PathBuf>,
+
     /// Print the manual's page on a diagnostic code instead
-    #[arg(long, value_parser = pages::code, conflicts_with_all = ["input", "source", "format"])]
+    #[arg(long, value_parser = pages::code, conflicts_with_all = ["input", "source", "format", "shader"])]
     code: Option<Code>,
 
     /// How to print it
@@ -36,10 +45,13 @@ impl Run for Explain {
         if let Some(code) = self.code {
             return console.print(pages::page(code));
         }
-        let description = console.view(self.reading.project().load(&self.input.origin()))?;
-        console.print(match self.format {
-            Format::Text => description.explain().to_string(),
-            Format::Json => description.explain().to_json() + "\n",
-        })
+        let shaders: Vec<Origin> = self.shader.iter().map(|path| Origin::of_path(path)).collect();
+        let print = |explained: Explained| match self.format {
+            Format::Text => explained.to_string(),
+            Format::Json => explained.to_json() + "\n",
+        };
+        let (text, reports) = self.reading.project().explain(&self.input.origin(), &shaders, print);
+        let text = console.conclude(&reports, text)?;
+        console.print(text)
     }
 }

@@ -3,47 +3,50 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use rootsig::diagnostic::Source;
-use rootsig::{Compat, Options};
-use rootsig_dxil::Shader;
+use rootsig_input::Origin;
+use rootsig_shader::Placement;
 
 use super::Run;
 use crate::Outcome;
-use crate::arguments::identifier;
-use crate::binary::Binary;
+use crate::arguments::{Reading, identifier};
 use crate::console::Console;
 
 #[derive(Args)]
+#[command(mut_arg("entry", |it| it.help("Which shader: the name of a function, hit group or array")))]
 #[command(after_help = "\
-The text leaves flags at their defaults, so it suits any version and either --compat.
-
 Examples:
   rootsig infer vs.dxil ps.dxil
-  rootsig infer blur.dxil --define BLUR_RS")]
+  rootsig infer blur.dxil --root-constants --bounds-checked --define BLUR_RS")]
 pub struct Infer {
-    /// Compiled shaders
+    /// Shaders and libraries from DXC or FXC, or C headers of them; PATH#NAME for one in a file
     #[arg(value_name = "SHADER", required = true)]
     shaders: Vec<PathBuf>,
+
+    /// Make root constants of constant buffers of up to 64 bytes
+    #[arg(long)]
+    root_constants: bool,
+
+    /// Keep buffers in tables, since a root descriptor has no size to check accesses against
+    #[arg(long)]
+    bounds_checked: bool,
 
     /// Print an HLSL macro of this name
     #[arg(long, value_name = "NAME", value_parser = identifier)]
     define: Option<String>,
+
+    #[command(flatten)]
+    reading: Reading,
 }
 
 impl Run for Infer {
     fn run(self, console: &mut Console) -> Outcome {
-        let mut read =
-            |path: &PathBuf| Binary::read_container(console, path)?.parse(console, Shader::parse);
-        let shaders: Vec<Outcome<Shader>> = self.shaders.iter().map(&mut read).collect();
-        let shaders: Vec<Shader> = shaders.into_iter().collect::<Outcome<_>>()?;
-        let place = Source::opaque("<inferred>").whole();
-        let signature = rootsig_dxil::infer(&shaders, &Options::default())
-            .map_err(|error| console.fail_all(&error.locate(place.source())))?;
-        let text = match &self.define {
-            Some(name) => signature.decompile_as_macro(name, Compat::default()),
-            None => signature.decompile(Compat::default()),
-        };
-        let text = text.map_err(|error| console.fail_all(&error.locate(place.source())))?;
+        let origins: Vec<Origin> = self.shaders.iter().map(|path| Origin::of_path(path)).collect();
+        let mut placement = Placement::default();
+        placement.root_constants = self.root_constants;
+        placement.bounds_checked = self.bounds_checked;
+        let mut inference = self.reading.project().infer(&origins, placement);
+        let text = inference.decompile(self.define.as_deref());
+        let text = console.conclude(&inference.reports, text)?;
         console.print(text)
     }
 }

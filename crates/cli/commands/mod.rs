@@ -1,5 +1,6 @@
 //! The commands, a module for each.
 
+mod bindings;
 mod check;
 mod compile;
 mod decompile;
@@ -50,6 +51,7 @@ const COMMANDS: &[Subcommand] = &[
     ),
     subcommand::<diff::Diff>("diff", "Compare two signatures by meaning"),
     subcommand::<fmt::Fmt>("fmt", "Lay out the signatures in files and folders"),
+    subcommand::<bindings::Bindings>("bindings", "Show the resources that compiled shaders use"),
     subcommand::<verify::Verify>(
         "verify",
         "Check that a signature binds all that compiled shaders use",

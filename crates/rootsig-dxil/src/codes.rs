@@ -3,7 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use rootsig::{ParseOptionError, ResourceKind, Visibility};
+use rootsig::{ParseOptionError, ResourceKind, RootFlags, Visibility};
+use rootsig_shader::Shape;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 type Names = &'static [(&'static str, u32)];
@@ -171,18 +172,72 @@ impl Stage {
     /// The narrowest visibility that a shader of this stage sees. `None` if a global signature
     /// alone does not bind it.
     pub fn visibility(self) -> Option<Visibility> {
+        let stage =
+            self.model().filter(|it| it.record_kind().is_none() && self != Self::LIBRARY)?;
+        Some(stage.visibility())
+    }
+
+    /// The same in the shader model, if it has a name.
+    pub(crate) fn model(self) -> Option<rootsig_shader::Stage> {
+        use rootsig_shader::Stage as Model;
         Some(match self {
-            Self::PIXEL => Visibility::PIXEL,
-            Self::VERTEX => Visibility::VERTEX,
-            Self::GEOMETRY => Visibility::GEOMETRY,
-            Self::HULL => Visibility::HULL,
-            Self::DOMAIN => Visibility::DOMAIN,
-            Self::MESH => Visibility::MESH,
-            Self::AMPLIFICATION => Visibility::AMPLIFICATION,
-            Self::COMPUTE => Visibility::ALL,
+            Self::PIXEL => Model::Pixel,
+            Self::VERTEX => Model::Vertex,
+            Self::GEOMETRY => Model::Geometry,
+            Self::HULL => Model::Hull,
+            Self::DOMAIN => Model::Domain,
+            Self::COMPUTE => Model::Compute,
+            Self::LIBRARY => Model::Library,
+            Self::RAY_GENERATION => Model::RayGeneration,
+            Self::INTERSECTION => Model::Intersection,
+            Self::ANY_HIT => Model::AnyHit,
+            Self::CLOSEST_HIT => Model::ClosestHit,
+            Self::MISS => Model::Miss,
+            Self::CALLABLE => Model::Callable,
+            Self::MESH => Model::Mesh,
+            Self::AMPLIFICATION => Model::Amplification,
+            Self::NODE => Model::Node,
             _ => return None,
         })
     }
+
+    pub(crate) fn of_model(stage: rootsig_shader::Stage) -> Self {
+        let mut known = (0..=Self::NODE.0).map(Self);
+        known.find(|it| it.model() == Some(stage)).expect("DXIL numbers every stage")
+    }
+}
+
+impl ResourceShape {
+    /// The same in the shader model, if an SRV or a UAV can have it.
+    pub(crate) fn model(self) -> Option<Shape> {
+        Some(match self {
+            Self::TEXTURE_1D => Shape::Texture1D,
+            Self::TEXTURE_2D => Shape::Texture2D,
+            Self::TEXTURE_2D_MS => Shape::Texture2DMS,
+            Self::TEXTURE_3D => Shape::Texture3D,
+            Self::TEXTURE_CUBE => Shape::TextureCube,
+            Self::TEXTURE_1D_ARRAY => Shape::Texture1DArray,
+            Self::TEXTURE_2D_ARRAY => Shape::Texture2DArray,
+            Self::TEXTURE_2D_MS_ARRAY => Shape::Texture2DMSArray,
+            Self::TEXTURE_CUBE_ARRAY => Shape::TextureCubeArray,
+            Self::TYPED_BUFFER => Shape::TypedBuffer,
+            Self::RAW_BUFFER => Shape::RawBuffer,
+            Self::STRUCTURED_BUFFER => Shape::StructuredBuffer,
+            Self::TBUFFER => Shape::TextureBuffer,
+            Self::ACCELERATION_STRUCTURE => Shape::AccelerationStructure,
+            Self::FEEDBACK_TEXTURE_2D => Shape::FeedbackTexture2D,
+            Self::FEEDBACK_TEXTURE_2D_ARRAY => Shape::FeedbackTexture2DArray,
+            _ => return None,
+        })
+    }
+}
+
+/// The root flags that the low word of a shader's feature flags calls for.
+pub(crate) fn heap_flags(features: u32) -> RootFlags {
+    let mut flags = RootFlags::empty();
+    flags.set(RootFlags::CBV_SRV_UAV_HEAP_DIRECTLY_INDEXED, features & 0x200_0000 != 0);
+    flags.set(RootFlags::SAMPLER_HEAP_DIRECTLY_INDEXED, features & 0x400_0000 != 0);
+    flags
 }
 
 impl ResourceType {
@@ -197,14 +252,6 @@ impl ResourceType {
             | Self::UAV_STRUCTURED_WITH_COUNTER => ResourceKind::Uav,
             _ => return None,
         })
-    }
-
-    /// Whether a root descriptor, which is a bare address, can hold it.
-    pub(crate) fn is_bare_buffer(self) -> bool {
-        matches!(
-            self,
-            Self::CBV | Self::SRV_RAW | Self::SRV_STRUCTURED | Self::UAV_RAW | Self::UAV_STRUCTURED
-        )
     }
 }
 

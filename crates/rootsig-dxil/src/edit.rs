@@ -16,13 +16,18 @@ pub fn strip(container: &Container<'_>) -> Vec<u8> {
     with_rts0(container, None)
 }
 
-/// The container with this signature as its last part, and no other. It is not verified here.
+/// The container with this signature and no other. It is not verified here.
+///
+/// The signature comes last, but for a PRIV part there, whose size need not be a multiple of 4.
 pub fn attach(container: &Container<'_>, signature: &RootSignature) -> Vec<u8> {
     with_rts0(container, Some(&signature.rts0()))
 }
 
 fn with_rts0(container: &Container, rts0: Option<&[u8]>) -> Vec<u8> {
-    let others = container.parts.iter().copied().filter(|part| part.name != Part::RTS0);
-    Container::new(others.chain(rts0.map(|data| Part::new(Part::RTS0, data))).collect())
-        .to_bytes(container.digest())
+    let mut parts = container.parts.clone();
+    parts.retain(|part| part.name != Part::RTS0);
+    let private = parts.pop_if(|part| part.name == *b"PRIV");
+    parts.extend(rts0.map(|data| Part::new(Part::RTS0, data)));
+    parts.extend(private);
+    Container::new(parts).to_bytes(container.digest())
 }

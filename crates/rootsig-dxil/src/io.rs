@@ -20,10 +20,37 @@ use rootsig::limits::MAX_IO_ELEMENTS;
 use serde::{Deserialize, Serialize};
 
 use crate::codes::{ComponentType, MinPrecision, SystemValue};
+use crate::error::error;
 use crate::strings::{self, push_words};
 
 const HEADER_BYTES: usize = 8;
 const ENTRY_BYTES: usize = 32;
+
+/// FXC's parts have shorter entries.
+#[derive(Clone, Copy, PartialEq)]
+enum EntryForm {
+    Original,
+    WithStream,
+    Full,
+}
+
+impl EntryForm {
+    fn of(part_name: [u8; 4]) -> Self {
+        match &part_name {
+            b"ISGN" | b"OSGN" | b"PCSG" => Self::Original,
+            b"OSG5" => Self::WithStream,
+            _ => Self::Full,
+        }
+    }
+
+    fn bytes(self) -> usize {
+        match self {
+            Self::Original => 24,
+            Self::WithStream => 28,
+            Self::Full => ENTRY_BYTES,
+        }
+    }
+}
 
 /// Whose way of laying out a part to follow. DXC's validator refuses a shader with LLVM's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -96,7 +123,9 @@ impl Entry {
 
     /// The entry, and where its name is.
     fn read(reader: &mut Reader, part: Part) -> Result<(u32, Self), Error> {
-        let stream = reader.u32("an entry's stream")?;
+        let form = EntryForm::of(part.name);
+        let stream =
+            if form == EntryForm::Original { 0 } else { reader.u32("an entry's stream")? };
         let name_offset = reader.clone().u32("an entry's name")?;
         let semantic = strings::read(reader, part.data, "an entry's name")?;
         let index = reader.u32("an entry's index")?;
@@ -108,7 +137,10 @@ impl Entry {
         let register =
             Some(reader.u32("an entry's register")?).filter(|&register| register != u32::MAX);
         let [mask, exclusive_mask, ..] = reader.u32("an entry's masks")?.to_le_bytes();
-        let min_precision = MinPrecision(reader.u32("an entry's minimum precision")?);
+        let min_precision = match form {
+            EntryForm::Full => MinPrecision(reader.u32("an entry's minimum precision")?),
+            EntryForm::Original | EntryForm::WithStream => MinPrecision::DEFAULT,
+        };
         Ok((
             name_offset,
             Self {
@@ -138,10 +170,10 @@ impl IoSignature {
     pub const NAMES: [[u8; 4]; 3] = [Self::INPUT, Self::OUTPUT, Self::PATCH_OR_PRIMITIVE];
 
     /// Decodes a part. Alone it does not show who wrote it, so its layout is given as DXC's, which
-    /// can store all that LLVM's can.
+    /// can store all that LLVM's can. FXC's ISGN, OSGN, OSG5 and PCSG are read too, by their names.
     pub fn read(part: Part<'_>) -> Result<Self, Error> {
         let mut header = part.reader();
-        let count = header.count(ENTRY_BYTES, "the entry count")?;
+        let count = header.count(EntryForm::of(part.name).bytes(), "the entry count")?;
         if count > MAX_IO_ELEMENTS {
             return Err(header.invalid(format!(
                 "the entry count is {count}, past the limit of {MAX_IO_ELEMENTS}"
@@ -165,10 +197,12 @@ impl IoSignature {
     pub fn write(&self) -> Result<Vec<u8>, Error> {
         if self.entries.len() > MAX_IO_ELEMENTS {
             let message = format!("the signature passes the limit of {MAX_IO_ELEMENTS} entries");
-            return Err(crate::error(Code::Limit, message));
+            return Err(error(Code::Limit, message));
         }
         let names_start = (HEADER_BYTES + ENTRY_BYTES * self.entries.len()) as u32;
-        let (mut names, mut offsets, mut rows) = (Vec::new(), HashMap::new(), Vec::new());
+        let mut names = Vec::new();
+        let mut offsets = HashMap::new();
+        let mut rows = Vec::new();
         for entry in &self.entries {
             if !offsets.contains_key(&entry.semantic)
                 || entry.repeats_name && self.layout != Layout::Llvm

@@ -5,12 +5,14 @@ use base64::engine::general_purpose::STANDARD as BASE64;
 use rootsig::container::{Container, Digest, Part};
 use rootsig::diagnostic::{Code, Diagnostic, Span};
 use rootsig::{Error, Options};
-use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde::ser::SerializeStruct;
+use serde::{Deserialize, Serialize, Serializer};
 use serde_json::value::RawValue;
-use serde_json::{Value, json};
 
+use crate::error::error;
 use crate::io::IoSignature;
+use crate::json_text::{parse, within};
 use crate::psv::Psv;
 
 /// The version of the document itself. Raise it only with a reader for every earlier one.
@@ -22,39 +24,91 @@ const FORMAT_VERSION: u64 = 1;
 /// It fails if a part that it should be able to decode is cut short or inconsistent.
 pub fn inspect(container: &Container<'_>) -> Result<String, Error> {
     let psv = Psv::of(container)?;
-    let part = |&part: &Part| {
-        let decoded = match part.name {
-            Psv::NAME if Some(part) == container.part(Psv::NAME) => {
-                psv.as_ref().map(|psv| ("psv", psv.write().ok(), json!(psv)))
-            }
-            name if IoSignature::NAMES.contains(&name) => {
-                let mut signature = IoSignature::read(part)?;
-                // Only PSV0 shows which compiler wrote the container.
-                if !signature.entries.iter().any(|entry| entry.repeats_name) {
-                    signature.layout = psv.as_ref().map(|psv| psv.layout).unwrap_or_default();
-                }
-                Some(("signature", signature.write().ok(), json!(signature)))
-            }
-            Part::RTS0 => match rootsig::read::part(part, &Options::default()) {
-                Ok(it) => {
-                    Some(("root_signature", Some(it.rts0()), it.json().parse().unwrap_or_default()))
-                }
-                Err(error) if error.description().is_some() => None,
-                Err(error) => return Err(error),
-            },
+    let mut parts = Vec::new();
+    for &part in &container.parts {
+        let contents = match part.name {
+            Psv::NAME if Some(part) == container.part(Psv::NAME) => exact_psv(part, psv.as_ref()),
+            name if IoSignature::NAMES.contains(&name) => exact_io_signature(part, psv.as_ref())?,
+            Part::RTS0 => exact_root_signature(part)?,
             _ => None,
         };
-        let exact = decoded.filter(|(_, written, _)| written.as_deref() == Some(part.data));
-        let (key, value) = exact.map_or_else(
-            || ("bytes", json!(BASE64.encode(part.data))),
-            |(key, _, value)| (key, value),
-        );
-        Ok(json!({"name": part.name.map(char::from).iter().collect::<String>(), key: value}))
-    };
-    let parts: Vec<Value> = container.parts.iter().map(part).collect::<Result<_, _>>()?;
+        parts.push(WrittenPart {
+            name: part.name.into_iter().map(char::from).collect(),
+            contents: contents.unwrap_or_else(|| Contents::Bytes(BASE64.encode(part.data))),
+        });
+    }
     let digest = container.digest().to_string();
-    let document = json!({"format_version": FORMAT_VERSION, "digest": digest, "parts": parts});
-    Ok(format!("{document:#}"))
+    let document = WrittenDocument { format_version: FORMAT_VERSION, digest, parts };
+    Ok(serde_json::to_string_pretty(&document).expect("every key is a string"))
+}
+
+/// A warning if [`inspect`]'s JSON would not give back these bytes, which `container` is from.
+pub fn inspect_warning(container: &Container<'_>, bytes: &[u8]) -> Option<Diagnostic> {
+    const MAGIC_AND_DIGEST_BYTES: usize = 20;
+    let rebuilt = container.to_bytes(Digest::Unsigned);
+    (rebuilt.get(MAGIC_AND_DIGEST_BYTES..) != bytes.get(MAGIC_AND_DIGEST_BYTES..)).then(|| {
+        let message = "the container has bytes outside its parts, or parts out of order, \
+                       which the JSON does not keep";
+        Diagnostic::new(Code::LossyDump, Span::WHOLE, message)
+    })
+}
+
+#[derive(Serialize)]
+struct WrittenDocument<'a> {
+    format_version: u64,
+    digest: String,
+    parts: Vec<WrittenPart<'a>>,
+}
+
+struct WrittenPart<'a> {
+    name: String,
+    contents: Contents<'a>,
+}
+
+enum Contents<'a> {
+    Psv(&'a Psv),
+    Signature(IoSignature),
+    RootSignature(Box<RawValue>),
+    Bytes(String),
+}
+
+impl Serialize for WrittenPart<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut object = serializer.serialize_struct("part", 2)?;
+        object.serialize_field("name", &self.name)?;
+        match &self.contents {
+            Contents::Psv(psv) => object.serialize_field("psv", psv),
+            Contents::Signature(signature) => object.serialize_field("signature", signature),
+            Contents::RootSignature(json) => object.serialize_field("root_signature", json),
+            Contents::Bytes(base64) => object.serialize_field("bytes", base64),
+        }?;
+        object.end()
+    }
+}
+
+fn exact_psv<'a>(part: Part, psv: Option<&'a Psv>) -> Option<Contents<'a>> {
+    psv.filter(|psv| psv.write().is_ok_and(|bytes| bytes == part.data)).map(Contents::Psv)
+}
+
+fn exact_io_signature(part: Part, psv: Option<&Psv>) -> Result<Option<Contents<'static>>, Error> {
+    let mut signature = IoSignature::read(part)?;
+    // Only PSV0 shows which compiler wrote the container.
+    if !signature.entries.iter().any(|entry| entry.repeats_name) {
+        signature.layout = psv.map(|psv| psv.layout).unwrap_or_default();
+    }
+    let is_exact = signature.write().is_ok_and(|bytes| bytes == part.data);
+    Ok(is_exact.then_some(Contents::Signature(signature)))
+}
+
+fn exact_root_signature(part: Part) -> Result<Option<Contents<'static>>, Error> {
+    let signature = match rootsig::read::part(part, &Options::default()) {
+        Ok(signature) if signature.rts0() == part.data => signature,
+        Err(flaw) if flaw.description().is_none() => return Err(flaw),
+        _ => return Ok(None),
+    };
+    // A raw value is written as it is, so it brings the indentation of a part's keys.
+    let json = signature.json().replace('\n', "\n      ");
+    Ok(RawValue::from_string(json).ok().map(Contents::RootSignature))
 }
 
 #[derive(Deserialize)]
@@ -92,7 +146,7 @@ pub fn assemble(text: &str, digest: Digest) -> Result<Vec<u8>, Error> {
     if let Some(version) =
         parse::<Versioned>(text)?.format_version.filter(|&version| version != FORMAT_VERSION)
     {
-        return Err(crate::error(
+        return Err(error(
             Code::Malformed,
             format!("the format version is {version}, and this rootsig reads {FORMAT_VERSION}"),
         ));
@@ -104,26 +158,8 @@ pub fn assemble(text: &str, digest: Digest) -> Result<Vec<u8>, Error> {
         .to_bytes(digest))
 }
 
-/// Parses a document, with an error at its place.
-pub(crate) fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Error> {
-    serde_json::from_str(text).map_err(|error| {
-        let (offset, message) = rootsig_text::json::problem(text, &error);
-        Diagnostic::new(Code::Malformed, Span::at(offset), message).into()
-    })
-}
-
-/// Reads a value that is inside `text`, and moves its errors to their places in `text`.
-pub(crate) fn within<T>(
-    text: &str,
-    raw: &RawValue,
-    read: impl FnOnce(&str) -> Result<T, Error>,
-) -> Result<T, Error> {
-    let start = raw.get().as_ptr().addr() - text.as_ptr().addr();
-    read(raw.get()).map_err(|error| error.shifted(start))
-}
-
 fn part(text: &str) -> Result<([u8; 4], Vec<u8>), Error> {
-    let malformed = |message: &str| crate::error(Code::Malformed, message);
+    let malformed = |message: &str| error(Code::Malformed, message);
     let part: PartDocument = parse(text)?;
     let name = part
         .name
@@ -136,7 +172,7 @@ fn part(text: &str) -> Result<([u8; 4], Vec<u8>), Error> {
     let data = match (part.bytes, part.psv, part.signature, part.root_signature) {
         (Some(bytes), None, None, None) => BASE64
             .decode(bytes)
-            .map_err(|error| malformed(&format!("`bytes` is not Base64: {error}")))?,
+            .map_err(|flaw| malformed(&format!("`bytes` is not Base64: {flaw}")))?,
         (None, Some(psv), None, None) if name == Psv::NAME => psv.write()?,
         (None, None, Some(signature), None) if IoSignature::NAMES.contains(&name) => {
             signature.write()?

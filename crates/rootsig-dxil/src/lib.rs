@@ -26,42 +26,43 @@
 //!
 //! | To | Use |
 //! |---|---|
-//! | check a signature against shaders | [`Shader`], [`Verifier`] |
+//! | fill `rootsig-shader`'s model from DXC's or FXC's shader, or a library | [`Bindings`] |
+//! | check a signature against single shaders | [`Shader`], [`Verifier`] |
 //! | make a signature that fits | [`infer()`] |
 //! | take out, remove or embed a signature | [`extract`], [`strip`], [`attach`] |
 //! | find a library's signatures | [`subobjects`] |
 //! | read or write PSV0 | [`psv`] |
 //! | read or write ISG1, OSG1 and PSG1 | [`io`] |
 //! | give inputs and outputs their registers | [`pack`] |
+//! | show all that is in a container | [`Summary`] |
 //! | turn a container into JSON, and back | [`inspect`], [`assemble`] |
 
 pub mod io;
 pub mod pack;
 pub mod psv;
 
+mod bindings;
+mod bitcode;
+mod budget;
 mod codes;
 mod edit;
-mod infer;
+mod error;
+mod fxc;
 mod json;
+mod json_text;
+mod metadata;
 mod rdat;
 mod shader;
 mod strings;
-mod verify;
+mod summary;
 
+pub use bindings::{Bindings, is_shader};
 pub use codes::{
     ComponentType, Interpolation, MinPrecision, ResourceShape, ResourceType, SemanticKind, Stage,
     SystemValue,
 };
 pub use edit::{attach, extract, strip};
-pub use infer::infer;
-pub use json::{assemble, inspect};
-pub use rdat::{Subobject, subobjects};
-pub use shader::Shader;
-pub use verify::Verifier;
-
-use rootsig::diagnostic::{Code, Diagnostic, Span};
-
-/// An error about an input as a whole.
-fn error(code: Code, message: impl Into<String>) -> rootsig::Error {
-    Diagnostic::new(code, Span::WHOLE, message).into()
-}
+pub use json::{assemble, inspect, inspect_warning};
+pub use rdat::{Subobject, record_kind, subobjects};
+pub use shader::{Shader, Verifier, infer};
+pub use summary::{EmbeddedSignature, Summary};

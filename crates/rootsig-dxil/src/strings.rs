@@ -6,6 +6,8 @@ use rootsig::diagnostic::Code;
 use rootsig::limits::MAX_NAME_BYTES;
 use rootsig_text::quote;
 
+use crate::error::error;
+
 /// Reads an offset, and gives the string at that place in `table`.
 pub(crate) fn read(reader: &mut Reader, table: &[u8], field: &str) -> Result<String, Error> {
     let offset = reader.u32(field)? as usize;
@@ -23,7 +25,7 @@ pub(crate) fn read(reader: &mut Reader, table: &[u8], field: &str) -> Result<Str
 /// Appends a string, and gives its offset.
 pub(crate) fn append(table: &mut Vec<u8>, name: &str) -> Result<u32, Error> {
     if name.contains('\0') || name.len() > MAX_NAME_BYTES {
-        return Err(crate::error(
+        return Err(error(
             Code::Malformed,
             format!("the name {} has a NUL, or over {MAX_NAME_BYTES} bytes", quote(name)),
         ));

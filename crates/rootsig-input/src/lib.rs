@@ -20,7 +20,9 @@
 //! | print it as source or as a dump | [`Loaded::decompile`], [`Loaded::dump`] |
 //! | compare two | [`Project::diff`] |
 //! | get all of an input's signatures | [`Input::open`], then each [`Entry`] of the [`Document`] |
-//! | get the compiled shaders in a file or a C header | [`Project::binaries`] |
+//! | get the compiled shaders in a file or a C header | [`Project::shaders`], or as bytes [`Project::binaries`] |
+//! | hold shaders against signatures, or make one that fits | [`Project::verify`], [`Project::infer`] |
+//! | explain a signature with its shaders' names, or a library | [`Project::explain`] |
 //! | check, list or fix files and folders | `Checker`, with the feature `trees` |
 //! | put inputs' mistakes together, saying nothing twice | [`Document::check`], [`Survey`] |
 //! | read a `rootsig.toml` | [`Settings::find`], [`Settings::parse`] |
@@ -40,6 +42,7 @@ mod origin;
 mod project;
 mod request;
 mod settings;
+mod shaders;
 mod stored;
 mod survey;
 #[cfg(feature = "trees")]
@@ -56,6 +59,7 @@ pub use origin::Origin;
 pub use project::Project;
 pub use request::{Config, Request};
 pub use settings::{Settings, Variant};
+pub use shaders::{Explained, Inference, LocalSignature, ShaderFile, Verification, Verified};
 pub use survey::{Survey, Verdict};
 #[cfg(feature = "trees")]
 pub use trees::{Batch, Checker, Examined, Listed, Listing, Member, Mended, Tree};

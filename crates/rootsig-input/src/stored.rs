@@ -85,8 +85,10 @@ impl Stored {
         if container.part(Part::RTS0).is_some() {
             found.push(self.found(None, Span::WHOLE, read::container(&self.input.bytes, options)));
         }
+        let mut options = options.clone();
+        options.record = options.record.or_else(|| rootsig_dxil::record_kind(&container));
         for subobject in rootsig_dxil::subobjects(&container)? {
-            let signature = read::part(subobject.rts0, options);
+            let signature = read::part(subobject.rts0, &options);
             found.push(self.found(
                 Some(subobject.name),
                 Span::at(subobject.rts0.offset),

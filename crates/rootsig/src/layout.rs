@@ -78,6 +78,12 @@ pub struct Record {
 impl Record {
     /// Bytes of a ray tracing shader's identifier, and the alignment of its record.
     pub const IDENTIFIER_BYTES: u64 = 32;
+    /// The record of a ray tracing shader that has no local signature.
+    pub const IDENTIFIER_ALONE: Self = Self {
+        kind: RecordKind::RayTracing,
+        size: Self::IDENTIFIER_BYTES,
+        stride: Self::IDENTIFIER_BYTES,
+    };
     pub(crate) const MAX_STRIDE: u64 = 4096;
 }
 

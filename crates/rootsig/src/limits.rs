@@ -42,3 +42,17 @@ pub const MAX_IO_ELEMENTS: usize = 1024;
 
 /// Bytes in the name of a semantic, an entry function or a subobject in a compiled shader.
 pub const MAX_NAME_BYTES: usize = 4096;
+
+/// Operands in a module's bitcode up to the end of its metadata, with four more for each record.
+/// Nor may there be over two for each bit.
+pub const MAX_BITCODE_OPERANDS: usize = 4_000_000;
+
+/// Structs and arrays inside each other, in a compiled shader's constant buffer.
+pub const MAX_TYPE_DEPTH: usize = 32;
+
+/// What a container's resources, members and exports take, counted each time that they are used:
+/// for each, its name and 64 bytes.
+pub const MAX_REFLECTION_BYTES: usize = 64 << 20;
+
+/// How many times the container's own size they may take.
+pub const MAX_REFLECTION_GROWTH: usize = 1024;

@@ -20,10 +20,6 @@ fn refused(bytes: &[u8], commands: &[&[&str]], text: &str) {
     }
 }
 
-fn from_fxc() -> Vec<u8> {
-    container(&[(*b"RDEF", &[0; 28]), (*b"ISGN", &[0, 0, 0, 0, 8, 0, 0, 0]), (*b"SHEX", &[0; 8])])
-}
-
 #[test]
 fn a_cut_part_is_named_with_its_offset() {
     let original = sample("pipeline-vs.dxil");
@@ -67,8 +63,7 @@ fn a_shader_whose_parts_disagree_on_its_stage_is_not_verified() {
 #[test]
 fn unreadable_bindings_never_pass() {
     for (bytes, reason) in [
-        (from_fxc(), "FXC's"),
-        (sample("library.dxil"), "this is a library"),
+        (container(&[(*b"SHEX", &[0x50, 0, 0xF0, 0xFF, 2, 0, 0, 0])]), "which is no stage"),
         (container(&[]), "no PSV0 part"),
         (shader(Stage::NODE, &[]), "the stage is `node`"),
         (shader(Stage::PIXEL, &[(ResourceType(77), 0, 0, 0)]), "type is `77`"),
@@ -76,15 +71,6 @@ fn unreadable_bindings_never_pass() {
         refused(&bytes, &VERIFYING, "error[cannot-verify]: cannot verify");
         refused(&bytes, &VERIFYING[..1], reason);
     }
-}
-
-#[test]
-fn fxcs_containers_can_still_be_shown_and_stripped() {
-    let folder = Folder::new().with("in", super::embed(&from_fxc(), PIPELINE));
-    assert!(folder.rootsig(&["inspect", "in"]).succeeds().text().contains("program, from FXC"));
-    assert_eq!(folder.rootsig(&["strip", "in"]).succeeds().stdout, from_fxc());
-    folder.rootsig(&["extract", "in", "-o", "blob"]).succeeds();
-    folder.rootsig(&["pack", "in"]).exits(1).says("does not list its elements");
 }
 
 #[test]

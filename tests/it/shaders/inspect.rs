@@ -44,10 +44,12 @@ Parts
   RTS0  48 bytes    root signature
 
 Bindings (PSV0 version 4)
-  b0     cbuffer
-  b1     cbuffer
-  s0     SamplerState
-  t1-t3  Texture2D
+  b0     cbuffer       Frame       64 bytes
+      +0  float4x4  transform
+  b1     cbuffer       Material    16 bytes
+      +0  float4  tint
+  s0     SamplerState  linearWrap
+  t1-t3  Texture2D     maps
 
 Inputs
   row 0.xyzw  SV_Position  float32

@@ -2,21 +2,30 @@
 
 mod bad_input;
 mod edit;
+mod files;
+mod fits;
+mod fxc;
 mod generate;
 mod infer;
 mod inspect;
 mod library;
+mod metadata;
+mod metadata_peer;
 mod pack;
 mod peers;
 mod properties;
 mod recorded;
+mod state_objects;
 mod verify;
+mod write_bitcode;
+mod write_fxc;
 
 use std::fs;
 
 use rootsig::container::{Container, Digest, Part};
 use rootsig_dxil::psv::{Psv, Resource, StageInfo};
 use rootsig_dxil::{ResourceType, Stage};
+use serde_json::Value;
 
 use crate::support::{Folder, Run, compile, fixture};
 
@@ -32,6 +41,22 @@ DescriptorTable(Sampler(s0), visibility = SHADER_VISIBILITY_PIXEL)
 
 fn sample(name: &str) -> Vec<u8> {
     fs::read(fixture("shaders").join(name)).unwrap()
+}
+
+/// The rows of a file of cases.
+fn rows(name: &str) -> Vec<Value> {
+    let lines = String::from_utf8(sample(name)).unwrap();
+    assert!(!lines.is_empty());
+    lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+/// What `rootsig bindings` says of a container.
+fn bindings(bytes: &[u8]) -> Value {
+    Folder::new()
+        .with("in", bytes)
+        .rootsig(&["bindings", "in", "--format", "json"])
+        .succeeds()
+        .json()
 }
 
 /// A folder with the samples, and the pipeline's two as `vs.dxil` and `ps.dxil`.

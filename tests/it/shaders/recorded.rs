@@ -3,19 +3,16 @@
 use rootsig::container::{Container, Digest};
 use serde_json::{Value, json};
 
-use super::{sample, short};
+use super::{rows, sample, short};
 use crate::support::Folder;
 
 /// Each case of a set, with a folder that has its shader as `shader.dxil`.
 fn cases(set: &str) -> Vec<(Value, Folder)> {
-    let case = |line: &str| {
-        let case: Value = serde_json::from_str(line).unwrap();
+    let case = |case: Value| {
         let shader = sample(&format!("{set}/{}", case["shader"].as_str().unwrap()));
         (case, Folder::new().with("shader.dxil", shader))
     };
-    let lines = String::from_utf8(sample(&format!("{set}/cases.jsonl"))).unwrap();
-    assert!(!lines.is_empty());
-    lines.lines().map(case).collect()
+    rows(&format!("{set}/cases.jsonl")).into_iter().map(case).collect()
 }
 
 #[test]

@@ -22,14 +22,11 @@ DescriptorTable(SRV(t2, numDescriptors = 2))";
     let run =
         short(&folder, &["verify", "vs.dxil", "ps.dxil", "--signature", "a.rootsig"]).exits(1);
     let expected = [
-        (
-            "4:17",
-            "vertex shader `vs.dxil` uses t0 in space 0 (StructuredBuffer), but nothing binds it",
-        ),
-        ("2:1", "pixel shader `ps.dxil` uses b0 in space 0 (cbuffer), but only the vertex stage"),
-        ("3:1", "uses b1 in space 0 (cbuffer), but that register is bound in space 1"),
-        ("1:1", "uses s0 in space 0 (SamplerState), but the signature has no `Sampler`"),
-        ("4:17", "uses t1-t3 in space 0 (Texture2D), but no single range holds all of it"),
+        ("4:17", "`vs.dxil` uses `positions` (StructuredBuffer, t0 in space 0), but nothing binds"),
+        ("2:1", "(cbuffer, b0 in space 0), but only the vertex stage sees it"),
+        ("3:1", "(cbuffer, b1 in space 0), but parameter 1 binds that register in space 1"),
+        ("1:1", "(SamplerState, s0 in space 0), but the signature has no `Sampler`"),
+        ("4:17", "`maps` (Texture2D, t1-t3 in space 0), but no single range holds all of it"),
     ];
     assert_eq!(run.stderr.lines().count(), expected.len(), "{}", run.stderr);
     for (line, (place, text)) in run.stderr.lines().zip(expected) {
@@ -100,7 +97,7 @@ fn one_embedded_signature_serves_a_whole_pipeline() {
     folder.write("ps.dxil", embed(&sample("pipeline-ps.dxil"), PIPELINE));
     short(&folder, &["verify", "vs.dxil", "ps.dxil"]).succeeds();
     folder.write("ps.dxil", embed(&sample("pipeline-ps.dxil"), &PIPELINE.replace("t0", "t9")));
-    short(&folder, &["verify", "vs.dxil", "ps.dxil"]).exits(1).says("`vs.dxil` uses t0");
+    short(&folder, &["verify", "vs.dxil", "ps.dxil"]).exits(1).says("`vs.dxil` uses `positions`");
 }
 
 #[test]
@@ -151,7 +148,7 @@ fn an_unreadable_shader_fails_the_run_and_hides_no_other_miss() {
     short(&folder, &["verify", "gone.dxil", "ps.dxil", "-s", "CBV(b0)"])
         .exits(1)
         .says("gone.dxil: error[io]")
-        .says("`ps.dxil` uses b1");
+        .says("`ps.dxil` uses `Material`");
     let run = short(&folder, &["verify", "gone.dxil", "ps.dxil", "-s", PIPELINE]).exits(1);
     assert_eq!(run.stderr.lines().count(), 1, "{}", run.stderr);
 }

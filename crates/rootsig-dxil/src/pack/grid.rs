@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::role::Role;
+use super::class::SemanticClass;
 use crate::codes::Interpolation;
 
 pub(super) const ROWS: usize = 32;
@@ -16,7 +16,7 @@ pub(super) type Start = (usize, usize);
 pub(super) struct Block {
     pub rows: usize,
     pub cols: usize,
-    pub role: Role,
+    pub class: SemanticClass,
     pub interpolation: Interpolation,
     pub bits: u32,
 }
@@ -40,7 +40,7 @@ impl Links {
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Row {
-    cells: [Option<Role>; COLS],
+    cells: [Option<SemanticClass>; COLS],
     interpolation: Interpolation,
     /// The width of its components, unless it is empty or they are 64 bits wide.
     bits: Option<u32>,
@@ -54,17 +54,19 @@ impl Row {
         let all_links = self.links.with(links);
         let mut held = self.cells.iter().flatten();
         // An array may be indexed at run time, and a system value must not be reachable that way.
-        let suits_arrays = match block.role {
-            Role::SystemValue | Role::Generated => self.links == Links::default(),
-            Role::TessFactor => all_links == links,
+        let suits_arrays = match block.class {
+            SemanticClass::SystemValue | SemanticClass::Generated => self.links == Links::default(),
+            SemanticClass::TessFactor => all_links == links,
             _ => true,
         } && (all_links == self.links
-            || held.all(|role| matches!(role, Role::Arbitrary | Role::ClipOrCull)));
+            || held.all(|class| {
+                matches!(class, SemanticClass::Arbitrary | SemanticClass::ClipOrCull)
+            }));
 
         let keeps_order = self.cells.iter().enumerate().all(|(at, cell)| match cell {
             None => true,
-            Some(role) if at < col => role.rank() <= block.role.rank(),
-            Some(role) => at >= col + block.cols && role.rank() >= block.role.rank(),
+            Some(class) if at < col => class.rank() <= block.class.rank(),
+            Some(class) => at >= col + block.cols && class.rank() >= block.class.rank(),
         });
         suits_arrays
             && keeps_order
@@ -74,7 +76,7 @@ impl Row {
     }
 
     pub fn put(&mut self, block: &Block, row_in_block: usize, col: usize) {
-        self.cells[col..col + block.cols].fill(Some(block.role));
+        self.cells[col..col + block.cols].fill(Some(block.class));
         self.interpolation = block.interpolation;
         self.bits = Some(block.bits).filter(|&bits| bits < 64);
         self.links = self.links.with(Links::of(block, row_in_block));
@@ -92,7 +94,8 @@ impl Grid {
     /// The first place for a block that lies within `rows`, from the top and then from the left.
     /// An array of tessellation factors goes in the last column, to leave the rest free.
     pub fn find(&self, block: &Block, rows: Range<usize>) -> Option<Start> {
-        let first_col = if block.role == Role::TessFactor && block.rows > 1 { COLS - 1 } else { 0 };
+        let first_col =
+            if block.class == SemanticClass::TessFactor && block.rows > 1 { COLS - 1 } else { 0 };
         let last_row = rows.end.min(self.0.len()).checked_sub(block.rows)?;
         let mut starts =
             (rows.start..=last_row).flat_map(|row| (first_col..COLS).map(move |col| (row, col)));

@@ -9,10 +9,36 @@ use rootsig::limits::MAX_IO_ELEMENTS;
 use rootsig_text::nearest;
 use serde::{Deserialize, Deserializer, de};
 
-use super::Side;
 use crate::codes::{ComponentType, Interpolation, MinPrecision, SemanticKind, Stage};
+use crate::error::error;
 use crate::io::IoSignature;
+use crate::json_text;
 use crate::psv::{self, Psv};
+
+/// One of a shader's three signatures.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    /// What it reads.
+    Input,
+    /// What it writes.
+    Output,
+    /// Patch constants, or a mesh shader's primitive outputs.
+    PatchOrPrimitive,
+}
+
+impl Side {
+    /// All three.
+    pub const ALL: [Self; 3] = [Self::Input, Self::Output, Self::PatchOrPrimitive];
+
+    /// Its key in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Input => "input",
+            Self::Output => "output",
+            Self::PatchOrPrimitive => "patch_or_primitive",
+        }
+    }
+}
 
 /// A shader's inputs and outputs, in declared order.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
@@ -69,17 +95,26 @@ impl Interface {
 
     /// The elements of one signature.
     pub fn side(&self, side: Side) -> &[Element] {
-        [&self.input, &self.output, &self.patch_or_primitive][side as usize]
+        match side {
+            Side::Input => &self.input,
+            Side::Output => &self.output,
+            Side::PatchOrPrimitive => &self.patch_or_primitive,
+        }
     }
 
     /// Reads the JSON that `docs/packing.md` describes. A bare list is a vertex shader's output.
     pub fn from_json(text: &str) -> Result<Self, Error> {
-        let interface = match text.trim_start().starts_with('[') {
-            true => Self { output: crate::json::parse(text)?, ..Self::default() },
-            false => crate::json::parse(text)?,
+        let interface: Self = match text.trim_start().chars().next() {
+            Some('[') => Self { output: json_text::parse(text)?, ..Self::default() },
+            Some('{') => json_text::parse(text)?,
+            _ => {
+                let message =
+                    "this is neither a compiled shader nor JSON, which begins with `{` or `[`";
+                return Err(error(Code::Malformed, message));
+            }
         };
         match Side::ALL.into_iter().find(|&side| interface.side(side).len() > MAX_IO_ELEMENTS) {
-            Some(side) => Err(crate::error(
+            Some(side) => Err(error(
                 Code::Limit,
                 format!("`{}` passes the limit of {MAX_IO_ELEMENTS} elements", side.name()),
             )),
@@ -90,7 +125,7 @@ impl Interface {
     /// The elements that a compiled shader declares.
     pub fn of(container: &Container<'_>) -> Result<Self, Error> {
         let Some(psv) = Psv::of(container)?.filter(|psv| psv.version > 0) else {
-            return Err(crate::error(
+            return Err(error(
                 Code::Unpackable,
                 "the container does not list its elements, \
                  which takes a PSV0 part of version 1 or later",
@@ -128,13 +163,12 @@ impl Interface {
 impl Element {
     /// One row of 32-bit floats, with index 0.
     pub fn new(semantic: impl Into<String>, cols: u8) -> Self {
-        let (semantic, component_type) = (semantic.into(), ComponentType::FLOAT32);
         Self {
-            semantic,
+            semantic: semantic.into(),
             index: 0,
             rows: 1,
             cols,
-            component_type,
+            component_type: ComponentType::FLOAT32,
             has_min_precision: false,
             interpolation: None,
             stream: 0,

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
+use super::class::SemanticClass;
 use super::grid::{Block, COLS, Grid, ROWS, Start};
-use super::role::Role;
 
 /// Clip and cull distances together may take no more rows than this.
 const DISTANCE_ROWS: usize = 2;
@@ -15,11 +15,12 @@ pub(super) fn in_rows(
     row_of: impl Fn(usize, usize) -> Option<usize>,
     rows: usize,
 ) -> Vec<Option<Start>> {
-    let (mut grid, mut next_free) = (Grid::new(rows), 0);
+    let mut grid = Grid::new(rows);
+    let mut next_free = 0;
     let place = |(index, block): (usize, &Block)| {
         let row = row_of(index, next_free)?;
         let end = row.checked_add(block.rows)?;
-        grid.add(&Block { cols: COLS, role: Role::Arbitrary, ..*block }, row..end)
+        grid.add(&Block { cols: COLS, class: SemanticClass::Arbitrary, ..*block }, row..end)
             .inspect(|_| next_free = end)
     };
     blocks.iter().enumerate().map(place).collect()
@@ -27,12 +28,11 @@ pub(super) fn in_rows(
 
 /// Each block in its declared order takes the first place that is free.
 pub(super) fn prefix_stable(blocks: &[Block]) -> Vec<Option<Start>> {
-    let (mut grid, mut distances) = (
-        Grid::new(ROWS),
-        Distances { grid: Grid::new(DISTANCE_ROWS), rows: Vec::new(), has_array: false },
-    );
-    let place = |block: &Block| match block.role {
-        Role::ClipOrCull => distances.add(block, &mut grid),
+    let mut grid = Grid::new(ROWS);
+    let mut distances =
+        Distances { grid: Grid::new(DISTANCE_ROWS), rows: Vec::new(), has_array: false };
+    let place = |block: &Block| match block.class {
+        SemanticClass::ClipOrCull => distances.add(block, &mut grid),
         _ => grid.add(block, 0..ROWS),
     };
     blocks.iter().map(place).collect()
@@ -81,7 +81,7 @@ impl Distances {
 
 /// The groups that are packed one after another, each with its largest blocks first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Turn {
+enum PackingGroup {
     FullRows,
     TessFactorArrays,
     Arbitrary,
@@ -90,30 +90,33 @@ enum Turn {
     Generated,
 }
 
-fn turn(block: &Block) -> Turn {
-    match block.role {
-        Role::Arbitrary | Role::SystemValue if block.cols == COLS => Turn::FullRows,
-        Role::TessFactor if block.rows > 1 => Turn::TessFactorArrays,
-        Role::Arbitrary | Role::NoRegister => Turn::Arbitrary,
-        Role::SystemValue | Role::TessFactor => Turn::SystemValues,
-        Role::ClipOrCull => Turn::Distances,
-        Role::Generated => Turn::Generated,
+fn packing_group(block: &Block) -> PackingGroup {
+    match block.class {
+        SemanticClass::Arbitrary | SemanticClass::SystemValue if block.cols == COLS => {
+            PackingGroup::FullRows
+        }
+        SemanticClass::TessFactor if block.rows > 1 => PackingGroup::TessFactorArrays,
+        SemanticClass::Arbitrary | SemanticClass::NoRegister => PackingGroup::Arbitrary,
+        SemanticClass::SystemValue | SemanticClass::TessFactor => PackingGroup::SystemValues,
+        SemanticClass::ClipOrCull => PackingGroup::Distances,
+        SemanticClass::Generated => PackingGroup::Generated,
     }
 }
 
 pub(super) fn optimized(blocks: &[Block]) -> Vec<Option<Start>> {
     let mut order: Vec<(usize, Block)> = blocks.iter().copied().enumerate().collect();
     order.sort_by_key(|(_, block)| {
-        (turn(block), block.interpolation, Reverse(block.rows), Reverse(block.cols))
+        (packing_group(block), block.interpolation, Reverse(block.rows), Reverse(block.cols))
     });
-    let (mut grid, mut starts) = (Grid::new(ROWS), vec![None; blocks.len()]);
-    for group in order.chunk_by(|(_, a), (_, b)| turn(a) == turn(b)) {
+    let mut grid = Grid::new(ROWS);
+    let mut starts = vec![None; blocks.len()];
+    for group in order.chunk_by(|(_, a), (_, b)| packing_group(a) == packing_group(b)) {
         let (indices, group): (Vec<usize>, Vec<Block>) = group.iter().copied().unzip();
-        let placed = match turn(&group[0]) {
-            Turn::Distances if group.iter().any(|block| block.rows > 1) => {
+        let placed = match packing_group(&group[0]) {
+            PackingGroup::Distances if group.iter().any(|block| block.rows > 1) => {
                 in_two_rows(&mut grid, &group)
             }
-            Turn::Distances => as_bundles(&mut grid, &group),
+            PackingGroup::Distances => as_bundles(&mut grid, &group),
             _ => add_all(&mut grid, &group, 0..ROWS),
         };
         for (index, start) in indices.into_iter().zip(placed) {

@@ -7,7 +7,8 @@ mod read;
 mod stage;
 mod write;
 
-use rootsig::{Registers, ResourceKind};
+use rootsig::Registers;
+use rootsig_shader::Shape;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use read::program_stage;
@@ -162,8 +163,8 @@ impl Psv {
         };
         let patch =
             |stages: &[Stage]| only(stages.contains(&stage), self.patch_or_primitive_vectors);
-        let (inputs, view_id) =
-            (only(stage != Stage::MESH, self.input_vectors), usize::from(self.uses_view_id));
+        let inputs = only(stage != Stage::MESH, self.input_vectors);
+        let view_id = usize::from(self.uses_view_id);
         std::array::from_fn(|list| match list {
             0..4 => view_id * mask(output(list)),
             4 => view_id * mask(patch(&[Stage::HULL, Stage::MESH])),
@@ -196,33 +197,27 @@ impl Resource {
 
     /// Its type in HLSL, such as `RWTexture2D`, or before version 2 as near to that as is recorded.
     pub fn hlsl_type(&self) -> String {
-        use {ResourceShape as S, ResourceType as T};
-        let name = match (self.resource_type, self.shape) {
-            (T::CBV, _) => "cbuffer",
-            (T::SAMPLER, _) => "SamplerState",
-            (_, S::TBUFFER) => "tbuffer",
-            (_, S::ACCELERATION_STRUCTURE) => "RaytracingAccelerationStructure",
-            (_, S::FEEDBACK_TEXTURE_2D) => return "FeedbackTexture2D".to_owned(),
-            (_, S::FEEDBACK_TEXTURE_2D_ARRAY) => return "FeedbackTexture2DArray".to_owned(),
-            (T::SRV_RAW | T::UAV_RAW, _) => "ByteAddressBuffer",
-            (T::SRV_STRUCTURED | T::UAV_STRUCTURED, _) => "StructuredBuffer",
-            (T::UAV_STRUCTURED_WITH_COUNTER, _) => "StructuredBuffer with a counter",
-            (_, S::TYPED_BUFFER) => "Buffer",
-            (_, S::TEXTURE_1D) => "Texture1D",
-            (_, S::TEXTURE_1D_ARRAY) => "Texture1DArray",
-            (_, S::TEXTURE_2D) => "Texture2D",
-            (_, S::TEXTURE_2D_ARRAY) => "Texture2DArray",
-            (_, S::TEXTURE_2D_MS) => "Texture2DMS",
-            (_, S::TEXTURE_2D_MS_ARRAY) => "Texture2DMSArray",
-            (_, S::TEXTURE_3D) => "Texture3D",
-            (_, S::TEXTURE_CUBE) => "TextureCube",
-            (_, S::TEXTURE_CUBE_ARRAY) => "TextureCubeArray",
-            (T::SRV_TYPED, _) => "Texture or Buffer",
-            (T::UAV_TYPED, _) => "Texture or RWBuffer",
-            (unknown, _) => return format!("resource type {unknown}"),
+        match (Self { last: self.first, ..*self }).model() {
+            Some(resource) => resource.type_name(),
+            None => format!("resource type {}", self.resource_type),
+        }
+    }
+
+    /// The same in the shader model, if it has [registers](Self::registers).
+    pub(crate) fn model(&self) -> Option<rootsig_shader::Resource> {
+        use ResourceType as T;
+        let shape = match (self.resource_type, self.shape.model()) {
+            (T::CBV, _) => Shape::ConstantBuffer,
+            (T::SAMPLER, _) => Shape::Sampler,
+            (T::SRV_RAW, Some(Shape::AccelerationStructure)) => Shape::AccelerationStructure,
+            (T::SRV_RAW | T::UAV_RAW, _) => Shape::RawBuffer,
+            (T::SRV_TYPED | T::UAV_TYPED, Some(shape)) if shape.is_typed() => shape,
+            (T::SRV_TYPED | T::UAV_TYPED, _) => Shape::Typed,
+            _ => Shape::StructuredBuffer,
         };
-        let is_writable = self.resource_type.kind() == Some(ResourceKind::Uav);
-        format!("{}{name}", if is_writable { "RW" } else { "" })
+        let mut resource = rootsig_shader::Resource::in_registers(self.registers()?, shape);
+        resource.has_counter = self.resource_type == T::UAV_STRUCTURED_WITH_COUNTER;
+        Some(resource)
     }
 
     /// Its registers, or `None` if its type is unknown or they run backwards.

@@ -187,7 +187,8 @@ fn element(reader: &mut Reader, names: &[u8], indices: &[u32]) -> Result<Element
             indices.len()
         )));
     };
-    let (cols, start_col) = (columns & 0xF, columns >> 4 & 3);
+    let cols = columns & 0xF;
+    let start_col = columns >> 4 & 3;
     if cols > 4 {
         return Err(reader.invalid(format!("an element has {cols} columns, and a row has 4")));
     }

@@ -6,11 +6,12 @@ use rootsig_text::quote;
 
 use super::stage::Record;
 use super::{ELEMENT_BYTES, Element, Psv, RECORD_BYTES, RESOURCE_BYTES};
+use crate::error::error;
 use crate::io::Layout;
 use crate::strings::{self, push_words};
 
 fn unwritable(problem: String) -> Error {
-    crate::error(Code::Malformed, format!("PSV0 cannot be written: {problem}"))
+    error(Code::Malformed, format!("PSV0 cannot be written: {problem}"))
 }
 
 impl Psv {
@@ -59,7 +60,8 @@ impl Psv {
             return Ok(bytes);
         }
 
-        let (mut indices, mut elements) = (Vec::new(), Vec::new());
+        let mut indices = Vec::new();
+        let mut elements = Vec::new();
         for (element, name) in self.elements().zip(offsets) {
             let fields = element.fields()?;
             push_words(&mut elements, &[name, share_run(&mut indices, &element.indices)]);
@@ -118,7 +120,8 @@ impl Psv {
         let entry_name = if self.version >= 3 { self.entry_name.as_str() } else { "" };
         let names: Vec<&str> =
             self.elements().map(|element| element.name.as_str()).chain([entry_name]).collect();
-        let (mut table, mut offsets) = (vec![0], vec![0; names.len()]);
+        let mut table = vec![0];
+        let mut offsets = vec![0; names.len()];
         if self.layout == Layout::Llvm {
             // Read backwards, a name sorts just after one that ends with it, and shares its bytes.
             let mut order: Vec<usize> = (0..names.len()).collect();

@@ -27,6 +27,13 @@ impl Member {
     }
 }
 
+/// Whose lists of files to ignore count.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Ignored {
+    ByAny,
+    ByRootsig,
+}
+
 impl Project {
     /// The inputs, with each folder replaced by those of its files that are `wanted`, in sorted
     /// order; and errors for what could not be listed. Hidden files are left out, and so are those
@@ -36,6 +43,15 @@ impl Project {
         origins: &[Origin],
         wanted: impl Fn(&Path) -> bool,
     ) -> (Vec<Member>, Vec<Report>) {
+        self.members_but(origins, Ignored::ByAny, wanted)
+    }
+
+    pub(crate) fn members_but(
+        &self,
+        origins: &[Origin],
+        ignored: Ignored,
+        wanted: impl Fn(&Path) -> bool,
+    ) -> (Vec<Member>, Vec<Report>) {
         let mut members = Vec::new();
         let mut reports = Vec::new();
         for origin in origins {
@@ -43,7 +59,7 @@ impl Project {
                 members.push(Member { origin: origin.clone(), within_folder: None });
                 continue;
             };
-            for file in files_under(folder) {
+            for file in files_under(folder, ignored) {
                 match file {
                     Ok(path) if wanted(&path) => {
                         let within = path.strip_prefix(plain(folder)).unwrap_or(&path).to_owned();
@@ -99,9 +115,13 @@ pub(super) fn as_folder(origin: &Origin) -> Option<&Path> {
 
 pub(super) fn files_under(
     folder: &Path,
+    ignored: Ignored,
 ) -> impl Iterator<Item = Result<PathBuf, ignore::Error>> + use<> {
     let mut walk = ignore::WalkBuilder::new(folder);
-    walk.require_git(false)
+    walk.standard_filters(ignored == Ignored::ByAny)
+        .hidden(true)
+        .parents(true)
+        .require_git(false)
         .git_global(false)
         .add_custom_ignore_filename(".rootsigignore")
         .sort_by_file_name(Ord::cmp);

@@ -11,6 +11,7 @@ mod tree;
 pub use batch::Batch;
 pub use checker::{Checker, Examined};
 pub use list::{Listed, Listing};
+pub(crate) use members::Ignored;
 pub use members::Member;
 pub use mend::Mended;
 pub use tree::Tree;

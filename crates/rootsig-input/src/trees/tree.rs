@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use rootsig::limits::MAX_TREE_FILES;
 
-use super::members::{as_folder, files_under};
+use super::members::{Ignored, as_folder, files_under};
 use crate::origin::Origin;
 use crate::settings::Settings;
 
@@ -65,7 +65,11 @@ impl Tree {
     /// None at all past the limit, since one match in a part of the tree would prove nothing.
     fn files(&self) -> &HashMap<String, Vec<PathBuf>> {
         self.0.files.get_or_init(|| {
-            let all = self.roots().into_iter().flat_map(|root| files_under(&root)).flatten();
+            let all = self
+                .roots()
+                .into_iter()
+                .flat_map(|root| files_under(&root, Ignored::ByAny))
+                .flatten();
             let all: Vec<PathBuf> = all.take(MAX_TREE_FILES + 1).collect();
             let mut files: HashMap<String, Vec<PathBuf>> = HashMap::new();
             if all.len() <= MAX_TREE_FILES {

@@ -186,6 +186,20 @@ codes! {
     UntakenBranch: "untaken-branch", Lint(Warn);
     /// A check found no signature that it could read.
     NothingChecked: "nothing-checked", Lint(Warn);
+    /// Root constants are fewer than the shader's buffer needs.
+    TooFewConstants: "too-few-constants", Lint(Warn);
+    /// A static sampler's filter compares and the shader's sampler does not, or the reverse.
+    SamplerKind: "sampler-kind", Lint(Warn);
+    /// A library's export would get signatures that are in conflict, or one that cannot be given.
+    WrongAssociation: "wrong-association", Error;
+    /// The input has no shader of the name that was asked for.
+    NoShader: "no-shader", Error;
+    /// A compiled shader's reflection is cut short or inconsistent, so names or sizes are missing.
+    UnreadableReflection: "unreadable-reflection", Warning;
+    /// Part of a library depends on another, and cannot be judged from it alone.
+    NotVerified: "not-verified", Advice;
+    /// An inferred signature has root descriptors, which have no size to check accesses against.
+    UncheckedBounds: "unchecked-bounds", Advice;
 }
 
 impl Code {

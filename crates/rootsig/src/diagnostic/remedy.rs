@@ -18,6 +18,12 @@ pub enum Setting {
     Target,
     /// The compiler whose bytes to match.
     Compat,
+    /// The global signature to hold shaders against.
+    Signature,
+    /// That an inferred signature keeps buffers in tables.
+    BoundsChecked,
+    /// How to pack a shader's inputs and outputs.
+    Strategy,
 }
 
 impl Setting {
@@ -30,6 +36,9 @@ impl Setting {
             Self::Profile => "profile",
             Self::Target => "target",
             Self::Compat => "compat",
+            Self::Signature => "signature",
+            Self::BoundsChecked => "bounds-checked",
+            Self::Strategy => "strategy",
         }
     }
 }

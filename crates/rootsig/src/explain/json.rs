@@ -8,9 +8,8 @@ use crate::layout::{Layout, Parameter, Record};
 use crate::model::{Node, RecordKind, Registers, RootElement};
 use crate::schema::{Field, Shape};
 
-impl Explanation<'_> {
-    /// One JSON object, without a line end.
-    pub fn to_json(&self) -> String {
+impl Serialize for Explanation<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Self { description, layout, .. } = self;
         let parameters = layout.parameters.iter().enumerate();
         let document = Document {
@@ -23,7 +22,14 @@ impl Explanation<'_> {
             static_samplers: description.static_samplers().map(|it| self.sampler(it)).collect(),
             stages: &self.stages,
         };
-        serde_json::to_string_pretty(&document).expect("every key is a string")
+        document.serialize(serializer)
+    }
+}
+
+impl Explanation<'_> {
+    /// One JSON object, without a line end.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string_pretty(self).expect("every key is a string")
     }
 
     fn parameter(&self, index: usize, parameter: &Parameter) -> ParameterObject<'_> {

@@ -27,6 +27,11 @@ impl Description {
         Self { version, elements, record_kind: RecordKind::default() }
     }
 
+    /// The same signature, with a local one's arguments laid out in this kind of record.
+    pub fn with_record(&self, kind: RecordKind) -> Self {
+        Self { record_kind: kind, ..self.clone() }
+    }
+
     /// The version of the format.
     pub fn version(&self) -> Version {
         self.version

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use crate::choice::{ParseOptionError, choose};
 
 /// What a local signature's arguments are stored in, which decides their layout.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum RecordKind {
     /// A shader record, which begins with a shader's identifier.

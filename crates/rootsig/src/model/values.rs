@@ -372,17 +372,17 @@ impl Filter {
     const COMPARISON_BIT: u32 = 0x80;
 
     /// Whether the filter applies the sampler's comparison function.
-    pub(crate) fn compares(self) -> bool {
+    pub fn compares(self) -> bool {
         self.0 & Self::REDUCTION_BITS == Self::COMPARISON_BIT
     }
 
     /// The same filtering, without comparison, minimum or maximum.
-    pub(crate) fn plain(self) -> Self {
+    pub fn plain(self) -> Self {
         Self(self.0 & !Self::REDUCTION_BITS)
     }
 
     /// The same filtering, as a comparison filter.
-    pub(crate) fn comparing(self) -> Self {
+    pub fn comparing(self) -> Self {
         Self(self.plain().0 | Self::COMPARISON_BIT)
     }
 }

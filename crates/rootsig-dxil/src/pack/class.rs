@@ -1,11 +1,11 @@
 //! What a semantic means at each point of the pipeline.
 
-use super::Side;
+use super::interface::Side;
 use crate::codes::{ComponentType, Interpolation, SemanticKind, Stage};
 
 /// A signature's position in the pipeline. DXIL's points that pack alike are one here.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Point {
+pub(super) enum PipelinePoint {
     VertexInput,
     /// Vertices and control points, between the vertex and the geometry shader.
     Vertex,
@@ -21,7 +21,7 @@ pub(super) enum Point {
 
 /// How an element is packed.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Role {
+pub(super) enum SemanticClass {
     Arbitrary,
     SystemValue,
     TessFactor,
@@ -31,7 +31,7 @@ pub(super) enum Role {
     NoRegister,
 }
 
-impl Role {
+impl SemanticClass {
     /// Ranks never fall from left to right in a row.
     pub fn rank(self) -> u8 {
         match self {
@@ -42,7 +42,7 @@ impl Role {
     }
 }
 
-impl Point {
+impl PipelinePoint {
     pub fn of(stage: Stage, side: Side) -> Self {
         match (stage, side) {
             (Stage::VERTEX, Side::Input) => Self::VertexInput,
@@ -59,15 +59,15 @@ impl Point {
     }
 
     /// `None` if the semantic cannot be here.
-    pub fn role(self, kind: SemanticKind) -> Option<Role> {
+    pub fn class(self, kind: SemanticKind) -> Option<SemanticClass> {
         use SemanticKind as K;
         let is_rasterized = matches!(self, Self::Vertex | Self::GeometryOutput | Self::PixelInput);
         let is_plain_data = matches!(self, Self::VertexInput | Self::Patch);
         Some(match (kind, self) {
             (K::ARBITRARY, Self::Target | Self::Absent) => return None,
-            (K::ARBITRARY, _) | (K::TARGET, Self::Target) => Role::Arbitrary,
-            (K::VERTEX_ID | K::INSTANCE_ID, Self::VertexInput) => Role::SystemValue,
-            (K::INSTANCE_ID, _) if is_rasterized => Role::Arbitrary,
+            (K::ARBITRARY, _) | (K::TARGET, Self::Target) => SemanticClass::Arbitrary,
+            (K::VERTEX_ID | K::INSTANCE_ID, Self::VertexInput) => SemanticClass::SystemValue,
+            (K::INSTANCE_ID, _) if is_rasterized => SemanticClass::Arbitrary,
             (
                 K::POSITION
                 | K::RENDER_TARGET_ARRAY_INDEX
@@ -75,23 +75,25 @@ impl Point {
                 | K::CLIP_DISTANCE
                 | K::CULL_DISTANCE,
                 _,
-            ) if is_plain_data => Role::Arbitrary,
+            ) if is_plain_data => SemanticClass::Arbitrary,
             (K::CLIP_DISTANCE | K::CULL_DISTANCE, _)
                 if is_rasterized || self == Self::MeshVertex =>
             {
-                Role::ClipOrCull
+                SemanticClass::ClipOrCull
             }
-            (K::POSITION, _) if is_rasterized || self == Self::MeshVertex => Role::SystemValue,
+            (K::POSITION, _) if is_rasterized || self == Self::MeshVertex => {
+                SemanticClass::SystemValue
+            }
             (K::RENDER_TARGET_ARRAY_INDEX | K::VIEWPORT_ARRAY_INDEX | K::SHADING_RATE, _)
                 if is_rasterized || self == Self::MeshPrimitive =>
             {
-                Role::SystemValue
+                SemanticClass::SystemValue
             }
-            (K::PRIMITIVE_ID, Self::MeshPrimitive) => Role::SystemValue,
+            (K::PRIMITIVE_ID, Self::MeshPrimitive) => SemanticClass::SystemValue,
             (K::PRIMITIVE_ID | K::IS_FRONT_FACE, Self::GeometryOutput | Self::PixelInput) => {
-                Role::Generated
+                SemanticClass::Generated
             }
-            (K::TESS_FACTOR | K::INSIDE_TESS_FACTOR, Self::Patch) => Role::TessFactor,
+            (K::TESS_FACTOR | K::INSIDE_TESS_FACTOR, Self::Patch) => SemanticClass::TessFactor,
 
             (K::VIEW_ID, _)
             | (K::START_VERTEX_LOCATION | K::START_INSTANCE_LOCATION, Self::VertexInput)
@@ -122,7 +124,7 @@ impl Point {
             | (
                 K::DISPATCH_THREAD_ID | K::GROUP_ID | K::GROUP_INDEX | K::GROUP_THREAD_ID,
                 Self::Absent,
-            ) => Role::NoRegister,
+            ) => SemanticClass::NoRegister,
             _ => return None,
         })
     }

@@ -1,0 +1,155 @@
+//! Explains a signature with its shaders' names, or a library with its exports.
+
+use std::fmt;
+
+use rootsig::container::Container;
+use rootsig::diagnostic::{Code, Diagnostic, Report, Severity};
+use rootsig::explain::Explanation;
+use rootsig::{Description, RootSignature};
+use rootsig_shader::{Overview, Shader, Verifier};
+
+use super::file::{ShaderFile, holds_shader};
+use super::library::Assembly;
+use crate::loaded::Loaded;
+use crate::origin::Origin;
+use crate::project::Project;
+
+/// What an input was found to be, explained. It displays as text.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Explained<'a> {
+    /// One signature.
+    Signature(Explanation<'a>),
+    /// A library's exports and signatures.
+    Library(Overview<'a>),
+}
+
+impl Explained<'_> {
+    /// One JSON object, without a line end.
+    pub fn to_json(&self) -> String {
+        match self {
+            Self::Signature(explanation) => explanation.to_json(),
+            Self::Library(overview) => overview.to_json(),
+        }
+    }
+}
+
+impl fmt::Display for Explained<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Signature(explanation) => explanation.fmt(out),
+            Self::Library(overview) => overview.fmt(out),
+        }
+    }
+}
+
+impl Project {
+    /// Explains an input, and has `finish` make of that what is to be kept.
+    ///
+    /// A signature shows the names that `shaders` give its slots, or without any, those of the
+    /// shader that embeds it. A library in which no signature is chosen shows its exports.
+    pub fn explain<T>(
+        &self,
+        origin: &Origin,
+        shaders: &[Origin],
+        finish: impl FnOnce(Explained<'_>) -> T,
+    ) -> (Option<T>, Vec<Report>) {
+        let mut reports = Vec::new();
+        let result = match self.own_shader(origin).filter(|_| shaders.is_empty()) {
+            Some(file) if file.module.library.is_some() => {
+                self.explain_library(&file, &mut reports, finish)
+            }
+            own => {
+                let mut loaded = self.load(origin);
+                let description = loaded.description();
+                reports.append(&mut loaded.reports);
+                let files = self.naming_files(own, shaders, &loaded, &mut reports);
+                description.zip(files).map(|(it, files)| self.explain_signature(it, &files, finish))
+            }
+        };
+        (result, reports)
+    }
+
+    /// The shader or library that the input is, unless it is a signature that is chosen in it.
+    /// Whatever goes wrong here, loading the signature is left to report.
+    fn own_shader(&self, origin: &Origin) -> Option<ShaderFile> {
+        let container = self.container(origin).ok().filter(holds_shader)?;
+        let subobjects =
+            rootsig_dxil::subobjects(&Container::parse(&container.bytes).ok()?).ok()?;
+        let mut names = origin.name().into_iter().chain(self.request.entry.as_deref());
+        if names.any(|name| subobjects.iter().any(|it| it.name == name)) {
+            return None;
+        }
+        let file = self.shaders(origin).ok()?.pop()?;
+        (file.module.library.is_none() || !subobjects.is_empty()).then_some(file)
+    }
+
+    fn explain_library<T>(
+        &self,
+        file: &ShaderFile,
+        reports: &mut Vec<Report>,
+        finish: impl FnOnce(Explained<'_>) -> T,
+    ) -> Option<T> {
+        reports.extend_from_slice(&file.warnings);
+        let assembly = Assembly::new(self, file, &[], reports)?;
+        let state = assembly.state_object();
+        reports.extend(assembly.reports(state.check_associations()).into_iter().map(as_warning));
+        Some(finish(Explained::Library(state.explain())))
+    }
+
+    /// The files whose names to show. `None` if one that was asked for cannot be read.
+    fn naming_files(
+        &self,
+        own: Option<ShaderFile>,
+        shaders: &[Origin],
+        loaded: &Loaded,
+        reports: &mut Vec<Report>,
+    ) -> Option<Vec<ShaderFile>> {
+        let mut files: Vec<ShaderFile> = own.into_iter().collect();
+        for origin in shaders {
+            files.extend(self.shaders_named(origin, None).map_err(|it| reports.extend(it)).ok()?);
+        }
+        for file in &files {
+            reports.extend_from_slice(&file.warnings);
+            // A library's resources are shared out between two signatures.
+            if let (Some(signature), Some(entry), None) =
+                (&loaded.signature, &loaded.entry, &file.module.library)
+            {
+                reports.extend(
+                    unbound(signature, file).into_iter().map(|it| as_warning(entry.locate(it))),
+                );
+            }
+        }
+        Some(files)
+    }
+
+    fn explain_signature<T>(
+        &self,
+        mut description: Description,
+        files: &[ShaderFile],
+        finish: impl FnOnce(Explained<'_>) -> T,
+    ) -> T {
+        let kind = files.iter().find_map(|file| file.module.record_kind());
+        if let Some(kind) = self.request.record.or(kind) {
+            description = description.with_record(kind);
+        }
+        let mut explanation = description.explain();
+        for shader in files.iter().flat_map(|file| &file.module.shaders) {
+            shader.name_slots(&mut explanation);
+        }
+        finish(Explained::Signature(explanation))
+    }
+}
+
+/// The resources that have no slot to be shown at.
+fn unbound(signature: &RootSignature, file: &ShaderFile) -> Vec<Diagnostic> {
+    let mut verifier = Verifier::new(signature);
+    let check = |shader: &Shader| verifier.check(&file.name(), shader);
+    let diagnostics = file.module.shaders.iter().flat_map(check).map(|it| it.diagnostic);
+    diagnostics.filter(|it| it.code == Code::Unbound).collect()
+}
+
+/// What is wrong does not keep the rest from being shown.
+fn as_warning(report: Report) -> Report {
+    report.with_severity(Severity::Warning)
+}

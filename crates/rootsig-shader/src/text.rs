@@ -1,0 +1,103 @@
+//! A module as a person reads it.
+
+use rootsig::RootFlags;
+use rootsig_text::table::align;
+use rootsig_text::{count, printable, row};
+
+use crate::buffer::Member;
+use crate::library::Library;
+use crate::module::{Module, Shader};
+use crate::resource::Resource;
+
+impl Module {
+    /// Each shader with its resources, and then a library's subobjects.
+    pub fn to_text(&self) -> String {
+        let shader = |shader: &Shader| {
+            format!("{}\n{}", printable(&shader.title()), shader.resource_table("  "))
+        };
+        let mut sections: Vec<String> = self.shaders.iter().map(shader).collect();
+        if sections.is_empty() {
+            sections.push("no shaders\n".to_owned());
+        }
+        let subobjects = self.library.as_ref().map(subobject_rows).unwrap_or_default();
+        if !subobjects.is_empty() {
+            sections.push(format!("subobjects\n{}", align("  ", &subobjects)));
+        }
+        sections.join("\n")
+    }
+}
+
+impl Shader {
+    /// A line for each resource, with a constant buffer's members under it.
+    pub fn resource_table(&self, indent: &str) -> String {
+        let rows: Vec<_> = self.resources.iter().map(|it| resource_row(it)).collect();
+        let mut out = String::new();
+        for (line, resource) in align(indent, &rows).split_inclusive('\n').zip(&self.resources) {
+            let mut members = Vec::new();
+            push_member_rows(&mut members, &resource.buffer.members, 0, "");
+            out += line;
+            out += &align(&format!("{indent}    "), &members);
+        }
+        for (flag, heap) in [
+            (RootFlags::CBV_SRV_UAV_HEAP_DIRECTLY_INDEXED, "ResourceDescriptorHeap"),
+            (RootFlags::SAMPLER_HEAP_DIRECTLY_INDEXED, "SamplerDescriptorHeap"),
+        ] {
+            if self.heap_flags.contains(flag) {
+                out += &format!("{indent}indexes {heap}\n");
+            }
+        }
+        if !self.imports.is_empty() {
+            out += &format!("{indent}imports {}\n", printable(&self.imports.join(", ")));
+        }
+        if out.is_empty() { format!("{indent}none\n") } else { out }
+    }
+}
+
+fn resource_row(resource: &Resource) -> Vec<String> {
+    let place = resource.registers().map_or("no register".to_owned(), |it| it.to_string());
+    let type_name = match &resource.buffer.struct_name {
+        Some(name) => format!("ConstantBuffer<{name}>"),
+        None => resource.type_name(),
+    };
+    let size = match (resource.buffer.bytes, resource.buffer.least_bytes(), resource.stride) {
+        (Some(bytes), ..) => count(bytes, "byte"),
+        (_, Some(least), _) => format!("at least {least} bytes"),
+        (.., Some(stride)) => format!("stride {stride}"),
+        _ => String::new(),
+    };
+    row![place, type_name, resource.name.as_deref().unwrap_or_default(), size]
+}
+
+/// Offsets count from the start of the buffer, and are those of an array's first element.
+fn push_member_rows(rows: &mut Vec<Vec<String>>, members: &[Member], start: u32, indent: &str) {
+    for member in members {
+        let offset = start.saturating_add(member.offset);
+        let width = member.bits.map(|bits| format!(" : {bits}")).unwrap_or_default();
+        rows.push(row![
+            format!("+{offset}"),
+            format!("{indent}{}", member.data_type),
+            format!("{indent}{}{width}", member.name)
+        ]);
+        push_member_rows(rows, member.data_type.members(), offset, &format!("{indent}  "));
+    }
+}
+
+fn subobject_rows(library: &Library) -> Vec<Vec<String>> {
+    let mut rows = Vec::new();
+    for signature in &library.signatures {
+        rows.push(row![signature.name, format!("{} root signature", signature.scope)]);
+    }
+    for group in &library.hit_groups {
+        let shaders: Vec<&str> = group.shaders().collect();
+        rows.push(row![group.name, "hit group", shaders.join(", ")]);
+    }
+    for association in &library.associations {
+        let exports = match &association.exports[..] {
+            [] => "any export that has no other".to_owned(),
+            exports => exports.join(", "),
+        };
+        let meaning = format!("{} with {exports}", association.subobject);
+        rows.push(row![association.name, "association", meaning]);
+    }
+    rows
+}

@@ -1,0 +1,133 @@
+//! Holds one shader against the signatures that it gets.
+
+use rootsig::diagnostic::{Code, Diagnostic, Span};
+use rootsig::limits::MAX_DIAGNOSTICS;
+use rootsig::{Registers, RootConstants, RootElement, StaticSampler};
+use rootsig_text::{count, quote};
+
+use super::slots::{Slot, Slots};
+use super::usage::Usage;
+use super::{flags, miss};
+use crate::finding::Finding;
+use crate::module::Shader;
+use crate::resource::Resource;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Fit<'a> {
+    pub file: &'a str,
+    pub shader: &'a Shader,
+    pub global: Option<&'a Slots>,
+    pub local: Option<&'a Slots>,
+}
+
+impl Fit<'_> {
+    /// Every way in which the signatures do not fit.
+    pub fn check(&self, usage: &mut Usage) -> Vec<Finding> {
+        let mut findings = flags::check(self.file, self.shader, self.global);
+        for (index, resource) in self.shader.resources.iter().enumerate() {
+            if findings.len() >= MAX_DIAGNOSTICS {
+                break;
+            }
+            let unassigned = resource.register.is_none().then(|| self.unassigned(resource));
+            let misfits = resource.required().filter_map(|it| self.misfit(resource, it, usage));
+            for finding in unassigned.into_iter().chain(misfits).take(MAX_DIAGNOSTICS) {
+                findings.push(Finding { resource: Some(index), ..finding });
+            }
+        }
+        findings
+    }
+
+    fn signatures(&self) -> impl Iterator<Item = &Slots> + Clone {
+        self.global.into_iter().chain(self.local)
+    }
+
+    fn unassigned(&self, resource: &Resource) -> Finding {
+        let message = format!(
+            "{} uses {}, which has no register, so no signature can bind it; \
+             declare it with `register`, or compile with `-auto-binding-space`",
+            self.shader.subject(self.file),
+            resource.mention(None)
+        );
+        Finding::new(Diagnostic::new(Code::Unbound, Span::WHOLE, message), None)
+    }
+
+    fn misfit(&self, resource: &Resource, needed: Registers, usage: &mut Usage) -> Option<Finding> {
+        let uses = || {
+            let shown = resource.registers().filter(|_| resource.used_registers.is_none());
+            let mention = resource.mention(shown.or(Some(needed)));
+            format!("{} uses {mention}", self.shader.subject(self.file))
+        };
+        let holder =
+            self.signatures().find_map(|slots| Some((slots, slots.holding(self.shader, needed)?)));
+        let Some((slots, slot)) = holder else {
+            return Some(miss::explain(&uses(), self.shader, needed, self.signatures()));
+        };
+        if let Some(parameter) = slot.parameter {
+            usage.record(slots, parameter, self.shader.stage);
+        }
+        let mut diagnostic = unsuited(resource, slots, slot)?;
+        diagnostic.message.insert_str(0, &uses());
+        Some(Finding::new(diagnostic, Some(slots.number)))
+    }
+}
+
+/// Why the slot that has a resource's register is wrong for it, as the end of a sentence.
+fn unsuited(resource: &Resource, slots: &Slots, slot: &Slot) -> Option<Diagnostic> {
+    let binder = || slots.mention_parameter(slot.parameter);
+    match slot.element {
+        RootElement::RootDescriptor(_) if !resource.fits_root_descriptor() => {
+            let message = format!(
+                ", which a root descriptor cannot hold; make {} a `DescriptorTable`",
+                binder()
+            );
+            let note = "a root SRV or UAV holds a raw or structured buffer without a counter, \
+                        or an acceleration structure";
+            let diagnostic = Diagnostic::new(Code::NeedsTable, slot.span, message);
+            Some(diagnostic.with_caption("a root descriptor").with_note(note))
+        }
+        RootElement::RootConstants(it) => too_few_constants(resource, &it, slot.span, binder),
+        RootElement::StaticSampler(it) => wrong_filter(resource, &it, slot.span, binder),
+        _ => None,
+    }
+}
+
+fn too_few_constants(
+    resource: &Resource,
+    constants: &RootConstants,
+    span: Span,
+    binder: impl Fn() -> String,
+) -> Option<Diagnostic> {
+    let buffer = &resource.buffer;
+    let given_bytes = 4 * u64::from(constants.num_constants);
+    let bytes = buffer.least_bytes().filter(|&bytes| u64::from(bytes) > given_bytes)?;
+    let at_least = if buffer.bytes.is_some() { "" } else { "at least " };
+    let consequence = match buffer.first_member_past(given_bytes) {
+        Some(member) => format!(", so {} runs past the end", quote(&member.name)),
+        None => String::new(),
+    };
+    let message = format!(
+        ", which has {at_least}{bytes} bytes, but {} has {}{consequence}; \
+         it needs {at_least}`num32BitConstants = {}`",
+        binder(),
+        count(constants.num_constants, "constant"),
+        bytes.div_ceil(4)
+    );
+    let diagnostic = Diagnostic::new(Code::TooFewConstants, span, message);
+    Some(diagnostic.with_caption(format!("holds {given_bytes} bytes")))
+}
+
+fn wrong_filter(
+    resource: &Resource,
+    sampler: &StaticSampler,
+    span: Span,
+    binder: impl Fn() -> String,
+) -> Option<Diagnostic> {
+    let filter = sampler.filter;
+    let compares = resource.compares.filter(|&compares| compares != filter.compares())?;
+    let (behaviour, suitable) = match compares {
+        true => ("does not compare", filter.comparing()),
+        false => ("compares", filter.plain()),
+    };
+    let message = format!(", but {} has `{filter}`, which {behaviour}; use `{suitable}`", binder());
+    Some(Diagnostic::new(Code::SamplerKind, span, message).with_caption(behaviour))
+}

@@ -1,0 +1,69 @@
+//! What a shader needs of the global signature's flags.
+
+use rootsig::RootFlags;
+use rootsig::diagnostic::{Code, Diagnostic, Span};
+
+use super::slots::Slots;
+use crate::finding::Finding;
+use crate::module::Shader;
+
+pub(super) fn check(file: &str, shader: &Shader, global: Option<&Slots>) -> Vec<Finding> {
+    let flags = global.map_or(RootFlags::empty(), |slots| slots.flags);
+    let mut findings = Vec::new();
+    let mut report = |code: Code, problem: String| {
+        findings.push(at_flags(global, code, format!("{} {problem}", shader.subject(file))));
+    };
+
+    let denial = shader.stage.map_or(RootFlags::empty(), |it| flags & it.visibility().deny_flag());
+    if !denial.is_empty()
+        && let Some(resource) = shader.resources.iter().find(|it| it.required().next().is_some())
+    {
+        let used = resource.mention(resource.registers());
+        report(
+            Code::DeniedStage,
+            format!("uses {used}, but `{denial}` shuts it out; remove the flag"),
+        );
+    }
+    let missing = shader.heap_flags - flags;
+    if !missing.is_empty() {
+        report(Code::NeedsHeapFlag, format!("indexes a descriptor heap; {}", add(global, missing)));
+    }
+    let input_layout = RootFlags::ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT;
+    if shader.reads_vertex_buffers
+        && !flags.intersects(input_layout | RootFlags::LOCAL_ROOT_SIGNATURE)
+    {
+        report(Code::PipelineFlags, format!("reads vertex buffers; {}", add(global, input_layout)));
+    }
+    findings
+}
+
+/// For a shader outside a state object, where a local signature has no place.
+pub(super) fn refuse_local(file: &str, shader: &Shader, slots: &Slots) -> Option<Finding> {
+    slots.flags.contains(RootFlags::LOCAL_ROOT_SIGNATURE).then(|| {
+        let message =
+            format!("{} needs a global signature, and this one is local", shader.subject(file));
+        at_flags(Some(slots), Code::PipelineFlags, message)
+    })
+}
+
+/// Advice to add flags.
+fn add(global: Option<&Slots>, flags: RootFlags) -> String {
+    let Some(slots) = global else {
+        return format!("give it a global signature with `RootFlags({flags})`");
+    };
+    match (slots.flags_span, &slots.name) {
+        (Some(_), None) => format!("add `{flags}` to `RootFlags`"),
+        (Some(_), Some(_)) => format!("add `{flags}` to `RootFlags` in {}", slots.mention()),
+        (None, None) => format!("add `RootFlags({flags})`"),
+        (None, Some(_)) => format!("add `RootFlags({flags})` to {}", slots.mention()),
+    }
+}
+
+fn at_flags(global: Option<&Slots>, code: Code, message: String) -> Finding {
+    let diagnostic = match global.map(|slots| slots.flags_span) {
+        Some(Some(span)) => Diagnostic::new(code, span, message).with_caption("the flags"),
+        Some(None) => Diagnostic::new(code, Span::at(0), message).with_caption("in this signature"),
+        None => Diagnostic::new(code, Span::WHOLE, message),
+    };
+    Finding::new(diagnostic, global.map(|slots| slots.number))
+}
