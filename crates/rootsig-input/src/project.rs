@@ -11,6 +11,7 @@ use rootsig_hlsl::{Finder, Wanted};
 use rootsig_text::quote;
 
 use crate::arrays;
+use crate::checked::InVariant;
 use crate::document::Document;
 use crate::files::Files;
 use crate::form::Form;
@@ -42,8 +43,19 @@ pub(crate) struct Configured {
     /// Those of the variant that was asked for, or else those that all variants share.
     pub settings: Arc<Settings>,
     /// Every variant's, unless one was asked for.
-    #[cfg_attr(not(feature = "trees"), expect(dead_code))]
     pub variants: Vec<(Arc<str>, Arc<Settings>)>,
+}
+
+impl Configured {
+    /// The settings of each variant, or the only ones.
+    #[cfg_attr(not(feature = "trees"), expect(dead_code))]
+    pub fn each_variant(&self) -> impl Iterator<Item = (Option<InVariant>, &Arc<Settings>)> {
+        let of = self.variants.len();
+        let named = self.variants.iter();
+        let named =
+            named.map(move |(name, it)| (Some(InVariant { name: Arc::clone(name), of }), it));
+        named.chain((of == 0).then_some((None, &self.settings)))
+    }
 }
 
 /// An input that has been read.

@@ -83,6 +83,19 @@ fn a_header_that_needs_its_includers_macros_is_judged_through_them() {
 }
 
 #[test]
+fn so_is_one_whose_own_include_only_its_includers_find() {
+    let folder = Folder::new()
+        .with("common/body.hlsli", user("config.h"))
+        .with("a/config.h", macro_of("CBV(b0)"))
+        .with("b/config.h", macro_of("CBV(b1)"));
+    for name in ["a/main.hlsl", "b/main.hlsl"] {
+        folder.write(name, "#include \"../common/body.hlsli\"");
+    }
+    let run = folder.rootsig(&["check", "."]).succeeds();
+    assert_eq!(run.stderr, "checked 1 signature in 3 files: 0 errors, 0 warnings\n");
+}
+
+#[test]
 fn so_is_a_macro_that_no_attribute_uses() {
     let folder = Folder::new().with("rs.hlsli", "#define RS \"CBV(b0), \" EXTRA\n").with(
         "a.hlsl",

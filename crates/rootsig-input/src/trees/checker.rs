@@ -1,18 +1,17 @@
 //! Checks files and folders: every signature, in every variant.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rootsig::Purpose;
-use rootsig::diagnostic::{Code, Diagnostic, Report, Setting, Severity, Source};
+use rootsig::diagnostic::{Code, Diagnostic, Report, Severity, Source};
 use rootsig_hlsl::{Finder, Wanted};
 use rootsig_text::count;
 
 use super::members::{Member, as_folder};
 use super::parallel::in_parallel;
-use super::tree::{Includers, Tree};
-use crate::checked::{Checked, Finding, InVariant, Judged, Place, place};
+use super::tree::Tree;
+use crate::checked::Checked;
 use crate::document::Document;
 use crate::entry::Entry;
 use crate::files::Files;
@@ -21,6 +20,9 @@ use crate::project::{Configured, Job, Project};
 use crate::request::Request;
 use crate::settings::Settings;
 use crate::survey::{Survey, Verdict};
+
+/// The includers through which a header is judged after each keystroke.
+const INCLUDERS_PER_EDIT: usize = 8;
 
 /// Reads inputs to judge them rather than to build them. So a missing header only warns, and one
 /// that has a single match in the [`Tree`] is used.
@@ -34,7 +36,7 @@ use crate::survey::{Survey, Verdict};
 /// ```
 pub struct Checker {
     pub(super) project: Project,
-    tree: Tree,
+    pub(super) tree: Tree,
 }
 
 /// One input, as an editor needs it.
@@ -91,7 +93,7 @@ impl Checker {
             match self.project.job(&member.origin) {
                 Ok(job) => {
                     let mut checked = self.check_variants(&job, interest, |_, _| {});
-                    self.judge_through_includers(&job.input.path, &mut checked);
+                    self.judge_through_includers(&job.input.path, &mut checked, usize::MAX);
                     checked
                 }
                 Err(reports) => Checked::of_reports(reports, &self.project.finder),
@@ -142,7 +144,8 @@ impl Checker {
                             examined.settings = Arc::clone(settings);
                         }
                     });
-                let includers = self.judge_through_includers(&job.input.path, &mut checked);
+                let includers =
+                    self.judge_through_includers(&job.input.path, &mut checked, INCLUDERS_PER_EDIT);
                 examined.dependencies.extend(includers.iter().map(|it| finder.identity(it)));
                 checked
             }
@@ -160,7 +163,7 @@ impl Checker {
         mut keep: impl FnMut(Document, &Arc<Settings>),
     ) -> Checked {
         let mut checked = Checked::default();
-        for (variant, settings) in variants(&job.configured) {
+        for (variant, settings) in job.configured.each_variant() {
             let wanted = job.name.map_or(Wanted::Checkable, Wanted::Named);
             let mut document = job.input.open(wanted, settings, &self.project.finder);
             narrow(&mut document, job.name, interest, settings);
@@ -169,78 +172,6 @@ impl Checker {
             keep(document, settings);
         }
         checked
-    }
-
-    /// Replaces what a header says for want of its includers' macros by what those say of it.
-    /// Gives the includers that were asked.
-    pub(super) fn judge_through_includers(
-        &self,
-        header: &Path,
-        checked: &mut Checked,
-    ) -> &[Arc<Path>] {
-        let is_wanting = |signature: &&Judged| signature.findings.iter().any(lacks_macro);
-        let wanting: HashSet<Place> =
-            checked.signatures.iter().filter(is_wanting).map(|it| it.declared.clone()).collect();
-        if wanting.is_empty() && !checked.findings.iter().any(lacks_macro) {
-            return &[];
-        }
-        let includers = self.includers(header);
-        if includers.is_empty() {
-            return &[];
-        }
-        let mut through = Checked::default();
-        for includer in includers.iter().filter(|_| !wanting.is_empty()) {
-            through.merge(self.check_as_seen_by(includer, &wanting), None);
-        }
-        checked.findings.retain(|finding| !lacks_macro(finding));
-        let judged: HashSet<&Place> = through.signatures.iter().map(|it| &it.declared).collect();
-        checked.signatures.retain(|signature| !judged.contains(&signature.declared));
-        checked.merge(through, None);
-        includers
-    }
-
-    fn check_as_seen_by(&self, includer: &Path, signatures: &HashSet<Place>) -> Checked {
-        let Project { finder, .. } = &self.project;
-        let origin = Origin::File(includer.to_owned());
-        let mut checked = Checked::default();
-        let Ok(job) = self.project.job(&origin) else { return checked };
-        for (variant, settings) in variants(&job.configured) {
-            let mut document = job.input.open(Wanted::All, settings, finder);
-            // A macro that this includer uses as a part is judged in that signature.
-            let parts =
-                document.entries.iter().filter_map(Entry::in_hlsl).flat_map(|it| it.parts());
-            checked.parts.extend(parts.map(|part| place(finder, &part)));
-            document.entries.retain(|entry| {
-                let parts = entry.in_hlsl().into_iter().flat_map(|it| it.parts());
-                let mut places = parts.chain([entry.location().clone()]);
-                places.any(|location| signatures.contains(&place(finder, &location)))
-            });
-            document.reports.clear();
-            checked.merge(document.check(&settings.options, finder), variant.as_ref());
-        }
-        checked
-    }
-
-    /// The source files of the tree that include a header in some variant.
-    fn includers(&self, header: &Path) -> &[Arc<Path>] {
-        let Project { finder, .. } = &self.project;
-        self.tree.includers(&finder.identity(header), |files| {
-            let mut includers = Includers::new();
-            for path in files.into_iter().filter(|path| self.project.is_source(path)) {
-                let origin = Origin::File(path.to_owned());
-                let Ok(job) = self.project.job(&origin) else { continue };
-                let open = |(_, settings)| job.input.open(Wanted::Main, settings, finder).headers;
-                let headers =
-                    variants(&job.configured).map(|(name, it)| (name, &**it)).flat_map(open);
-                let headers: HashSet<PathBuf> =
-                    headers.map(|it| finder.identity(it.path())).collect();
-                let path = Arc::from(path);
-                for header in headers {
-                    includers.entry(header).or_default().push(Arc::clone(&path));
-                }
-            }
-            includers
-        })
     }
 
     fn nothing_checked(&self, origin: &Origin, verdict: &Verdict) -> Option<Report> {
@@ -264,20 +195,6 @@ impl Checker {
             message,
         ))
     }
-}
-
-/// The settings of each variant, or the only ones.
-pub(super) fn variants(
-    configured: &Configured,
-) -> impl Iterator<Item = (Option<InVariant>, &Arc<Settings>)> {
-    let of = configured.variants.len();
-    let named = configured.variants.iter();
-    let named = named.map(move |(name, it)| (Some(InVariant { name: Arc::clone(name), of }), it));
-    named.chain((of == 0).then_some((None, &configured.settings)))
-}
-
-fn lacks_macro(finding: &Finding) -> bool {
-    finding.report.remedy.as_ref().is_some_and(|remedy| remedy.setting == Setting::Define)
 }
 
 /// Leaves a document with the signatures and the reports that are of interest.

@@ -10,7 +10,7 @@ use rootsig_text::row;
 use rootsig_text::table::align;
 use serde::Serialize;
 
-use super::checker::{Checker, variants};
+use super::checker::Checker;
 use super::members::Member;
 use super::parallel::in_parallel;
 use crate::checked::{Checked, place};
@@ -82,7 +82,7 @@ impl Checker {
                 return Contents { checked: Checked::of_reports(reports, finder), ..contents };
             }
         };
-        for (variant, settings) in variants(&job.configured) {
+        for (variant, settings) in job.configured.each_variant() {
             let mut document =
                 job.input.open(job.name.map_or(Wanted::All, Wanted::Named), settings, finder);
             if !member.is_named() && document.is_unrelated() {
@@ -101,7 +101,7 @@ impl Checker {
                 location: entry.location().clone(),
             }));
         }
-        self.judge_through_includers(&job.input.path, &mut contents.checked);
+        self.judge_through_includers(&job.input.path, &mut contents.checked, usize::MAX);
         contents.complaint.take_if(|_| !contents.signatures.is_empty());
         contents
     }

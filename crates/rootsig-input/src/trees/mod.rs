@@ -2,6 +2,7 @@
 
 mod batch;
 mod checker;
+mod includers;
 mod list;
 mod members;
 mod mend;
