@@ -75,6 +75,10 @@ impl Places {
         doubts == FieldSet::default() || !fields.iter().any(|&field| doubts.contains(field))
     }
 
+    pub fn doubts_mut(&mut self, index: usize) -> &mut FieldSet {
+        &mut self.elements[index].doubts
+    }
+
     fn marks(&self, index: usize, field: Field) -> impl Iterator<Item = &Mark> {
         let marks = &self.marks[self.elements[index].marks.clone()];
         marks.iter().filter(move |mark| mark.field == field)

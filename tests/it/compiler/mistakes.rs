@@ -3,7 +3,6 @@
 use rootsig::diagnostic::Diagnostic;
 
 use super::diagnostics;
-use crate::support::compile;
 
 fn mistakes(text: &str) -> Vec<Diagnostic> {
     diagnostics(text, &Default::default()).into_iter().filter(Diagnostic::is_error).collect()
@@ -21,24 +20,109 @@ fn reports(text: &str, wanted: &[(&str, &str)]) {
 fn one_slip_in_punctuation_is_one_error() {
     for (text, culprit) in [
         ("CBV(b0) SRV(t0)", "SRV(t0)"),
-        ("CBV(b0, SRV(t0), UAV(u0)", "CBV"),
         ("CBV b0), SRV(t0)", "CBV"),
         ("CBV b0, SRV(t0)", "CBV"),
         ("CBV(b0)), SRV(t0)", ")"),
-        ("CBV((b0), SRV(t0)", "("),
+        ("CBV((b0), SRV(t0)", "(b0)"),
         ("CBV(b0) | SRV(t0)", "|"),
         ("CBV[b0], SRV(t0)", "["),
         ("\"CBV(b0), SRV(t0)\"", "\""),
         ("CBV(b0),, SRV(t0)", ","),
         ("CBV(b0, space == 1)", "="),
         ("RootFlags(ALLOW_STREAM_OUTPUT |)", "|"),
-        ("DescriptorTable(SRV(t0), DescriptorTable(Sampler(s0))", "DescriptorTable"),
-        ("DescriptorTable(SRV(t0, numDescriptors = (4), space = 1))", "("),
-        ("DescriptorTable(SRV(t0, numDescriptors = 2 * 4))", "*"),
+        ("DescriptorTable(SRV(t0, numDescriptors = (4, space = 1))", "("),
+        ("DescriptorTable((SRV(t0)))", "("),
+        ("DescriptorTable(SRV(t0)), Sampler(s0, offset = 1))", ")"),
+        ("CBV(, space = 1)", ","),
     ] {
         reports(text, &[("syntax", culprit)]);
     }
-    reports("DescriptorTable(SRV(t0-t3))", &[("wrong-register", "t0-")]);
+}
+
+#[test]
+fn leaving_out_any_one_token_is_one_error() {
+    let tokens: Vec<&str> = "RootFlags ( ALLOW_STREAM_OUTPUT | DENY_HULL_SHADER_ROOT_ACCESS ) , \
+        RootConstants ( num32BitConstants = 4 , b0 ) , CBV ( b0 , space = 1 ) , \
+        DescriptorTable ( SRV ( t0 , numDescriptors = 2 ) , \
+        UAV ( u0 , flags = DESCRIPTORS_VOLATILE ) , visibility = SHADER_VISIBILITY_PIXEL ) , \
+        SRV ( t0 , visibility = SHADER_VISIBILITY_VERTEX ) , \
+        DescriptorTable ( Sampler ( s0 ) ) , StaticSampler ( s1 , maxLOD = 1.5 )"
+        .split(' ')
+        .collect();
+    reports(&tokens.join(" "), &[]);
+    for index in 0..tokens.len() {
+        let text = [&tokens[..index], &tokens[index + 1..]].concat().join(" ");
+        assert_eq!(mistakes(&text).len(), 1, "{text}");
+    }
+}
+
+#[test]
+fn an_expression_is_one_error() {
+    for (value, culprit) in [
+        ("(8)", "(8)"),
+        ("4 + 4", "4 + 4"),
+        ("2 * 4", "*"),
+        ("1 << 3", "<"),
+        ("((1 + 1) * 4)", "((1 + 1) * 4)"),
+        ("sizeof(Push) / 4", "sizeof(Push) / 4"),
+        ("max(4, 8)", "max(4, 8)"),
+    ] {
+        let text = format!("RootConstants(num32BitConstants = {value}, b0), CBV(b1)");
+        reports(&text, &[("syntax", culprit)]);
+        assert!(mistakes(&text)[0].message.contains(&format!("`{value}`")), "{text}");
+    }
+}
+
+#[test]
+fn a_form_from_elsewhere_is_one_error_that_gives_the_form_here() {
+    for (text, culprit, advice) in [
+        ("CBV(register(b1))", "register(b1)", "`b1`"),
+        ("CBV(register(b1, space2)), CBV(b1)", "register(b1, space2)", "`b1, space = 2`"),
+        ("DescriptorTable(SRV(t0-t3))", "t0-t3", "`t0, numDescriptors = 4`"),
+        ("Static Sampler(s0)", "Static Sampler", "`StaticSampler`"),
+        ("Descriptor Table(Sampler(s0))", "Descriptor Table", "`DescriptorTable`"),
+        ("RootConstants(b0, num 32 Bit Constants = 1)", "num 32 Bit Constants", "`num32Bit"),
+        ("RootFlags(SAMPLER HEAP DIRECTLY INDEXED)", "SAMPLER HEAP DIRECTLY INDEXED", "_HEAP_"),
+        ("ConstantBuffer(b1)", "ConstantBuffer", "`CBV`?"),
+        ("PushConstants(b0)", "PushConstants", "`RootConstants`?"),
+        ("RWStructuredBuffer(u0)", "RWStructuredBuffer", "`UAV`?"),
+        ("Texture2D(t0, numDescriptors = 4)", "Texture2D", "`SRV`?"),
+        ("SamplerState(s0, filter = FILTER_ANISOTROPIC)", "SamplerState", "`StaticSampler`?"),
+        ("Table(SRV(t0, offset = 1), Sampler(s0))", "Table", "`DescriptorTable`?"),
+        ("RootSignature(CBV(b0), StaticSampler(s0))", "RootSignature", "expected `CBV`"),
+    ] {
+        let [mistake] = &mistakes(text)[..] else { panic!("{text}: {:#?}", mistakes(text)) };
+        assert_eq!(&text[mistake.place.range()], culprit);
+        assert!(mistake.message.contains(advice), "{}", mistake.message);
+    }
+}
+
+#[test]
+fn a_missing_parenthesis_is_shown_where_it_most_likely_belongs() {
+    for marked in [
+        "CBV(b0^, SRV(t0), UAV(u0)",
+        "DescriptorTable(SRV(t0, numDescriptors = 2^, UAV(u0)), CBV(b0)",
+        "DescriptorTable(SRV(t0)^, DescriptorTable(Sampler(s0))",
+        "DescriptorTable(SRV(t0), UAV(u0)^, StaticSampler(s0)",
+        "DescriptorTable(Sampler(s0)^, CBV(b0), SRV(t0)",
+        "DescriptorTable(SRV(t0), visibility = SHADER_VISIBILITY_ALL^, CBV(b0), UAV(u0)",
+        "DescriptorTable(SRV(t0), visibility = SHADER_VISIBILITY_ALL, UAV(u0, offset = 1)^",
+        "DescriptorTable(SRV(t0^, visibility = SHADER_VISIBILITY_ALL), CBV(b0)",
+        "DescriptorTable(SRV(t0), UAV(u0^, visibility = SHADER_VISIBILITY_ALL), CBV(b0)",
+        "DescriptorTable(SRV(t0)^, CBV(b0, visibility = SHADER_VISIBILITY_ALL), UAV(u0)",
+    ] {
+        let text = marked.replace('^', "");
+        let places: Vec<usize> = mistakes(&text).iter().map(|it| it.place.start()).collect();
+        assert_eq!(places, [marked.find('^').unwrap()], "{marked}");
+    }
+}
+
+#[test]
+fn the_example_in_the_recovery_module_holds() {
+    reports(
+        "DescriptorTable(SRV(t0), StaticSampler(s0)), CBV(b0), space = 1)",
+        &[("misplaced-element", "StaticSampler"), ("syntax", "space = 1")],
+    );
 }
 
 #[test]
@@ -101,46 +185,4 @@ fn the_compilers_misreadings_are_errors() {
     reports("CBV(b1e1), CBV(b1_0)", &[("wrong-register", "b1e1"), ("wrong-register", "b1_0")]);
     reports("StaticSampler(s0, minLOD = .)", &[("invalid-number", ".")]);
     reports("StaticSampler(s0, maxLOD = 3.4028235e38)", &[("invalid-number", "3.4028235e38")]);
-}
-
-#[test]
-fn fixes_give_what_was_meant() {
-    for (wrong, meant) in [
-        ("CBV(b0) SRV(t0)", "CBV(b0), SRV(t0)"),
-        ("CBV(t0), SRV(T1), UAV(2)", "CBV(b0), SRV(t1), UAV(u2)"),
-        ("CBV(b0, space1), SRV(t0, space == 2)", "CBV(b0, space = 1), SRV(t0, space = 2)"),
-        ("Sampler(s0)", "DescriptorTable(Sampler(s0))"),
-        ("Sampler(s0, maxLOD = FLT_MAX)", "StaticSampler(s0)"),
-        (
-            "DescriptorTabel(SRV(t0, count = 0x10, offset = APPEND))",
-            "DescriptorTable(SRV(t0, numDescriptors = 16))",
-        ),
-        (
-            "RootConstants(b0, Num32BitValues = 4, RegisterSpace = 1)",
-            "RootConstants(b0, num32BitConstants = 4, space = 1)",
-        ),
-        (
-            "RootFlags(D3D12_ROOT_SIGNATURE_FLAG_ALLOW_STREAM_OUTPUT)",
-            "RootFlags(ALLOW_STREAM_OUTPUT)",
-        ),
-        (
-            "RootFlags(ALLOW_STREAM_OUTPUT + LOCAL_ROOT_SIGNATURE)",
-            "RootFlags(ALLOW_STREAM_OUTPUT | LOCAL_ROOT_SIGNATURE)",
-        ),
-        ("CBV(b0, visibility = FRAGMENT)", "CBV(b0, visibility = SHADER_VISIBILITY_PIXEL)"),
-        // One letter from `COMPARISON_EQUAL`, which it does not mean.
-        (
-            "StaticSampler(s0, comparisonFunc = COMPARISON_GEQUAL)",
-            "StaticSampler(s0, comparisonFunc = COMPARISON_GREATER_EQUAL)",
-        ),
-    ] {
-        let mut edits: Vec<_> =
-            mistakes(wrong).iter().flat_map(|it| it.fixes[0].edits.clone()).collect();
-        edits.sort_by_key(|edit| edit.place);
-        let mut fixed = wrong.to_owned();
-        for edit in edits.iter().rev() {
-            fixed.replace_range(edit.place.range(), &edit.text);
-        }
-        assert_eq!(compile(&fixed), compile(meant), "{fixed}");
-    }
 }

@@ -3,7 +3,9 @@
 mod build;
 mod clang;
 mod direct3d;
+mod editor;
 mod files;
+mod fixes;
 mod hlsl;
 mod includes;
 mod limits;
@@ -12,6 +14,7 @@ mod list;
 mod mistakes;
 mod preprocessor;
 mod recorded;
+mod resemblance;
 mod snapshots;
 mod unread;
 mod vkd3d;

@@ -9,7 +9,7 @@ mod diff;
 mod explain;
 mod fmt;
 mod forms;
-mod generate;
+pub mod generate;
 mod named;
 mod peers;
 mod properties;

@@ -9,7 +9,7 @@ use crate::support::Folder;
 fn certain_fixes_are_applied_and_the_rest_reported() {
     let folder = Folder::new().with(
         "a.hlsl",
-        "#define RS \"CBV(t0, visibilty = D3D12_SHADER_VISIBILITY_PIXEL)\" \\\n  \"SRV(t0), SRV(t0)\"\n",
+        "#define RS \"CBV(B0, visibilty = D3D12_SHADER_VISIBILITY_PIXEL)\" \\\n  \"SRV(t0), SRV(t0)\"\n",
     );
     let before = folder.text("a.hlsl");
     folder.rootsig(&["check", "."]).exits(1);
@@ -48,7 +48,7 @@ fn encodings_and_line_ends_are_kept() {
         |text| [b"// caf\xE9 \x93\xFA\x96\x7B\r\n", text.as_bytes()].concat(),
     ];
     for save in savers {
-        let folder = Folder::new().with("a.hlsl", save(&text("t0")));
+        let folder = Folder::new().with("a.hlsl", save(&text("B0")));
         folder.rootsig(&["check", "--fix", "a.hlsl"]).succeeds();
         assert_eq!(folder.read("a.hlsl"), save(&text("b0")));
     }
@@ -56,20 +56,20 @@ fn encodings_and_line_ends_are_kept() {
 
 #[test]
 fn a_read_only_file_is_named_and_nothing_changes() {
-    let folder = Folder::new().with("a.rootsig", "CBV(t0)").with("b.rootsig", "CBV(t0)");
+    let folder = Folder::new().with("a.rootsig", "CBV(B0)").with("b.rootsig", "CBV(B0)");
     let mut permissions = fs::metadata(folder.path("b.rootsig")).unwrap().permissions();
     permissions.set_readonly(true);
     fs::set_permissions(folder.path("b.rootsig"), permissions).unwrap();
     folder.rootsig(&["check", "--fix", "."]).exits(1).says("read-only").says("fixed 0");
-    assert_eq!([folder.text("a.rootsig"), folder.text("b.rootsig")], ["CBV(t0)"; 2]);
+    assert_eq!([folder.text("a.rootsig"), folder.text("b.rootsig")], ["CBV(B0)"; 2]);
 }
 
 #[test]
 fn only_files_can_be_fixed() {
     let folder = Folder::new().with("a.hlsl", "[RootSignature(RS)] void main() {}");
     folder.rootsig(&["check", "--fix", "-"]).exits(2);
-    folder.rootsig(&["check", "--fix", "-s", "CBV(t0)"]).exits(2);
-    folder.rootsig(&["check", "--fix", "a.hlsl", "-DRS=\"CBV(t0)\""]).exits(1).says("fixed 0");
+    folder.rootsig(&["check", "--fix", "-s", "CBV(B0)"]).exits(2);
+    folder.rootsig(&["check", "--fix", "a.hlsl", "-DRS=\"CBV(B0)\""]).exits(1).says("fixed 0");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use super::{check_as_json, findings, shader};
 use crate::support::Folder;
 
-const WRONG: &str = "CBV(t0)";
+const WRONG: &str = "CBV(B0)";
 
 fn includer(header: &str, signature: &str) -> String {
     format!("#include \"{header}\"\n[RootSignature({signature})] void main() {{}}\n")

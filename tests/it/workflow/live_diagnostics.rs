@@ -154,7 +154,7 @@ fn open_settings_are_checked_and_count_before_they_are_saved() {
 
 #[test]
 fn quick_fixes_mend_what_the_range_touches() {
-    let text = "#define RS \"CBV(t0), \" \\\n    \"SRV(t0, visibilty = SHADER_VISIBILITY_ALL)\"\n";
+    let text = "#define RS \"CBV(B0), \" \\\n    \"SRV(t0, visibilty = SHADER_VISIBILITY_ALL)\"\n";
     let mut client = Client::new();
     client.open("a.hlsl", text);
     let mut actions = |range| client.ask("codeAction", "a.hlsl", json!({"range": range}));

@@ -71,7 +71,8 @@ impl<'a> Reader<'a> {
 
     /// The next 32-bit word, as an offset from the start of the part; gives a reader at that place.
     pub fn follow(&mut self, field: &str) -> Result<Self, Error> {
-        let (position, size) = (self.u32(field)? as usize, self.part.data.len());
+        let position = self.u32(field)? as usize;
+        let size = self.part.data.len();
         if position > size {
             return Err(self.invalid(format!("{field} is {position}, past the end at {size}")));
         }
@@ -81,7 +82,8 @@ impl<'a> Reader<'a> {
     /// An error about the field that was read last.
     #[cold]
     pub fn invalid(&self, problem: impl Display) -> Error {
-        let (name, span) = (self.part.name.escape_ascii(), self.field_span());
+        let name = self.part.name.escape_ascii();
+        let span = self.field_span();
         let message = format!("{name}, at byte offset {}: {problem}", span.start());
         Diagnostic::new(Code::Malformed, span, message).into()
     }

@@ -208,12 +208,6 @@ impl Diagnostic {
     pub fn locate(self, source: &Arc<Source>) -> Report {
         self.map(|span| source.at(span), |span| Some(source.at(span)))
     }
-
-    /// Adds a fix that replaces the offending text.
-    pub(crate) fn with_replacement(self, text: &str) -> Self {
-        let edit = Edit::new(self.place, text);
-        self.with_fix(format!("write `{text}`"), [edit])
-    }
 }
 
 impl<P> fmt::Display for Diagnostic<P> {

@@ -1,13 +1,13 @@
 //! Completion: only what is legal at the cursor.
 
-use super::walk::{OpenCall, Step};
+use super::site::Site;
 use super::{Analysis, Role};
 use crate::diagnostic::Span;
 use crate::findings::Findings;
 use crate::model::{Description, Names, Registers, ResourceKind, RootElement};
 use crate::places::Places;
 use crate::schema::{Field, FieldSet, Shape, Values};
-use crate::syntax::{self, Kind};
+use crate::syntax::{self, Argument, Call, Token, TokenKind, TreeNode};
 use crate::validate::validate;
 
 /// Something that may be written at the cursor.
@@ -31,205 +31,202 @@ pub struct Completion {
 /// Where the cursor is, and what has been found to fit there.
 struct Completer<'a> {
     analysis: &'a Analysis<'a>,
+    /// The word that is being replaced, which may be empty.
     span: Span,
     /// Whether the word already has its `(` or `=` after it.
     is_punctuated: bool,
     found: Vec<Completion>,
 }
 
+/// A register that nothing binds.
+struct FreeRegister {
+    register: String,
+    /// The argument to add after it, if it is in another space than the element's own.
+    space_argument: String,
+}
+
 impl Analysis<'_> {
     /// What may be written at `offset`, the likeliest first.
     pub fn complete(&self, offset: usize) -> Vec<Completion> {
-        let holds_cursor = |span: Span| {
-            span.start() < offset
-                && (offset < span.end()
-                    || offset == span.end() && self.text[span.range()].starts_with("//"))
-        };
-        if syntax::pieces(self.text)
-            .any(|token| token.kind == Kind::Comment && holds_cursor(token.span))
-        {
+        use TokenKind::{Comma, Equals, Key, Open, Pipe, Register, Word};
+        if self.is_in_comment(offset) {
             return Vec::new();
         }
-        let is_word = |step: &&Step| {
-            matches!(step.token.kind, Kind::Word | Kind::Register | Kind::Call(_) | Kind::Key)
+        let tokens = self.tree.tokens();
+        let is_word =
+            |it: &Token| matches!(it.kind, Word | Register | Key) || it.kind.begins_call();
+        let word = tokens.iter().position(|token| is_word(token) && token.span().touches(offset));
+        let after_word = word.and_then(|index| tokens.get(index + 1));
+        let mut completer = Completer {
+            analysis: self,
+            span: word.map_or(Span::at(offset), |index| tokens[index].span()),
+            is_punctuated: after_word.is_some_and(|mark| matches!(mark.kind, Open | Equals)),
+            found: Vec::new(),
         };
-        let word = self.steps.iter().filter(is_word).find(|step| step.token.span.touches(offset));
-        let span = word.map_or(Span::at(offset), |step| step.token.span);
-        let is_punctuated =
-            word.is_some_and(|step| matches!(step.token.kind, Kind::Call(_) | Kind::Key));
-        let mut completer = Completer { analysis: self, span, is_punctuated, found: Vec::new() };
 
-        let before = self.steps.iter().rfind(|step| step.token.span.end() <= span.start());
-        match before.map(|step| (step.token.kind, step.call, step.field)) {
-            None | Some((Kind::Comma, None, _)) => completer.elements(),
-            Some((Kind::Open | Kind::Equals | Kind::Pipe, Some(call), Some(field))) => {
-                completer.values(call, field)
+        let before = tokens.iter().rfind(|token| token.span().end() <= completer.span.start());
+        let site = before.map_or(Site::default(), |token| Site::of(token, &self.tree));
+        match (before.map(|token| token.kind), site.call, site.field) {
+            (None | Some(Comma), None, _) => completer.elements(),
+            (Some(Equals | Pipe), Some(call), Some(field)) => completer.values(&call, field),
+            (Some(Open), Some(call), None) if call.shape == Some(Shape::Flags) => {
+                completer.values(&call, Field::RootFlags);
             }
-            Some((Kind::Open | Kind::Comma, Some(call), None)) => completer.arguments(call),
+            (Some(Open | Comma), Some(call), None) => completer.arguments(&call),
             _ => {}
         }
         completer.found
     }
+
+    fn is_in_comment(&self, offset: usize) -> bool {
+        self.tree.trivia.comments.iter().any(|comment| {
+            let span = comment.span();
+            let ends_line = comment.text(self.tree.text).starts_with("//");
+            span.start() < offset && (offset < span.end() || offset == span.end() && ends_line)
+        })
+    }
 }
 
 impl<'a> Completer<'a> {
-    fn offer(
-        &mut self,
-        label: &str,
-        role: Role,
-        meaning: &'static str,
-        rest: &str,
-        after_cursor: &'static str,
-    ) {
-        let (rest, after_cursor) = if self.is_punctuated { ("", "") } else { (rest, after_cursor) };
-        let (label, before_cursor) = (label.to_owned(), format!("{label}{rest}"));
+    /// Offers `label`, followed by `rest` unless it has its punctuation already.
+    fn offer(&mut self, label: &str, role: Role, meaning: &'static str, rest: &str) {
+        let rest = if self.is_punctuated { "" } else { rest };
         self.found.push(Completion {
-            label,
+            label: label.to_owned(),
             role,
             meaning,
             span: self.span,
-            before_cursor,
-            after_cursor,
+            before_cursor: format!("{label}{rest}"),
+            after_cursor: if rest.starts_with('(') { ")" } else { "" },
         });
     }
 
-    /// The text's tokens, but for the word that is being replaced.
-    fn other_steps(&self) -> impl Iterator<Item = &'a Step> + use<'a> {
-        let span = self.span;
-        self.analysis.steps.iter().filter(move |step| step.token.span != span)
+    /// The arguments that set a field, but for one whose first word is being replaced.
+    fn given(&self, call: &Call<'a>, field: Field) -> impl Iterator<Item = Argument<'a>> + use<'a> {
+        let replaced = self.span;
+        let text = self.analysis.tree.text;
+        let shape = call.shape;
+        call.arguments().filter(move |argument| {
+            let is_replaced = argument.tokens[0].span() == replaced && field != Field::RootFlags;
+            !is_replaced && shape.and_then(|shape| argument.field(shape, text)) == Some(field)
+        })
+    }
+
+    fn is_given(&self, call: &Call<'a>, field: Field) -> bool {
+        self.given(call, field).next().is_some()
     }
 
     fn elements(&mut self) {
-        let has_flags =
-            self.other_steps().any(|step| step.token.kind == Kind::Call(Some(Shape::Flags)));
-        for &shape in
-            Shape::TOP_LEVEL.iter().filter(|&&shape| !(has_flags && shape == Shape::Flags))
-        {
-            self.element(shape, "");
+        let has_flags = self.analysis.tree.items().any(|item| {
+            matches!(item.node, TreeNode::Call(call)
+                if call.shape == Some(Shape::Flags) && call.keyword().span() != self.span)
+        });
+        for &shape in Shape::TOP_LEVEL {
+            if !(has_flags && shape == Shape::Flags) {
+                self.element(shape, "");
+            }
         }
     }
 
     /// `required` is what must follow the register at this spot.
     fn element(&mut self, shape: Shape, required: &str) {
-        let register = shape.kind().and_then(|kind| self.free_register(kind, None));
-        let (register, space) = register.unwrap_or_default();
+        let free = shape.kind().and_then(|kind| self.free_register(kind, None));
+        let register = free.map_or(String::new(), |free| free.register + &free.space_argument);
         let count = if shape == Shape::Constants { ", num32BitConstants = " } else { "" };
-        self.offer(
-            shape.keyword(),
-            Role::Element,
-            shape.meaning(),
-            &format!("({register}{space}{count}{required}"),
-            ")",
-        );
+        let rest = format!("({register}{count}{required}");
+        self.offer(shape.keyword(), Role::Element, shape.meaning(), &rest);
     }
 
-    fn arguments(&mut self, call: OpenCall) {
+    fn arguments(&mut self, call: &Call<'a>) {
         let Some(shape) = call.shape else { return };
-        let own_steps: Vec<&Step> =
-            self.other_steps().filter(|step| step.call == Some(call)).collect();
         if shape == Shape::Table {
             self.ranges(call);
         }
-        if own_steps.iter().all(|step| step.token.kind != Kind::Register)
+        if !self.is_given(call, Field::Register)
             && let Some(kind) = shape.kind()
-            && let Some((register, space)) = self.free_register(kind, Some(call))
+            && let Some(free) = self.free_register(kind, Some(call))
         {
-            self.offer(&register, Role::Register, "The next free register.", &space, "");
+            let meaning = "The next free register.";
+            self.offer(&free.register, Role::Register, meaning, &free.space_argument);
         }
-        let is_given = |field| {
-            own_steps.iter().any(|step| step.token.kind == Kind::Key && step.field == Some(field))
-        };
-        for field in shape
-            .named_fields()
-            .filter(|&field| !is_given(field) && field.since() <= self.analysis.description.version)
-        {
-            self.offer(field.name(), Role::Argument, field.meaning(), " = ", "");
+        for field in shape.named_fields() {
+            if !self.is_given(call, field) && field.since() <= self.analysis.description.version {
+                self.offer(field.name(), Role::Argument, field.meaning(), " = ");
+            }
         }
     }
 
-    /// A table holds samplers or views, never both.
-    fn ranges(&mut self, table: OpenCall) {
-        let (analysis, cursor) = (self.analysis, self.span.start());
-        let start_of = |index: usize| analysis.places.element(index).start();
-        let node = analysis.description.nodes().find(|node| start_of(node.index) == table.start);
-        let other =
-            node.and_then(|node| node.ranges().find(|&(index, ..)| start_of(index) != cursor));
-        let previous =
-            node.and_then(|node| node.ranges().filter(|it| start_of(it.0) < cursor).last());
+    fn ranges(&mut self, table: &Call) {
+        let cursor = self.span.start();
+        let others = || table.calls().filter(|range| range.span().start() != cursor);
+        let other_kind = others().find_map(|range| range.shape?.kind());
+        let previous = others().take_while(|range| range.span().start() < cursor).last();
         // Nothing can be appended to a range that never ends.
-        let needs_offset = previous.is_some_and(|(_, range, _)| range.is_unbounded());
+        let needs_offset = matches!(previous.and_then(|range| self.element_of(&range)),
+            Some(RootElement::DescriptorTableClause(range)) if range.is_unbounded());
+        // A table holds samplers or views, never both.
         let is_sampler = |kind| kind == ResourceKind::Sampler;
-        for kind in ResourceKind::ALL.into_iter().filter(|&kind| {
-            other.is_none_or(|(_, other, _)| is_sampler(other.kind) == is_sampler(kind))
-        }) {
-            self.element(Shape::Range(kind), if needs_offset { ", offset = " } else { "" });
+        for kind in ResourceKind::ALL {
+            if other_kind.is_none_or(|other| is_sampler(other) == is_sampler(kind)) {
+                self.element(Shape::Range(kind), if needs_offset { ", offset = " } else { "" });
+            }
         }
     }
 
-    fn values(&mut self, call: OpenCall, field: Field) {
+    fn values(&mut self, call: &Call<'a>, field: Field) {
         match field.values() {
-            Values::IntegerOr(word) => self.offer(word, Role::Value, field.meaning(), "", ""),
+            Values::IntegerOr(word) => self.offer(word, Role::Value, field.meaning(), ""),
             Values::OneOf(names) | Values::Flags(names) => self.names(call, field, names),
             Values::Register | Values::Integer | Values::Float => {}
         }
     }
 
-    fn names(&mut self, call: OpenCall, field: Field, names: &Names) {
-        let (analysis, Some(shape)) = (self.analysis, call.shape) else { return };
-        let is_of_field = |step: &&Step| step.call == Some(call) && step.field == Some(field);
-        let written: Vec<&Step> = self.other_steps().filter(is_of_field).collect();
+    fn names(&mut self, call: &Call<'a>, field: Field, names: &Names) {
+        let Some(shape) = call.shape else { return };
+        let Analysis { tree, options, description, .. } = self.analysis;
+        let written = self.given(call, field).flat_map(|argument| argument.value());
+        let written: Vec<&Token> = written.filter(|token| token.span() != self.span).collect();
         // `0` stands alone.
-        if written.iter().any(|step| step.token.kind == Kind::Number) {
+        if written.iter().any(|token| token.kind == TokenKind::Number) {
             return;
         }
         let is_flags = matches!(field.values(), Values::Flags(_));
-        let others = written
+        let other_flags = written
             .iter()
-            .filter_map(|step| names.by_spelling(analysis.word(step)).filter(|_| is_flags))
+            .filter_map(|token| names.by_spelling(token.text(tree.text)).filter(|_| is_flags))
             .fold(0, |flags, name| flags | name.value);
-        let mut element = shape.blank(analysis.description.version, analysis.options.compat);
-        if let (Field::ComparisonFunc, Some(edited)) = (field, self.element_at(call)) {
+        let mut element = shape.blank(description.version, options.compat);
+        if let (Field::ComparisonFunc, Some(edited)) = (field, self.element_of(call)) {
             element.set(Field::Filter, edited.get(Field::Filter));
         }
-        for name in names.entries.iter().filter(|name| name.value & others == 0) {
-            element.set(field, others | name.value);
-            if self.is_legal(element) {
-                self.offer(name.spelling, Role::Value, name.meaning, "", "");
+        for name in names.entries.iter().filter(|name| name.value & other_flags == 0) {
+            element.set(field, other_flags | name.value);
+            if syntax::is_recommended(field, name.value) && self.is_legal(element) {
+                self.offer(name.spelling, Role::Value, name.meaning, "");
             }
         }
     }
 
     fn is_legal(&self, element: RootElement) -> bool {
         let description = Description::new(self.analysis.description.version, vec![element]);
-        let (mut places, mut findings) = (Places::default(), Findings::new(self.analysis.options));
+        let mut places = Places::default();
         places.push(Span::default(), FieldSet::default());
+        let mut findings = Findings::new(self.analysis.options);
         validate(&description, &places, false, &mut findings);
         !findings.has_errors()
     }
 
-    fn element_at(&self, call: OpenCall) -> Option<&'a RootElement> {
-        self.analysis.element_at(call.start).map(|index| &self.analysis.description.elements[index])
+    fn element_of(&self, call: &Call) -> Option<&'a RootElement> {
+        self.analysis.index_of(call).map(|index| &self.analysis.description.elements[index])
     }
 
     /// The lowest register at which the element being edited, or a new one, overlaps nothing.
-    /// Where an unbounded range leaves none, it comes with the argument for a space that has one.
-    fn free_register(
-        &self,
-        kind: ResourceKind,
-        edited: Option<OpenCall>,
-    ) -> Option<(String, String)> {
-        let Analysis { description, places, .. } = self.analysis;
-        let wanted = edited.and_then(|call| self.element_at(call)?.registers());
-        let (own_space, more) = wanted.map_or((0, 0), |it| (it.space, it.last - it.first));
-        let own_start = edited.map_or(self.span.start(), |call| call.start);
-        let is_other = |index: usize| {
-            places.element(index).start() != own_start
-                && places.sure_of(index, &[Field::Register, Field::Space])
-        };
-        let others = description.elements.iter().enumerate().filter(|&(index, _)| is_other(index));
-        let taken = Registers::join(
-            others.filter_map(|(_, it)| it.registers()).filter(|it| it.kind == kind),
-        );
+    /// Where an unbounded range leaves none, it is in a later space.
+    fn free_register(&self, kind: ResourceKind, edited: Option<&Call<'a>>) -> Option<FreeRegister> {
+        let wanted = edited.and_then(|call| self.element_of(call)?.registers());
+        let own_space = wanted.map_or(0, |it| it.space);
+        let more = wanted.map_or(0, |it| it.last - it.first);
+        let taken = self.taken(kind, edited.map_or(self.span, Call::span).start());
         let lowest_in = |space: u32| {
             let runs = &taken[taken.partition_point(|run| run.space < space)..];
             runs.iter().take_while(|run| run.space == space).try_fold(0_u32, |free, run| {
@@ -237,13 +234,23 @@ impl<'a> Completer<'a> {
                 if fits_before { Some(free) } else { run.last.checked_add(1) }
             })
         };
-        let has_space = edited.is_some()
-            && self.other_steps().any(|it| it.call == edited && it.field == Some(Field::Space));
+        let has_space = edited.is_some_and(|call| self.is_given(call, Field::Space));
         let last_space = if has_space { own_space } else { u32::MAX };
         let (space, free) =
             (own_space..=last_space).find_map(|space| Some((space, lowest_in(space)?)))?;
-        let argument =
+        let space_argument =
             if space == own_space { String::new() } else { format!(", space = {space}") };
-        Some((format!("{}{free}", kind.letter()), argument))
+        Some(FreeRegister { register: format!("{}{free}", kind.letter()), space_argument })
+    }
+
+    /// The registers of a kind that are bound by elements other than the one at `own_start`.
+    fn taken(&self, kind: ResourceKind, own_start: usize) -> Vec<Registers> {
+        let Analysis { description, places, .. } = self.analysis;
+        let is_other = |index: usize| {
+            places.element(index).start() != own_start
+                && places.sure_of(index, &[Field::Register, Field::Space])
+        };
+        let others = description.elements.iter().enumerate().filter(|&(index, _)| is_other(index));
+        Registers::join(others.filter_map(|(_, it)| it.registers()).filter(|it| it.kind == kind))
     }
 }

@@ -2,6 +2,7 @@
 
 use rootsig_text::count;
 
+use super::site::Site;
 use super::{Analysis, Role};
 use crate::diagnostic::Span;
 use crate::model::RootElement;
@@ -10,46 +11,34 @@ use crate::schema::{Field, Shape, Values};
 impl Analysis<'_> {
     /// The word at `offset`, and Markdown about it.
     pub fn hover(&self, offset: usize) -> Option<(Span, String)> {
-        let mut near = self.steps.iter().filter(|step| step.token.span.touches(offset));
-        let (step, role) = near.find_map(|step| Some((step, self.role(step)?)))?;
-        let call = step.call?;
-        let shape = call.shape?;
-        let mut paragraphs = match (role, step.field) {
+        let mut near = self.tree.tokens().iter().filter(|token| token.span().touches(offset));
+        let (token, site, role) = near.find_map(|token| {
+            let site = Site::of(token, &self.tree);
+            Some((token, site, self.role(token, site.field)?))
+        })?;
+        let shape = site.shape()?;
+        let mut paragraphs = match (role, site.field) {
             (Role::Value, Some(field)) => {
-                vec![self.value(field, self.word(step)), self.field(shape, field)]
+                vec![self.value(field, token.text(self.tree.text)), self.field(shape, field)]
             }
             (Role::Argument | Role::Number, Some(field)) => vec![self.field(shape, field)],
             _ => vec![format!("`{}`: {}", shape.keyword(), shape.meaning())],
         };
-        if let Some(index) = self.element_at(call.start) {
+        if let Some(index) = site.call.and_then(|call| self.index_of(&call)) {
             paragraphs.extend(self.position(index));
             paragraphs.extend(self.defaults(index).filter(|_| role == Role::Element));
         }
         paragraphs.retain(|paragraph| !paragraph.is_empty());
-        Some((step.token.span, paragraphs.join("\n\n")))
-    }
-
-    /// The element whose keyword is at `start`.
-    pub(super) fn element_at(&self, start: usize) -> Option<usize> {
-        (0..self.description.elements.len()).find(|&index| {
-            let span = self.places.element(index);
-            span.start() == start && span.end() > start
-        })
+        Some((token.span(), paragraphs.join("\n\n")))
     }
 
     fn value(&self, field: Field, word: &str) -> String {
         let (Values::OneOf(names) | Values::Flags(names)) = field.values() else {
             return String::new();
         };
-        names.by_spelling(word).map_or(String::new(), |name| {
-            format!(
-                "`{}` ({:#x}){}{}",
-                name.spelling,
-                name.value,
-                if name.meaning.is_empty() { "" } else { ": " },
-                name.meaning
-            )
-        })
+        let Some(name) = names.by_spelling(word) else { return String::new() };
+        let colon = if name.meaning.is_empty() { "" } else { ": " };
+        format!("`{}` ({:#x}){colon}{}", name.spelling, name.value, name.meaning)
     }
 
     fn field(&self, shape: Shape, field: Field) -> String {

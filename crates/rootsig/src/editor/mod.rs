@@ -1,14 +1,15 @@
 //! What an editor shows about a signature's text, which may be unfinished or wrong.
 //!
 //! ```
-//! let (text, options) = ("CBV(b0), CBV(", rootsig::Options::default());
+//! let text = "CBV(b0), CBV(";
+//! let options = rootsig::Options::default();
 //! let completions = rootsig::editor::Analysis::new(text, &options).complete(text.len());
 //! assert_eq!(completions[0].label, "b1");
 //! ```
 
 mod complete;
 mod hover;
-mod walk;
+mod site;
 
 pub use complete::Completion;
 
@@ -18,17 +19,16 @@ use crate::limits::MAX_FILE_BYTES;
 use crate::model::Description;
 use crate::options::Options;
 use crate::places::Places;
-use crate::syntax::{self, Kind};
-use walk::Step;
+use crate::schema::{Field, Shape};
+use crate::syntax::{self, Call, Items, Token, TokenKind, Tree, TreeNode};
 
 /// A text, read as far as it can be.
 pub struct Analysis<'a> {
-    text: &'a str,
+    tree: Tree<'a>,
     options: &'a Options,
     description: Description,
     places: Places,
     layout: Layout,
-    steps: Vec<Step>,
 }
 
 /// What a word is.
@@ -65,22 +65,18 @@ impl<'a> Analysis<'a> {
     /// Reads a text. One past the limit on size is taken as empty.
     pub fn new(text: &'a str, options: &'a Options) -> Self {
         let text = if text.len() > MAX_FILE_BYTES { "" } else { text };
-        let mut draft = syntax::read(text, options);
+        let tree = Tree::parse(text);
+        let mut draft = syntax::lower(&tree, options);
         draft.apply_context();
         let layout = draft.description.layout();
-        Self {
-            text,
-            options,
-            description: draft.description,
-            places: draft.places,
-            layout,
-            steps: walk::steps(text),
-        }
+        Self { tree, options, description: draft.description, places: draft.places, layout }
     }
 
     /// Each word that means something where it stands, in order.
     pub fn roles(&self) -> impl Iterator<Item = (Span, Role)> {
-        self.steps.iter().filter_map(|step| Some((step.token.span, self.role(step)?)))
+        let mut roles = Vec::new();
+        self.collect_roles(self.tree.items(), None, &mut roles);
+        roles.into_iter()
     }
 
     /// The elements that are spelt in the text.
@@ -108,20 +104,41 @@ impl<'a> Analysis<'a> {
         }
     }
 
-    fn word(&self, step: &Step) -> &'a str {
-        &self.text[step.token.span.range()]
+    /// `shape` is that of the call that holds the items.
+    fn collect_roles(&self, items: Items, shape: Option<Shape>, roles: &mut Vec<(Span, Role)>) {
+        let with_role = |token: &Token, field| Some((token.span(), self.role(token, field)?));
+        for item in items {
+            match item.node {
+                TreeNode::Call(call) => {
+                    roles.extend(with_role(call.keyword(), None));
+                    self.collect_roles(call.items(), call.shape, roles);
+                }
+                TreeNode::Argument(argument) => {
+                    let field = shape.and_then(|shape| argument.field(shape, self.tree.text));
+                    roles.extend(argument.tokens.iter().filter_map(|it| with_role(it, field)));
+                }
+                TreeNode::Stray(_) => {}
+            }
+        }
     }
 
-    fn role(&self, step: &Step) -> Option<Role> {
-        match step.token.kind {
-            Kind::Call(shape) => shape.map(|_| Role::Element),
-            Kind::Key => step.field.map(|_| Role::Argument),
-            Kind::Word => {
-                step.field.filter(|field| field.takes(self.word(step))).map(|_| Role::Value)
+    /// What a token is, in an argument that sets `field`.
+    fn role(&self, token: &Token, field: Option<Field>) -> Option<Role> {
+        match (token.kind, field) {
+            (TokenKind::Keyword(_), _) => Some(Role::Element),
+            (TokenKind::Key, Some(_)) => Some(Role::Argument),
+            (TokenKind::Word, Some(field)) if field.takes(token.text(self.tree.text)) => {
+                Some(Role::Value)
             }
-            Kind::Register => Some(Role::Register),
-            Kind::Number => Some(Role::Number),
+            (TokenKind::Register, _) => Some(Role::Register),
+            (TokenKind::Number, _) => Some(Role::Number),
             _ => None,
         }
+    }
+
+    /// The index of the element that a call was read into.
+    fn index_of(&self, call: &Call) -> Option<usize> {
+        (0..self.description.elements.len())
+            .find(|&index| self.places.element(index) == call.span())
     }
 }

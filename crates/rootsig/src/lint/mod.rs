@@ -15,7 +15,8 @@ use crate::schema::Field;
 pub(crate) fn lint(description: &Description, places: &Places, findings: &mut Findings) {
     let (flags_index, flags) = description.flags_element().unwrap_or_default();
     let mut linter = Linter { description, places, findings, flags, flags_index };
-    let (mut cost, mut samplers) = (0, 0);
+    let mut cost = 0;
+    let mut samplers = 0;
     for node in description.nodes() {
         cost += node.cost();
         match node.element {
@@ -124,14 +125,15 @@ impl Linter<'_, '_> {
         if self.description.record_kind != RecordKind::RayTracing {
             return;
         }
-        let (mut used, mut last_straw) = (Record::IDENTIFIER_BYTES, None);
+        let mut used = Record::IDENTIFIER_BYTES;
+        let mut last_straw = None;
         for node in self.description.parameters() {
             used = node.record_bytes(used).end;
             last_straw = last_straw.or((used > Record::MAX_STRIDE).then_some(node.index));
         }
         if let Some(index) = last_straw {
-            let [used, room] =
-                [used, Record::MAX_STRIDE].map(|bytes| bytes - Record::IDENTIFIER_BYTES);
+            let used = used - Record::IDENTIFIER_BYTES;
+            let room = Record::MAX_STRIDE - Record::IDENTIFIER_BYTES;
             let message = format!(
                 "the local signature's arguments take {used} bytes, \
                  and a shader record holds {room}; move constants into a buffer"
@@ -159,7 +161,8 @@ impl Linter<'_, '_> {
     fn local_visibility(&mut self, node: Node) {
         let visibility = node.element.visibility();
         if visibility != Visibility::ALL {
-            let (title, all) = (node.element.title(), Visibility::ALL.to_string());
+            let title = node.element.title();
+            let all = Visibility::ALL;
             let message = format!(
                 "`{title}` has `{visibility}` in a local signature, where only `{all}` is allowed"
             );

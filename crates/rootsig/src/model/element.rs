@@ -77,6 +77,11 @@ impl ResourceKind {
         }
     }
 
+    /// The kind whose letter a text begins with.
+    pub(crate) fn of_register(text: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|kind| text.starts_with(kind.letter()))
+    }
+
     /// The keyword for this kind, such as `SRV`.
     pub const fn keyword(self) -> &'static str {
         match self {

@@ -17,4 +17,4 @@ pub use values::{
     AddressMode, BorderColor, ComparisonFunc, DescriptorFlags, Filter, RangeFlags, RootFlags,
     SamplerFlags, Visibility,
 };
-pub(crate) use values::{Name, Names, bits, find_word};
+pub(crate) use values::{Name, Names, bits};

@@ -18,6 +18,8 @@ pub(crate) struct Name {
 pub(crate) struct Names {
     pub prefix: &'static str,
     pub entries: &'static [Name],
+    /// The value of a word in capitals, as nearly all are. It is much quicker than a search.
+    pub exactly: fn(&[u8]) -> Option<u32>,
 }
 
 impl Names {
@@ -26,7 +28,7 @@ impl Names {
     }
 
     pub fn by_spelling(&self, word: &str) -> Option<&'static Name> {
-        find_word(word, self.entries, |name| name.spelling)
+        self.entries.iter().find(|name| name.spelling.eq_ignore_ascii_case(word))
     }
 
     /// The name's spelling without the prefix that its type shares.
@@ -48,17 +50,6 @@ impl Names {
     }
 }
 
-/// The item that is spelt `word`, in any case. The usual case is tried first, being much quicker.
-#[inline]
-pub(crate) fn find_word<'a, T>(
-    word: &str,
-    items: &'a [T],
-    spelling: impl Fn(&T) -> &str,
-) -> Option<&'a T> {
-    let exact = items.iter().find(|item| spelling(item) == word);
-    exact.or_else(|| items.iter().find(|item| spelling(item).eq_ignore_ascii_case(word)))
-}
-
 /// The bits that are set in `flags`, lowest first.
 pub(crate) fn bits(flags: u32) -> impl Iterator<Item = u32> {
     (0..u32::BITS).map(|shift| 1 << shift).filter(move |bit| flags & bit != 0)
@@ -73,6 +64,12 @@ macro_rules! names {
                 value: $value,
                 meaning: concat!($($doc),*).trim_ascii(),
             }),*],
+            exactly: |word| {
+                $(if word == concat!($prefix, stringify!($name)).as_bytes() {
+                    return Some($value);
+                })*
+                None
+            },
         };
     };
 }

@@ -3,6 +3,7 @@
 //! Parsing, suggestions, the editor and every format work from these tables, and see a field's
 //! value as one 32-bit word.
 
+mod members;
 mod print;
 
 pub(crate) use print::LARGEST_FLOAT;
@@ -10,7 +11,7 @@ pub(crate) use print::LARGEST_FLOAT;
 use crate::model::{
     AddressMode, BorderColor, ComparisonFunc, DescriptorFlags, DescriptorTable,
     DescriptorTableClause, Filter, Names, RangeFlags, ResourceKind, RootConstants, RootDescriptor,
-    RootElement, RootFlags, SamplerFlags, StaticSampler, Version, Visibility, find_word,
+    RootElement, RootFlags, SamplerFlags, StaticSampler, Version, Visibility,
 };
 use crate::options::Compat;
 
@@ -39,8 +40,19 @@ macro_rules! fields {
 
             /// The argument's name in source.
             pub const fn name(self) -> &'static str {
-                const NAMES: &[&str] = &[$($name),*];
-                NAMES[self as usize]
+                match self {
+                    $(Self::$field => $name,)*
+                }
+            }
+
+            /// The fields that have this name, in this case.
+            #[inline]
+            fn spelt(word: &[u8]) -> FieldSet {
+                let mut fields = FieldSet::default();
+                $(if word == $name.as_bytes() && Self::$field.is_named() {
+                    fields.insert(Self::$field);
+                })*
+                fields
             }
 
             pub const fn values(self) -> Values {
@@ -51,7 +63,9 @@ macro_rules! fields {
             }
 
             pub const fn meaning(self) -> &'static str {
-                [$($meaning),*][self as usize].trim_ascii()
+                match self {
+                    $(Self::$field => $meaning.trim_ascii(),)*
+                }
             }
         }
     };
@@ -106,6 +120,11 @@ impl Field {
         !matches!(self, Self::RootFlags | Self::Register)
     }
 
+    /// Whether `word` is the name of any element's argument.
+    pub fn is_name(word: &str) -> bool {
+        Self::ALL.iter().any(|field| field.is_named() && field.name().eq_ignore_ascii_case(word))
+    }
+
     /// Whether `word` is one of the field's named values.
     pub fn takes(self, word: &str) -> bool {
         match self.values() {
@@ -129,11 +148,27 @@ impl Field {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct FieldSet(u32);
 
+const _: () = assert!(Field::ALL.len() <= u32::BITS as usize);
+
 impl FieldSet {
     pub const ALL: Self = Self(u32::MAX);
 
-    pub fn insert(&mut self, field: Field) {
+    pub const fn of(mut fields: &[Field]) -> Self {
+        let mut set = Self(0);
+        while let [first, rest @ ..] = fields {
+            set.insert(*first);
+            fields = rest;
+        }
+        set
+    }
+
+    pub const fn insert(&mut self, field: Field) {
         self.0 |= 1 << field as u32;
+    }
+
+    /// The first field that is in both sets.
+    fn first_in(self, other: Self) -> Option<Field> {
+        Field::ALL.get((self.0 & other.0).trailing_zeros() as usize).copied()
     }
 
     pub fn contains(self, field: Field) -> bool {
@@ -177,8 +212,22 @@ impl Shape {
         Self::Range(ResourceKind::Sampler),
     ];
 
-    pub fn by_keyword(word: &str) -> Option<Self> {
-        find_word(word, &Self::KEYWORDS, |shape| shape.keyword()).copied()
+    /// One shape for each list of fields.
+    pub const SAMPLES: &[Self] = &[
+        Self::Flags,
+        Self::Constants,
+        Self::Descriptor(ResourceKind::Srv),
+        Self::Table,
+        Self::Range(ResourceKind::Srv),
+        Self::Sampler,
+    ];
+
+    #[inline]
+    pub fn by_keyword(word: impl AsRef<[u8]>) -> Option<Self> {
+        let word = word.as_ref();
+        // The usual case is tried first, being much quicker.
+        let exact = Self::KEYWORDS.into_iter().find(|shape| shape.keyword().as_bytes() == word);
+        exact.or_else(|| in_any_case(word, Self::KEYWORDS, Self::keyword))
     }
 
     pub const fn keyword(self) -> &'static str {
@@ -209,7 +258,7 @@ impl Shape {
         }
     }
 
-    /// The element's fields, in the order of LLVM's dump.
+    /// The element's fields, in the order of LLVM's dump. Each has a row in `members`.
     pub const fn fields(self) -> &'static [Field] {
         use Field::*;
         match self {
@@ -237,14 +286,39 @@ impl Shape {
         }
     }
 
+    /// Whether `lists` together hold just the element's fields. Each other list of them asserts this
+    /// as it is compiled, so that a new field cannot be left out of one.
+    pub const fn has_just(self, mut lists: &[&[Field]]) -> bool {
+        let mut listed = 0;
+        while let [list, rest @ ..] = lists {
+            listed |= FieldSet::of(list).0;
+            lists = rest;
+        }
+        listed == FieldSet::of(self.fields()).0
+    }
+
     pub fn named_fields(self) -> impl Iterator<Item = Field> + Clone {
         self.fields().iter().copied().filter(|field| field.is_named())
     }
 
-    pub fn field_named(self, word: &str) -> Option<Field> {
-        find_word(word, self.fields(), |field| field.name())
-            .copied()
-            .filter(|field| field.is_named())
+    #[inline]
+    pub fn field_named(self, word: impl AsRef<[u8]>) -> Option<Field> {
+        let word = word.as_ref();
+        // The usual case is tried first, being much quicker.
+        let exact = Field::spelt(word).first_in(self.field_set());
+        exact.or_else(|| in_any_case(word, self.named_fields(), Field::name))
+    }
+
+    fn field_set(self) -> FieldSet {
+        const ANY: ResourceKind = ResourceKind::Srv;
+        match self {
+            Self::Flags => const { FieldSet::of(Self::Flags.fields()) },
+            Self::Constants => const { FieldSet::of(Self::Constants.fields()) },
+            Self::Descriptor(_) => const { FieldSet::of(Self::Descriptor(ANY).fields()) },
+            Self::Table => const { FieldSet::of(Self::Table.fields()) },
+            Self::Range(_) => const { FieldSet::of(Self::Range(ANY).fields()) },
+            Self::Sampler => const { FieldSet::of(Self::Sampler.fields()) },
+        }
     }
 
     /// Whether the element has this field, and no default for it.
@@ -288,7 +362,8 @@ impl Shape {
 
     /// The flags field that 1.1 added to the element, and the value that means what 1.0 did.
     pub fn implied_by_1_0(self) -> Option<(Field, u32)> {
-        let (descriptors, data) = (RangeFlags::DESCRIPTORS_VOLATILE, RangeFlags::DATA_VOLATILE);
+        let descriptors = RangeFlags::DESCRIPTORS_VOLATILE;
+        let data = RangeFlags::DATA_VOLATILE;
         match self {
             Self::Descriptor(_) => Some((Field::DescriptorFlags, data.bits())),
             Self::Range(ResourceKind::Sampler) => Some((Field::RangeFlags, descriptors.bits())),
@@ -298,82 +373,14 @@ impl Shape {
     }
 }
 
-/// A field's type, as one 32-bit word.
-trait Word {
-    fn bits(&self) -> u32;
-    fn from_bits_retain(bits: u32) -> Self;
-}
-
-impl Word for u32 {
-    fn bits(&self) -> u32 {
-        *self
-    }
-    fn from_bits_retain(bits: u32) -> Self {
-        bits
-    }
-}
-
-impl Word for f32 {
-    fn bits(&self) -> u32 {
-        self.to_bits()
-    }
-    fn from_bits_retain(bits: u32) -> Self {
-        Self::from_bits(bits)
-    }
-}
-
-macro_rules! members {
-    ($($variant:ident { $($field:ident => $member:ident: $type:ty),* })*) => {
-        impl RootElement {
-            /// A field's value; 0 if the element has no such field.
-            #[inline]
-            pub(crate) fn get(&self, field: Field) -> u32 {
-                match (self, field) {
-                    (Self::RootFlags(flags), Field::RootFlags) => flags.bits(),
-                    $($((Self::$variant(it), Field::$field) => it.$member.bits(),)*)*
-                    _ => 0,
-                }
-            }
-
-            /// Sets a field, if the element has it.
-            #[inline]
-            pub(crate) fn set(&mut self, field: Field, word: u32) {
-                match (self, field) {
-                    (Self::RootFlags(flags), Field::RootFlags) => {
-                        *flags = RootFlags::from_bits_retain(word);
-                    }
-                    $($((Self::$variant(it), Field::$field) => {
-                        it.$member = <$type>::from_bits_retain(word);
-                    })*)*
-                    _ => {}
-                }
-            }
-        }
-    };
-}
-
-members! {
-    RootConstants {
-        Register => register: u32, Space => space: u32, NumConstants => num_constants: u32,
-        Visibility => visibility: Visibility
-    }
-    RootDescriptor {
-        Register => register: u32, Space => space: u32, Visibility => visibility: Visibility,
-        DescriptorFlags => flags: DescriptorFlags
-    }
-    DescriptorTable { Visibility => visibility: Visibility }
-    DescriptorTableClause {
-        Register => register: u32, Space => space: u32, NumDescriptors => num_descriptors: u32,
-        Offset => offset: u32, RangeFlags => flags: RangeFlags
-    }
-    StaticSampler {
-        Register => register: u32, Space => space: u32, Visibility => visibility: Visibility,
-        Filter => filter: Filter, AddressU => address_u: AddressMode,
-        AddressV => address_v: AddressMode, AddressW => address_w: AddressMode,
-        MipLodBias => mip_lod_bias: f32, MaxAnisotropy => max_anisotropy: u32,
-        ComparisonFunc => comparison_func: ComparisonFunc, BorderColor => border_color: BorderColor,
-        MinLod => min_lod: f32, MaxLod => max_lod: f32, SamplerFlags => flags: SamplerFlags
-    }
+/// The item whose name is `word`, in any case.
+#[cold]
+fn in_any_case<T: Copy>(
+    word: &[u8],
+    items: impl IntoIterator<Item = T>,
+    name: impl Fn(T) -> &'static str,
+) -> Option<T> {
+    items.into_iter().find(|&item| name(item).as_bytes().eq_ignore_ascii_case(word))
 }
 
 impl RootElement {

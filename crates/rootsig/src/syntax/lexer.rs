@@ -1,153 +1,152 @@
 //! Text to tokens.
+//!
+//! A word is marked as a keyword or a key by the `(` or `=` after it, so that one token tells the
+//! parser what it is looking at.
 
-use logos::{Lexer, Logos};
-use rootsig_text::nearest;
+use logos::Logos;
 
-use crate::diagnostic::{Code, Diagnostic, Edit, Span};
-use crate::limits::MAX_TOKENS;
-use crate::schema::{Field, Shape};
-use crate::signature::Draft;
+use super::token::TokenKind::*;
+use super::token::{Token, TokenKind};
+use crate::diagnostic::Span;
+use crate::schema::Shape;
 
-/// Keywords are not kinds: matching them without regard to case is left to the schema.
-#[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
+/// Each pattern adds its token to a [`Lexed`] and goes on, which takes a third fewer instructions than
+/// leaving the automaton once for each token. So nothing comes out of it but errors.
+#[derive(Logos)]
+#[logos(extras = Lexed)]
 #[logos(skip " +")]
-// A plain tag is quicker to test than one that is folded into the payload.
-#[repr(u8)]
-pub(crate) enum Kind {
-    #[regex("[A-Za-z_][A-Za-z0-9_]*")]
-    Word,
-    #[regex("[btus][0-9]+", priority = 8)]
-    Register,
-    /// Anything that begins like a number, so that `0x10` and `1..0` are each one mistake.
-    #[regex("[0-9.]([0-9A-Za-z_.]|[eE][+-])*")]
-    Number,
-    #[regex("[+-]")]
-    Sign,
-    #[token("(")]
-    Open,
-    #[token(")")]
-    Close,
-    #[token(",")]
-    Comma,
-    #[token("=")]
-    Equals,
-    #[token("|")]
-    Pipe,
-    /// White space other than blanks.
-    #[regex("[\t\n\r\x0B\x0C][ \t\n\r\x0B\x0C]*")]
-    Spacing,
-    #[regex("//[^\r\n]*", allow_greedy = true)]
-    #[token("/*", finish_block_comment)]
-    Comment,
-    /// A character that the language does not use, or a comment that never ends.
-    Junk,
-    /// A word and the `(` after it, with the element that the word names or nearly names.
-    Call(Option<Shape>),
-    /// A word and the `=` after it.
-    Key,
+#[logos(skip("[A-Za-z_][A-Za-z0-9_]*", |lexer| value(lexer, Word)))]
+#[logos(skip("[btus][0-9]+", |lexer| value(lexer, Register), priority = 8))]
+// Anything that begins like a number, so that `0x10` and `1..0` are each one mistake.
+#[logos(skip("[0-9.]([0-9A-Za-z_.]|[eE][+-])*", |lexer| value(lexer, Number)))]
+#[logos(skip("[+-]", |lexer| value(lexer, Sign)))]
+#[logos(skip(r"\(", open))]
+#[logos(skip("= ?", |lexer| equals(lexer, 0)))]
+#[logos(skip(" = ", |lexer| equals(lexer, 1)))]
+#[logos(skip(r"\)", close))]
+#[logos(skip(", ?", |lexer| punctuation(lexer, Comma)))]
+#[logos(skip(r"\| ?", |lexer| punctuation(lexer, Pipe)))]
+#[logos(skip("[\t\n\r\x0B\x0C][ \t\n\r\x0B\x0C]*", spacing))]
+#[logos(skip("//[^\r\n]*", comment, allow_greedy = true))]
+#[logos(skip(r"/\*", block_comment))]
+enum Patterns {}
+
+type Lexer<'a> = logos::Lexer<'a, Patterns>;
+
+#[derive(Default)]
+pub(super) struct Lexed {
+    pub tokens: Vec<Token>,
+    pub trivia: Trivia,
+    /// How many of the tokens begin a call.
+    pub calls: usize,
+    closes: usize,
+    /// Whether a token stands where it never does in well-formed text.
+    is_odd: bool,
+    /// The most tokens to keep.
+    limit: usize,
 }
 
-fn finish_block_comment(lexer: &mut Lexer<'_, Kind>) -> bool {
-    let end = memchr::memmem::find(lexer.remainder().as_bytes(), b"*/");
-    lexer.bump(end.map_or(lexer.remainder().len(), |end| end + 2));
-    end.is_some()
+/// What lies between tokens.
+#[derive(Default)]
+pub(crate) struct Trivia {
+    pub comments: Vec<Token>,
+    /// The first white space that is not a blank.
+    pub first_spacing: Option<Span>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Token {
-    pub kind: Kind,
-    /// For a `Call` or `Key`, the word alone.
-    pub span: Span,
+/// Lexes a text, and keeps its first `limit` tokens.
+pub(super) fn lex(text: &str, limit: usize) -> Lexed {
+    let tokens = Vec::with_capacity((text.len() / 5).clamp(16, 4096));
+    let mut lexer = Lexer::with_extras(text, Lexed { tokens, limit, ..Lexed::default() });
+    while lexer.next().is_some() {
+        junk(&mut lexer);
+    }
+    lexer.extras
 }
 
-/// Every piece of the text but blanks, as it stands.
-pub(crate) fn pieces(text: &str) -> impl Iterator<Item = Token> {
-    let token = |(kind, span): (Result<Kind, ()>, logos::Span)| Token {
-        kind: kind.unwrap_or(Kind::Junk),
-        span: span.into(),
-    };
-    Kind::lexer(text).spanned().map(token)
-}
+impl Lexed {
+    /// Whether there is anything for `repair` to look at.
+    pub fn needs_repair(&self) -> bool {
+        self.is_odd || self.calls != self.closes
+    }
 
-/// The tokens for the parser. A word is joined with a `(` or `=` after it, so that one token tells
-/// the parser what it is looking at.
-pub(crate) fn tokens(text: &str, draft: &mut Draft) -> Vec<Token> {
-    let mut tokens: Vec<Token> = Vec::with_capacity((text.len() / 6).clamp(8, 4096));
-    let (mut first_spacing, mut first_comment) = (None, None);
-    for token in pieces(text) {
-        let word = tokens.last_mut().filter(|last| last.kind == Kind::Word);
-        match (token.kind, word) {
-            (Kind::Spacing, _) => _ = first_spacing.get_or_insert(token.span),
-            (Kind::Comment, _) => _ = first_comment.get_or_insert(token.span),
-            (Kind::Equals, Some(word)) => word.kind = Kind::Key,
-            (Kind::Open, Some(word)) => {
-                let keyword = &text[word.span.range()];
-                let shape = Shape::by_keyword(keyword);
-                word.kind =
-                    Kind::Call(shape.or_else(|| unknown_element(keyword, word.span, draft)));
-                if shape.is_none() && draft.is_full() {
-                    break;
-                }
-            }
-            (kind, word) => {
-                if let (Kind::Word | Kind::Register | Kind::Number | Kind::Sign, Some(word)) =
-                    (kind, word)
-                {
-                    supply_punctuation(text, word, draft);
-                }
-                if tokens.len() == MAX_TOKENS {
-                    let message = format!("the signature passes the limit of {MAX_TOKENS} tokens");
-                    draft.misread(Diagnostic::new(Code::Limit, token.span, message));
-                    break;
-                }
-                tokens.push(token);
-            }
+    #[inline]
+    fn push(&mut self, token: Token) {
+        if self.tokens.len() < self.limit {
+            self.tokens.push(token);
         }
     }
-    if let Some(span) = first_spacing {
-        let (form, advice) = ("tabs and line breaks inside a signature", "use blanks");
-        draft.findings.unportable(&[Code::NotInDxc], Span::at(span.start()), form, advice);
+
+    #[inline]
+    fn last_word(&mut self) -> Option<&mut Token> {
+        self.tokens.last_mut().filter(|token| token.kind == Word)
     }
-    if let Some(span) = first_comment {
-        let (form, advice) = ("comments inside a signature", "move them out of the string");
-        draft.findings.unportable(&[Code::NotInDxc, Code::NotInClang], span, form, advice);
-    }
-    tokens
 }
 
-/// Reports a word that is no keyword, and returns the element that it must have meant.
-#[cold]
-fn unknown_element(word: &str, span: Span, draft: &mut Draft) -> Option<Shape> {
-    let keywords = Shape::KEYWORDS.map(|shape| (shape.keyword(), shape));
-    // LLVM's dump calls a root descriptor `RootCBV`.
-    let meant =
-        word.strip_prefix("Root").and_then(Shape::by_keyword).or_else(|| nearest(word, keywords));
-    let choices = keywords.map(|(keyword, _)| keyword);
-    let diagnostic = super::spelling::unknown(
-        Code::UnknownElement,
-        span,
-        word,
-        "element",
-        meant.map(Shape::keyword),
-        choices,
-    );
-    draft.misread(diagnostic);
-    meant
+#[inline(always)]
+fn value(lexer: &mut Lexer, kind: TokenKind) {
+    let previous = lexer.extras.tokens.last().map(|token| token.kind);
+    if matches!((previous, kind), (Some(Word), _) | (Some(Sign), Register)) {
+        lexer.extras.is_odd = true;
+    }
+    lexer.extras.push(Token::new(kind, lexer.span()));
 }
 
-/// Mends `CBV b0)` and `space 1`, where a keyword or argument name runs straight into a value.
+/// A token of one character, whose pattern may have taken a blank after it.
+#[inline(always)]
+fn punctuation(lexer: &mut Lexer, kind: TokenKind) {
+    let start = lexer.span().start;
+    lexer.extras.push(Token::new(kind, start..start + 1));
+}
+
+#[inline(always)]
+fn open(lexer: &mut Lexer) {
+    let text = lexer.source();
+    let mut shape = None;
+    if let Some(word) = lexer.extras.last_word() {
+        shape = Shape::by_keyword(word.bytes(text));
+        word.kind = shape.map_or(UnknownKeyword(None), Keyword);
+        lexer.extras.calls += 1;
+    }
+    lexer.extras.is_odd |= shape.is_none();
+    punctuation(lexer, Open);
+}
+
+#[inline(always)]
+fn close(lexer: &mut Lexer) {
+    lexer.extras.closes += 1;
+    lexer.extras.is_odd |= lexer.extras.closes > lexer.extras.calls;
+    punctuation(lexer, Close);
+}
+
+#[inline(always)]
+fn equals(lexer: &mut Lexer, blanks: usize) {
+    if let Some(word) = lexer.extras.last_word() {
+        word.kind = Key;
+    }
+    let start = lexer.span().start + blanks;
+    lexer.extras.push(Token::new(Equals, start..start + 1));
+}
+
+fn spacing(lexer: &mut Lexer) {
+    let span = lexer.span().into();
+    lexer.extras.trivia.first_spacing.get_or_insert(span);
+}
+
 #[cold]
-fn supply_punctuation(text: &str, word: &mut Token, draft: &mut Draft) {
-    let name = &text[word.span.range()];
-    let is_argument = |field: &Field| field.is_named() && field.name().eq_ignore_ascii_case(name);
-    let (kind, mark) = match Shape::by_keyword(name) {
-        Some(shape) => (Kind::Call(Some(shape)), "("),
-        None if Field::ALL.iter().any(is_argument) => (Kind::Key, " ="),
-        None => return,
-    };
-    word.kind = kind;
-    let (edit, mark) = (Edit::new(Span::at(word.span.end()), mark), mark.trim());
-    let diagnostic =
-        Diagnostic::new(Code::Syntax, word.span, format!("expected `{mark}` after `{name}`"));
-    draft.misread(diagnostic.with_fix(format!("add `{mark}`"), [edit]));
+fn comment(lexer: &mut Lexer) {
+    let comment = Token::new(Comment, lexer.span());
+    lexer.extras.trivia.comments.push(comment);
+}
+
+#[cold]
+fn block_comment(lexer: &mut Lexer) {
+    let end = memchr::memmem::find(lexer.remainder().as_bytes(), b"*/");
+    lexer.bump(end.map_or(lexer.remainder().len(), |end| end + 2));
+    if end.is_some() { comment(lexer) } else { junk(lexer) }
+}
+
+#[cold]
+fn junk(lexer: &mut Lexer) {
+    lexer.extras.push(Token::new(Junk, lexer.span()));
 }

@@ -1,24 +1,43 @@
 //! Source text to elements: text → tokens → tree → `RootElement`s.
 //!
-//! No step gives up at a mistake. Each reports it, and passes on as much as is certain.
+//! No step gives up at a mistake. Every text has a [`Tree`], and lowering it reports each mistake
+//! and passes on as much as is certain.
+//!
+//! | Step | Modules |
+//! |---|---|
+//! | text to a tree | `token`, `lexer`, `repair`, `parser`, `tree` |
+//! | the tree to elements | `lower`, `arguments`, `value`, `register`, `number`, with the state in `lowering` |
+//! | mistakes of structure | `recovery`, `punctuation`, `unclosed`, `expression` |
+//! | other spellings | `spelling` for those that are accepted, `guess` for the rest |
 
 mod arguments;
+mod expression;
+mod guess;
 mod lexer;
 mod lower;
+mod lowering;
 mod number;
 mod parser;
+mod punctuation;
+mod recovery;
+mod register;
+mod repair;
 mod resemblance;
 mod spelling;
+mod token;
+mod tree;
+mod unclosed;
 mod value;
 
-pub(crate) use lexer::{Kind, Token, pieces};
+pub(crate) use lower::lower;
 pub use resemblance::{Resemblance, resembles};
-pub(crate) use spelling::expectation;
+pub(crate) use spelling::{expectation, is_recommended};
+pub(crate) use token::{Token, TokenKind};
+pub(crate) use tree::{Argument, Call, Items, Tree, TreeNode};
 
 use crate::error::{Error, check_size};
-use crate::limits::MAX_ELEMENTS;
 use crate::options::Options;
-use crate::signature::{Draft, RootSignature};
+use crate::signature::RootSignature;
 
 /// Compiles the text of a root signature, without quotes.
 ///
@@ -29,25 +48,6 @@ use crate::signature::{Draft, RootSignature};
 /// ```
 pub fn compile(text: &str, options: &Options) -> Result<RootSignature, Error> {
     check_size(text.len())?;
-    read(text, options).finish()
-}
-
-/// Reads text into elements that are not yet validated.
-pub(crate) fn read<'a>(text: &str, options: &'a Options) -> Draft<'a> {
-    let mut draft = Draft::new(options.target.unwrap_or_default(), options);
-    draft.has_raw_values = false;
-    let tokens = lexer::tokens(text, &mut draft);
-    // Counting first keeps the tree of an input that is too large from being built.
-    let calls = || tokens.iter().filter(|token| matches!(token.kind, Kind::Call(_)));
-    let count = calls().count();
-    if count > MAX_ELEMENTS
-        && let Some(excess) = calls().nth(MAX_ELEMENTS)
-    {
-        draft.refuse_excess(excess.span);
-    }
-    if !draft.is_full() {
-        draft.reserve(count, tokens.len() / 2);
-        lower::lower(text, &parser::parse(&tokens), &mut draft);
-    }
-    draft
+    let draft = lower(&Tree::parse(text), options);
+    draft.finish()
 }

@@ -2,10 +2,10 @@
 
 use rootsig_text::quote;
 
-use super::lexer::{Kind, Token};
-use super::lower::Lowering;
-use super::parser::span_of;
+use super::guess::{self, Guess};
+use super::lowering::Lowering;
 use super::spelling;
+use super::token::{Token, TokenKind, span_of};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::schema::{Field, LARGEST_FLOAT, Values};
 
@@ -13,8 +13,29 @@ fn is_decimal(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
+/// A number as nearly all are written: up to nine digits, with no sign and no leading zero.
+#[inline]
+pub(super) fn short_decimal(digits: &[u8]) -> Option<u32> {
+    if !matches!(digits, [_] | [b'1'..=b'9', ..]) || digits.len() > 9 {
+        return None;
+    }
+    digits.iter().try_fold(0, |value, &digit| Some(10 * value + char::from(digit).to_digit(10)?))
+}
+
 impl<'a> Lowering<'a, '_> {
+    #[inline]
     pub(super) fn integer(&mut self, field: Field, tokens: &[Token]) -> Option<u32> {
+        let text = &self.text.as_bytes()[span_of(tokens).range()];
+        match field.values() {
+            _ if let Some(value) = short_decimal(text) => Some(value),
+            Values::IntegerOr(name) if text == name.as_bytes() => Some(u32::MAX),
+            _ => self.unusual_integer(field, tokens),
+        }
+    }
+
+    /// An integer with a sign, a leading zero or ten digits, a name in another case, or a mistake.
+    #[cold]
+    fn unusual_integer(&mut self, field: Field, tokens: &[Token]) -> Option<u32> {
         let span = span_of(tokens);
         match (self.signed_number(tokens), field.values()) {
             (Some((false, digits)), _) if is_decimal(digits) => self.decimal(digits, span),
@@ -26,7 +47,6 @@ impl<'a> Lowering<'a, '_> {
     }
 
     /// The value of a string of decimal digits, which is part of the text at `span`.
-    #[inline]
     pub(super) fn decimal(&mut self, digits: &str, span: Span) -> Option<u32> {
         let Ok(value) = digits.parse::<u32>() else {
             let message = format!("{} is too large; the most is {}", self.quote(span), u32::MAX);
@@ -40,25 +60,18 @@ impl<'a> Lowering<'a, '_> {
 
     #[cold]
     fn leading_zero(&mut self, digits: &str, value: u32, span: Span) {
-        let (found, plain) =
-            (self.quote(span), self.slice(span).replace(digits, &value.to_string()));
-        let advice = format!("write `{plain}`");
-        match u32::from_str_radix(digits, 8) {
-            Ok(octal) => {
-                let message = format!(
-                    "{found} is {value} here and in DXC, but Clang reads it as {octal}; {advice}"
-                );
-                self.draft.findings.push(
-                    Diagnostic::new(Code::LeadingZero, span, message).with_replacement(&plain),
-                );
-            }
-            Err(_) => self.draft.findings.unportable(
-                &[Code::NotInClang],
-                span,
-                &format!("{found} as bad octal"),
-                &advice,
-            ),
-        }
+        let found = self.quote(span);
+        let spelt_as = |value: u32| self.slice(span).replace(digits, &value.to_string());
+        let advice = format!("write `{}`", spelt_as(value));
+        let Ok(octal) = u32::from_str_radix(digits, 8) else {
+            return self.not_in_clang(span, &format!("{found} as bad octal"), &advice);
+        };
+        let message =
+            format!("{found} is {value} here and in DXC, but Clang reads it as {octal}; {advice}");
+        let diagnostic = Diagnostic::new(Code::LeadingZero, span, message)
+            .with_guess(Guess::likely(spelt_as(value)))
+            .with_guess(Guess::likely(spelt_as(octal)));
+        self.draft.findings.push(diagnostic);
     }
 
     pub(super) fn float(&mut self, field: Field, tokens: &[Token]) -> Option<f32> {
@@ -86,8 +99,7 @@ impl<'a> Lowering<'a, '_> {
             return self.refuse(not_a_float(field, self.slice(span), span));
         };
         if is_decimal(number) {
-            let (form, advice) = (self.quote(span), format!("write `{number}.0`"));
-            self.draft.findings.unportable(&[Code::NotInClang], span, &form, &advice);
+            self.not_in_clang(span, &self.quote(span), &format!("write `{number}.0`"));
         }
         let mantissa = number.split(['e', 'E']).next().unwrap_or(number);
         let problem = if wide > f32::MAX.into() {
@@ -107,24 +119,20 @@ impl<'a> Lowering<'a, '_> {
     /// Whether a number is negative, and its text without the sign.
     fn signed_number(&mut self, tokens: &[Token]) -> Option<(bool, &'a str)> {
         match tokens {
-            [number] if number.kind == Kind::Number => Some((false, self.slice(number.span))),
-            [sign, number] if (sign.kind, number.kind) == (Kind::Sign, Kind::Number) => {
+            [number] if number.kind == TokenKind::Number => {
+                Some((false, self.slice(number.span())))
+            }
+            [sign, number] if (sign.kind, number.kind) == (TokenKind::Sign, TokenKind::Number) => {
                 self.check_sign_touches(sign, number);
-                Some((self.slice(sign.span) == "-", self.slice(number.span)))
+                Some((self.slice(sign.span()) == "-", self.slice(number.span())))
             }
             _ => None,
         }
     }
 
     pub(super) fn check_sign_touches(&mut self, sign: &Token, number: &Token) {
-        if sign.span.end() != number.span.start() {
-            let span = sign.span.to(number.span);
-            self.draft.findings.unportable(
-                &[Code::NotInDxc],
-                span,
-                "a blank after a sign",
-                "remove it",
-            );
+        if sign.span().end() != number.span().start() {
+            self.not_in_dxc(sign.span().to(number.span()), "a blank after a sign", "remove it");
         }
     }
 }
@@ -133,36 +141,51 @@ impl<'a> Lowering<'a, '_> {
 fn not_an_integer(field: Field, text: &str, span: Span) -> Diagnostic {
     let lower = text.to_ascii_lowercase();
     let unsuffixed = lower.trim_end_matches(['u', 'l']);
-    let meant = match (unsuffixed.strip_prefix("0x"), field.values()) {
-        (Some(hex), _) => u32::from_str_radix(hex, 16).ok().map(|value| value.to_string()),
-        _ if is_decimal(unsuffixed) => Some(unsuffixed.to_owned()),
-        (_, Values::IntegerOr(name))
-            if text == "-1"
-                || name.rsplit('_').next().is_some_and(|last| last.eq_ignore_ascii_case(text))
-                || spelling::resembles(text, name) =>
-        {
-            Some(name.to_owned())
-        }
-        _ => None,
+    let guess = if let Some(hex) = unsuffixed.strip_prefix("0x") {
+        u32::from_str_radix(hex, 16).ok().map(|value| Guess::certain(value.to_string()))
+    } else if is_decimal(unsuffixed) {
+        let may_be_octal = unsuffixed.len() > 1 && unsuffixed.starts_with('0');
+        // An `l` may be a `1`.
+        Some(
+            Guess::certain(unsuffixed.to_owned()).certain_if(!may_be_octal && lower.ends_with('u')),
+        )
+    } else if let Values::IntegerOr(name) = field.values() {
+        largest_integer(&lower, name).map(|guess| guess.map(str::to_owned))
+    } else {
+        None
     };
-    invalid_number(field, text, span, meant.as_deref())
+    invalid_number(field, text, span, guess)
+}
+
+/// Whether `lower` means `name`, which is a field's word for `u32::MAX`.
+fn largest_integer(lower: &str, name: &'static str) -> Option<Guess<&'static str>> {
+    let last_word = name.rsplit('_').next().unwrap_or(name);
+    match lower {
+        "uint_max" | "uint32_max" => Some(Guess::certain(name)),
+        _ if lower.eq_ignore_ascii_case(last_word) => Some(Guess::certain(name)),
+        "-1" => Some(Guess::likely(name)),
+        // Near in spelling, and the opposite.
+        "bounded" => None,
+        _ => guess::only(lower, name),
+    }
 }
 
 #[cold]
 fn not_a_float(field: Field, text: &str, span: Span) -> Diagnostic {
     let is_largest =
         ["D3D12_FLOAT32_MAX", "FLT_MAX"].iter().any(|name| name.eq_ignore_ascii_case(text));
-    invalid_number(field, text, span, is_largest.then_some(LARGEST_FLOAT))
+    invalid_number(field, text, span, is_largest.then(|| Guess::certain(LARGEST_FLOAT.to_owned())))
 }
 
-fn invalid_number(field: Field, text: &str, span: Span, meant: Option<&str>) -> Diagnostic {
-    let message =
+fn invalid_number(
+    field: Field,
+    text: &str,
+    span: Span,
+    guess: Option<Guess<String>>,
+) -> Diagnostic {
+    let problem =
         format!("`{}` takes {}, not {}", field.name(), spelling::expectation(field), quote(text));
-    match meant {
-        Some(meant) => {
-            Diagnostic::new(Code::InvalidNumber, span, format!("{message}; write {}", quote(meant)))
-                .with_replacement(meant)
-        }
-        None => Diagnostic::new(Code::InvalidNumber, span, message),
-    }
+    let Some(guess) = guess else { return Diagnostic::new(Code::InvalidNumber, span, problem) };
+    let message = format!("{problem}; write {}", quote(&guess.meant));
+    Diagnostic::new(Code::InvalidNumber, span, message).with_guess(guess)
 }

@@ -1,145 +1,142 @@
-//! Tokens to a tree.
+//! Tokens to the nodes of a tree.
 //!
-//! The grammar recovers by leaving things out: commas, values and closing parentheses are all
-//! optional, and the tree records what was absent for lowering to report. So every token sequence
+//! The grammar recovers by leaving things out: marks, commas, values and closing parentheses are
+//! all optional, and the tree shows what was absent for lowering to report. So every token sequence
 //! has a tree, and unfinished text keeps its elements. Only a table nests, so nothing recurses.
+//!
+//! One token decides each choice. So a node, once written, is never taken back.
 
+use chumsky::extra::SimpleState;
 use chumsky::prelude::*;
 
-use super::lexer::{Kind, Token};
-use crate::diagnostic::Span;
+use super::token::Token;
+use super::token::TokenKind::{self, *};
 use crate::schema::Shape;
 
-/// One entry of a comma-separated list.
-pub(crate) struct Item<'t> {
-    pub node: Node<'t>,
-    pub comma: Option<&'t Token>,
+/// A node, in a list where each call comes before its items.
+#[derive(Clone, Copy)]
+pub(super) struct FlatNode {
+    pub rule: Rule,
+    pub first_token: u32,
+    pub end_token: u32,
+    /// How many of the nodes that follow are inside it.
+    pub descendants: u32,
 }
 
+/// The rule of the grammar that a node matched.
+#[derive(Clone, Copy)]
 #[repr(u8)]
-pub(crate) enum Node<'t> {
-    Call(Call<'t>),
-    Argument(Argument<'t>),
-    /// A `,` or `)` with nothing before it.
-    Stray(&'t Token),
+pub(super) enum Rule {
+    Call { shape: Option<Shape>, is_closed: bool },
+    Argument,
+    Stray,
+}
+
+type Output = extra::State<SimpleState<Vec<FlatNode>>>;
+
+/// A parser that adds what it finds to the list of nodes.
+trait Grammar<'t>: Parser<'t, &'t [Token], (), Output> + Copy {}
+impl<'t, P: Parser<'t, &'t [Token], (), Output> + Copy> Grammar<'t> for P {}
+
+pub(super) fn parse(tokens: &[Token]) -> Vec<FlatNode> {
+    let mut nodes = SimpleState(Vec::with_capacity(tokens.len() / 2));
+    let result = signature().parse_with_state(tokens, &mut nodes);
+    assert!(result.has_output(), "the grammar takes every token sequence");
+    nodes.0
+}
+
+fn signature<'t>() -> impl Grammar<'t> {
+    let stray = |kind| leaf(Rule::Stray, token(move |it| it == kind));
+    let argument = argument().or(stray(Comma));
+
+    // A call ends at a keyword that it cannot hold, and is then left unclosed.
+    let range = call(as_range, argument);
+    let table = call(as_table, range.or(argument));
+    let element = call(as_element, argument);
+
+    list(choice((element, table, argument, stray(Close))))
+}
+
+// Each of these takes what a keyword seems to mean. It gives the call's shape if it takes the call.
+
+fn as_range(meant: Option<Shape>) -> Option<Option<Shape>> {
+    match meant {
+        Some(Shape::Descriptor(kind)) => Some(Some(Shape::Range(kind))),
+        Some(_) => None,
+        None => Some(None),
+    }
+}
+
+fn as_table(meant: Option<Shape>) -> Option<Option<Shape>> {
+    (meant == Some(Shape::Table)).then_some(meant)
+}
+
+fn as_element(meant: Option<Shape>) -> Option<Option<Shape>> {
+    (meant != Some(Shape::Table)).then_some(meant)
 }
 
 /// `keyword(items)`
-pub(crate) struct Call<'t> {
-    /// From the keyword to the `)`, or to the last token if there is none.
-    pub tokens: &'t [Token],
-    pub items: Vec<Item<'t>>,
-    pub is_closed: bool,
+fn call<'t>(
+    shape_of: impl Fn(Option<Shape>) -> Option<Option<Shape>> + Copy,
+    item: impl Grammar<'t>,
+) -> impl Grammar<'t> {
+    let keyword = chumsky::primitive::select_ref(move |token: &'t Token, _| match token.kind {
+        Keyword(shape) => shape_of(Some(shape)),
+        UnknownKeyword(meant) => shape_of(meant),
+        _ => None,
+    });
+    let begun = keyword.map_with(|shape, extra| {
+        let tokens = extra.span();
+        let nodes: &mut SimpleState<Vec<FlatNode>> = extra.state();
+        nodes.push(FlatNode::new(Rule::Call { shape, is_closed: false }, tokens));
+        (nodes.len() - 1, shape)
+    });
+    let open = token(|it| it == Open).or_not();
+    let close = token(|it| it == Close).or_not();
+    group((begun, open, list(item), close)).map_with(|((index, shape), _, (), close), extra| {
+        let flat = FlatNode::new(Rule::Call { shape, is_closed: close.is_some() }, extra.span());
+        let nodes = extra.state();
+        let descendants = (nodes.len() - 1 - index) as u32;
+        nodes[index] = FlatNode { descendants, ..flat };
+    })
+}
+
+fn list<'t>(item: impl Grammar<'t>) -> impl Grammar<'t> {
+    let comma = token(|it| it == Comma).or_not();
+    // Without `collect`, chumsky would only check the items, and write no node.
+    item.then_ignore(comma).repeated().collect()
 }
 
 /// `key = value`, or a value alone.
-#[derive(Clone, Copy)]
-pub(crate) struct Argument<'t> {
-    pub key: Option<&'t Token>,
-    pub value: &'t [Token],
-}
-
-/// The span of some tokens, of which there must be at least one.
-pub(crate) fn span_of(tokens: &[Token]) -> Span {
-    tokens[0].span.to(tokens[tokens.len() - 1].span)
-}
-
-impl Node<'_> {
-    pub fn span(&self) -> Span {
-        match self {
-            Self::Call(call) => span_of(call.tokens),
-            Self::Argument(argument) => argument.span(),
-            Self::Stray(token) => token.span,
-        }
-    }
-}
-
-impl Call<'_> {
-    /// The element that the keyword names outside a table, if it names one.
-    pub fn shape(&self) -> Option<Shape> {
-        match self.tokens[0].kind {
-            Kind::Call(shape) => shape,
-            _ => None,
-        }
-    }
-
-    pub fn keyword(&self) -> Span {
-        self.tokens[0].span
-    }
-
-    pub fn arguments(&self) -> impl Iterator<Item = Argument<'_>> {
-        self.items.iter().filter_map(|item| match item.node {
-            Node::Argument(argument) => Some(argument),
-            _ => None,
-        })
-    }
-}
-
-impl Argument<'_> {
-    pub fn span(&self) -> Span {
-        match (self.key, self.value.last()) {
-            (Some(key), last) => key.span.to(last.unwrap_or(key).span),
-            (None, _) => span_of(self.value),
-        }
-    }
-}
-
-pub(crate) fn parse(tokens: &[Token]) -> Vec<Item<'_>> {
-    signature().parse(tokens).into_output().expect("the grammar takes every token sequence")
-}
-
-fn signature<'t>() -> impl Parser<'t, &'t [Token], Vec<Item<'t>>> {
-    let stray = |kind| token(move |it| it == kind).map(Node::Stray);
-    let argument = argument().map(Node::Argument).or(stray(Kind::Comma));
-
-    // A call ends at a keyword that it cannot hold, and is then left unclosed.
-    let range = call(|it| matches!(it, None | Some(Shape::Descriptor(_))), argument);
-    let table = call(|it| it == Some(Shape::Table), range.or(argument));
-    let element = call(|it| it != Some(Shape::Table), argument);
-
-    list(choice((element, table, argument, stray(Kind::Close))))
-}
-
-fn call<'t>(
-    is_wanted: impl Fn(Option<Shape>) -> bool + Copy,
-    node: impl Parser<'t, &'t [Token], Node<'t>> + Copy,
-) -> impl Parser<'t, &'t [Token], Node<'t>> + Copy {
-    token(move |it| matches!(it, Kind::Call(shape) if is_wanted(shape)))
-        .ignore_then(list(node))
-        .then(token(|it| it == Kind::Close).or_not())
-        .map_with(|(items, close), extra| {
-            Node::Call(Call { tokens: extra.slice(), items, is_closed: close.is_some() })
-        })
-}
-
-fn list<'t>(
-    node: impl Parser<'t, &'t [Token], Node<'t>> + Copy,
-) -> impl Parser<'t, &'t [Token], Vec<Item<'t>>> + Copy {
-    let comma = token(|it| it == Kind::Comma).or_not();
-    let item = node.then(comma).map(|(node, comma)| Item { node, comma });
-    // Nearly every list fits in this, and so is allocated once.
-    empty().map(|()| Vec::with_capacity(8)).foldl(item.repeated(), |mut items, item| {
-        items.push(item);
-        items
-    })
-}
-
-fn argument<'t>() -> impl Parser<'t, &'t [Token], Argument<'t>> + Copy {
+fn argument<'t>() -> impl Grammar<'t> {
     // A value runs on through anything that cannot begin the next item, to be judged as a whole.
-    let is_in_value = |it| !matches!(it, Kind::Call(_) | Kind::Key | Kind::Comma | Kind::Close);
-    let rest = token(move |it| is_in_value(it) && it != Kind::Register).repeated();
-    let value = token(is_in_value).then(rest).to_slice();
+    let is_in_value = |it| !matches!(it, Keyword(_) | UnknownKeyword(_) | Key | Comma | Close);
+    let rest = token(move |it| is_in_value(it) && it != Register).repeated();
+    let value = token(is_in_value).then_ignore(rest);
 
-    let named = token(|it| it == Kind::Key)
-        .then(value.or_not())
-        .map(|(key, value)| Argument { key: Some(key), value: value.unwrap_or_default() });
-    named.or(value.map(|value| Argument { key: None, value }))
+    let equals = token(|it| it == Equals).or_not();
+    let named = token(|it| it == Key).then_ignore(equals).then_ignore(value.or_not());
+    leaf(Rule::Argument, named.or(value))
 }
 
-fn token<'t>(
-    is_wanted: impl Fn(Kind) -> bool + Copy,
-) -> impl Parser<'t, &'t [Token], &'t Token> + Copy {
-    chumsky::primitive::select_ref(move |token: &'t Token, _| {
-        is_wanted(token.kind).then_some(token)
+fn leaf<'t>(rule: Rule, tokens: impl Grammar<'t>) -> impl Grammar<'t> {
+    tokens.map_with(move |(), extra| {
+        let flat = FlatNode::new(rule, extra.span());
+        extra.state().push(flat);
     })
+}
+
+fn token<'t>(is_wanted: impl Fn(TokenKind) -> bool + Copy) -> impl Grammar<'t> {
+    chumsky::primitive::select_ref(move |token: &'t Token, _| is_wanted(token.kind).then_some(()))
+}
+
+impl FlatNode {
+    fn new(rule: Rule, tokens: SimpleSpan) -> Self {
+        Self {
+            rule,
+            first_token: tokens.start as u32,
+            end_token: tokens.end as u32,
+            descendants: 0,
+        }
+    }
 }

@@ -36,10 +36,8 @@ impl Validator<'_, '_> {
             return;
         }
         let conflict = |pair: RangeFlags| self.conflict(index, element, field, pair);
-        let (volatile, bounds_checked) = (
-            RangeFlags::DESCRIPTORS_VOLATILE,
-            RangeFlags::DESCRIPTORS_STATIC_KEEPING_BUFFER_BOUNDS_CHECKS,
-        );
+        let volatile = RangeFlags::DESCRIPTORS_VOLATILE;
+        let bounds_checked = RangeFlags::DESCRIPTORS_STATIC_KEEPING_BUFFER_BOUNDS_CHECKS;
         if data.bits().count_ones() > 1 {
             self.findings.push(conflict(data));
         } else if flags.contains(volatile | RangeFlags::DATA_STATIC) {

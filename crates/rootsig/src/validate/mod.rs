@@ -81,7 +81,8 @@ impl Validator<'_, '_> {
     fn names(&mut self, index: usize, element: &RootElement) {
         for &field in element.shape().fields() {
             if !matches!(field.values(), Values::Float) && !element.has_spelling(field) {
-                let (title, argument) = (element.title(), element.argument(field));
+                let title = element.title();
+                let argument = element.argument(field);
                 let message =
                     format!("`{title}` has `{argument}`, which holds a value that has no name");
                 self.report(Code::UnknownValue, index, field, message);

@@ -60,7 +60,8 @@ impl Validator<'_, '_> {
         if offset + count <= END {
             return true;
         }
-        let (title, place) = (RootElement::from(*range).title(), self.places.element(index));
+        let title = RootElement::from(*range).title();
+        let place = self.places.element(index);
         let endless = previous.filter(|(_, before)| before.is_unbounded() && offset >= END);
         self.findings.push(match endless {
             Some((before, unbounded)) => {
@@ -94,7 +95,8 @@ impl Validator<'_, '_> {
         else {
             return;
         };
-        let [odd_title, first_title] = [odd, first].map(|range| RootElement::from(*range).title());
+        let odd_title = RootElement::from(*odd).title();
+        let first_title = RootElement::from(*first).title();
         let message = format!(
             "`{odd_title}` cannot share a table with `{first_title}`; \
              give samplers a `DescriptorTable` of their own"

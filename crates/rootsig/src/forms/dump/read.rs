@@ -25,7 +25,9 @@ pub fn dump(text: &str, options: &Options) -> Result<Vec<Named>, Error> {
     check_size(text.len())?;
     let plain = without_colors(text);
     let functions = functions(&plain);
-    let (mut found, mut cursor, mut elements) = (Vec::new(), Cursor { text, offset: 0 }, 0);
+    let mut found = Vec::new();
+    let mut cursor = Cursor { text, offset: 0 };
+    let mut elements = 0;
     while let Some(start) = cursor.rest().find(OPENING) {
         let line = cursor.rest()[..start].rsplit(['\r', '\n']).next().unwrap_or_default();
         let version =
@@ -63,7 +65,8 @@ fn without_colors(text: &str) -> Cow<'_, str> {
 
 /// The functions in an AST dump, by the declaration of the signature that each has.
 fn functions(text: &str) -> HashMap<&str, Vec<&str>> {
-    let (mut functions, mut function) = (HashMap::<_, Vec<_>>::new(), None);
+    let mut functions = HashMap::<_, Vec<_>>::new();
+    let mut function = None;
     // A prototype and its definition are one function.
     let mut seen = HashSet::new();
     for line in text.split(['\r', '\n']) {

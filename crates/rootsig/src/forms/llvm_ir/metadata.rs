@@ -15,7 +15,7 @@ const MAX_TOKEN_BYTES: usize = 1024;
 #[derive(Logos, Clone, Copy, PartialEq)]
 #[logos(skip r"[ \t\r\n]+")]
 #[logos(skip(r";[^\r\n]*", allow_greedy = true))]
-enum Token {
+enum IrToken {
     #[regex("![-A-Za-z0-9$._]+")]
     Name,
     #[regex(r#"!"[^"\n]*""#)]
@@ -72,10 +72,11 @@ pub(super) type Definitions<'a> = HashMap<&'a str, Result<Tuple<'a>, Flaw>>;
 
 pub(super) fn definitions(text: &str) -> Definitions<'_> {
     let mut definitions = HashMap::new();
-    let (mut line_start, mut read_up_to) = (0, 0);
+    let mut line_start = 0;
+    let mut read_up_to = 0;
     for line in text.split_inclusive(['\r', '\n']) {
         if line_start >= read_up_to && line.trim_start().starts_with('!') {
-            let mut lexer = Token::lexer(text);
+            let mut lexer = IrToken::lexer(text);
             lexer.bump(line_start);
             if let Some((name, tuple)) = definition(&mut lexer) {
                 read_up_to = tuple.as_ref().map_or(0, |tuple| tuple.span.end());
@@ -91,9 +92,9 @@ pub(super) fn definitions(text: &str) -> Definitions<'_> {
     definitions
 }
 
-fn definition<'a>(lexer: &mut Lexer<'a, Token>) -> Option<(&'a str, Result<Tuple<'a>, Span>)> {
-    let name = (lexer.next()? == Ok(Token::Name)).then(|| &lexer.slice()[1..])?;
-    if lexer.next()? != Ok(Token::Equals) {
+fn definition<'a>(lexer: &mut Lexer<'a, IrToken>) -> Option<(&'a str, Result<Tuple<'a>, Span>)> {
+    let name = (lexer.next()? == Ok(IrToken::Name)).then(|| &lexer.slice()[1..])?;
+    if lexer.next()? != Ok(IrToken::Equals) {
         return None;
     }
     let mut first = lexer.next();
@@ -102,39 +103,42 @@ fn definition<'a>(lexer: &mut Lexer<'a, Token>) -> Option<(&'a str, Result<Tuple
     }
     Some((
         name,
-        if first == Some(Ok(Token::Open)) { tuple(lexer, 0) } else { Err(lexer.span().into()) },
+        if first == Some(Ok(IrToken::Open)) { tuple(lexer, 0) } else { Err(lexer.span().into()) },
     ))
 }
 
 /// Reads the rest of a tuple, after its `!{`.
-fn tuple<'a>(lexer: &mut Lexer<'a, Token>, depth: usize) -> Result<Tuple<'a>, Span> {
+fn tuple<'a>(lexer: &mut Lexer<'a, IrToken>, depth: usize) -> Result<Tuple<'a>, Span> {
     let start = lexer.span().start;
     let mut operands = Vec::new();
     let mut current: Option<Operand> = None;
     loop {
         let token = lexer.next();
-        let (text, mut span) = (lexer.slice(), Span::from(lexer.span()));
+        let text = lexer.slice();
+        let mut span = Span::from(lexer.span());
         let value = match (token, &current) {
-            (Some(Ok(Token::Close)), _) => {
+            (Some(Ok(IrToken::Close)), _) => {
                 operands.extend(current);
                 return Ok(Tuple { operands, span: (start..span.end()).into() });
             }
-            (Some(Ok(Token::Comma)), Some(_)) => {
+            (Some(Ok(IrToken::Comma)), Some(_)) => {
                 operands.extend(current.take());
                 continue;
             }
-            (Some(Ok(Token::Open)), None) if depth < MAX_DEPTH => {
+            (Some(Ok(IrToken::Open)), None) if depth < MAX_DEPTH => {
                 let inner = tuple(lexer, depth + 1)?;
                 span = inner.span;
                 Value::Tuple(inner)
             }
-            (None | Some(Ok(Token::Comma | Token::Open | Token::Equals)), _) => return Err(span),
+            (None | Some(Ok(IrToken::Comma | IrToken::Open | IrToken::Equals)), _) => {
+                return Err(span);
+            }
             _ if text.len() > MAX_TOKEN_BYTES => Value::Other,
-            (Some(Ok(Token::Name)), None) => Value::Reference(&text[1..]),
-            (Some(Ok(Token::String)), None) => Value::String(&text[2..text.len() - 1]),
-            (Some(Ok(Token::Global)), Some(_)) => Value::Function(text[1..].trim_matches('"')),
-            (Some(Ok(Token::Word)), _) if text == "null" => Value::Null,
-            (Some(Ok(Token::Word)), Some(kind)) => {
+            (Some(Ok(IrToken::Name)), None) => Value::Reference(&text[1..]),
+            (Some(Ok(IrToken::String)), None) => Value::String(&text[2..text.len() - 1]),
+            (Some(Ok(IrToken::Global)), Some(_)) => Value::Function(text[1..].trim_matches('"')),
+            (Some(Ok(IrToken::Word)), _) if text == "null" => Value::Null,
+            (Some(Ok(IrToken::Word)), Some(kind)) => {
                 Value::Constant(&lexer.source()[kind.span.range()], text)
             }
             _ => Value::Other,

@@ -17,7 +17,7 @@ use crate::schema::{Field, Shape};
 const LIST: &str = "dx.rootsignatures";
 
 /// The operands after an element's tag, in order. They are the same in every version.
-fn operands(shape: Shape) -> &'static [Field] {
+const fn operands(shape: Shape) -> &'static [Field] {
     use Field::*;
     match shape {
         Shape::Constants => &[Visibility, Register, Space, NumConstants],
@@ -27,3 +27,11 @@ fn operands(shape: Shape) -> &'static [Field] {
         Shape::Flags | Shape::Sampler => rts0::record(shape, Version::V1_2),
     }
 }
+
+const _: () = {
+    let mut shapes = Shape::SAMPLES;
+    while let [shape, rest @ ..] = shapes {
+        assert!(shape.has_just(&[operands(*shape)]), "a field has no place in LLVM IR");
+        shapes = rest;
+    }
+};

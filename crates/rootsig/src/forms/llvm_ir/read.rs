@@ -25,8 +25,12 @@ pub fn llvm_ir(text: &str, options: &Options) -> Result<Vec<Named>, Error> {
     let mut nodes_read = 0;
     let read = |entry: &Operand| {
         let draft = Draft::new(options.target.unwrap_or_default(), options);
-        let mut reader =
-            Reader { text, definitions: &definitions, draft, nodes_read: ELEMENTS_PER_SIGNATURE };
+        let mut reader = MetadataReader {
+            text,
+            definitions: &definitions,
+            draft,
+            nodes_read: ELEMENTS_PER_SIGNATURE,
+        };
         let (name, span) = reader.entry(entry).unwrap_or((None, entry.span));
         nodes_read += reader.nodes_read;
         if nodes_read > MAX_ELEMENTS_IN_FILE {
@@ -57,14 +61,14 @@ fn excerpt(text: &str, span: Span) -> String {
     }
 }
 
-struct Reader<'a, 'o> {
+struct MetadataReader<'a, 'o> {
     text: &'a str,
     definitions: &'a Definitions<'a>,
     draft: Draft<'o>,
     nodes_read: usize,
 }
 
-impl<'a> Reader<'a, '_> {
+impl<'a> MetadataReader<'a, '_> {
     /// Reads `!{function, elements, version}`, and returns the function's name and the place.
     fn entry(&mut self, entry: &'a Operand<'a>) -> Option<(Option<String>, Span)> {
         let entry = self.tuple(entry)?;
@@ -109,7 +113,8 @@ impl<'a> Reader<'a, '_> {
             return self.expected(&one_of(tags.iter().map(String::as_str)), span);
         };
 
-        let (fields, values) = (operands(shape), &node.operands[1..]);
+        let fields = operands(shape);
+        let values = &node.operands[1..];
         let fits = match shape {
             Shape::Table => !values.is_empty(),
             // LLVM 21 has no sampler flags.

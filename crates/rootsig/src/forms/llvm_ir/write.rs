@@ -35,7 +35,8 @@ struct Nodes {
 impl Nodes {
     fn reference(&mut self, element: &RootElement, ranges: &[RootElement]) -> String {
         let contents: Vec<String> = [element].into_iter().chain(ranges).map(fields).collect();
-        let (mut body, next) = (contents[0].clone(), self.bodies.len());
+        let mut body = contents[0].clone();
+        let next = self.bodies.len();
         let number = *self.numbers.entry(contents).or_insert(next);
         if number == next {
             self.bodies.push(String::new());

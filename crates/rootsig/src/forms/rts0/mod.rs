@@ -11,6 +11,8 @@ pub use read::{container, part, rts0};
 use crate::model::{ResourceKind, Version};
 use crate::schema::{Field, Shape};
 
+const ENTRY_BYTES: usize = 12;
+
 /// A parameter's shape, by the number of its type.
 const PARAMETER_TYPES: [Shape; 5] = [
     Shape::Table,
@@ -21,7 +23,7 @@ const PARAMETER_TYPES: [Shape; 5] = [
 ];
 
 /// The fields of an element's record, in order. A range's record has its kind before them.
-pub(super) fn record(shape: Shape, version: Version) -> &'static [Field] {
+pub(super) const fn record(shape: Shape, version: Version) -> &'static [Field] {
     use Field::*;
     const SAMPLER: &[Field] = &[
         Filter,
@@ -47,7 +49,19 @@ pub(super) fn record(shape: Shape, version: Version) -> &'static [Field] {
         (Shape::Descriptor(_), _) => &[Register, Space, DescriptorFlags],
         (Shape::Range(_), Version::V1_0) => &[NumDescriptors, Register, Space, Offset],
         (Shape::Range(_), _) => &[NumDescriptors, Register, Space, RangeFlags, Offset],
-        (Shape::Sampler, Version::V1_0 | Version::V1_1) => &SAMPLER[..SAMPLER.len() - 1],
+        (Shape::Sampler, Version::V1_0 | Version::V1_1) => SAMPLER.split_at(SAMPLER.len() - 1).0,
         (Shape::Sampler, _) => SAMPLER,
     }
 }
+
+const _: () = {
+    let mut shapes = Shape::SAMPLES;
+    while let [shape, rest @ ..] = shapes {
+        // A parameter's visibility is in its entry.
+        let is_parameter = matches!(shape, Shape::Constants | Shape::Descriptor(_) | Shape::Table);
+        let entry: &[Field] = if is_parameter { &[Field::Visibility] } else { &[] };
+        let record = record(*shape, Version::NEWEST);
+        assert!(shape.has_just(&[entry, record]), "a field has no place in RTS0");
+        shapes = rest;
+    }
+};

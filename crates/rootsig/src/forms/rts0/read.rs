@@ -1,4 +1,4 @@
-use super::{PARAMETER_TYPES, record};
+use super::{ENTRY_BYTES, PARAMETER_TYPES, record};
 use crate::container::{Container, Digest, Part, Reader};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::error::{Error, check_size};
@@ -6,8 +6,6 @@ use crate::model::{DescriptorTable, ResourceKind, RootElement, RootFlags, Versio
 use crate::options::Options;
 use crate::schema::{Field, FieldSet, Shape};
 use crate::signature::{Draft, RootSignature};
-
-const ENTRY_BYTES: usize = 12;
 
 /// Reads a raw RTS0 part.
 pub fn rts0(bytes: &[u8], options: &Options) -> Result<RootSignature, Error> {

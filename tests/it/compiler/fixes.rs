@@ -1,0 +1,237 @@
+//! A safe fix has one reading. Any other is only suggested.
+
+use std::cell::Cell;
+
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use rootsig::diagnostic::{Edit, Fix};
+use rootsig::{Compat, RootSignature, Version};
+
+use super::{diagnostics, options};
+use crate::round_trips::generate::{check, signature};
+use crate::support::compile;
+
+fn apply(text: &str, fix: &Fix) -> String {
+    let mut edits: Vec<Edit> = fix.edits.clone();
+    edits.sort_by_key(|edit| edit.place);
+    rootsig::format::apply(text, &edits)
+}
+
+fn fixes(text: &str) -> Vec<Fix> {
+    diagnostics(text, &options("1.2", &[])).into_iter().flat_map(|it| it.fixes).collect()
+}
+
+fn meaning(text: &str) -> Option<RootSignature> {
+    rootsig::compile(text, &options("1.2", &[])).ok()
+}
+
+/// The text after safe fixes, made one at a time until none is left.
+fn mended(text: &str) -> String {
+    let mut text = text.to_owned();
+    for _ in 0..20 {
+        let Some(fix) = fixes(&text).into_iter().find(|fix| fix.is_safe) else { return text };
+        text = apply(&text, &fix);
+    }
+    panic!("the fixes never end: {text}");
+}
+
+#[test]
+fn what_has_one_reading_is_mended() {
+    for (wrong, meant) in [
+        ("CBV(b0) SRV(t0),, UAV(u0)", "CBV(b0), SRV(t0), UAV(u0)"),
+        ("CBV b0), SRVt0), UAV(u0, space 1)", "CBV(b0), SRV(t0), UAV(u0, space = 1)"),
+        ("DescriptorTableSRV(t0))", "DescriptorTable(SRV(t0))"),
+        ("SRV(T1), UAV(u 2), RootCBV(b0)", "SRV(t1), UAV(u2), CBV(b0)"),
+        ("CBV(register(b1, space2))", "CBV(b1, space = 2)"),
+        ("CBV(b0, space1), SRV(t0, space == 2)", "CBV(b0, space = 1), SRV(t0, space = 2)"),
+        ("CBV(b0, space(1)), SRV(t0, space: 2)", "CBV(b0, space = 1), SRV(t0, space = 2)"),
+        ("CBV(b0, spcae = (0x10))", "CBV(b0, space = 16)"),
+        ("Sampler(s0, maxLOD = FLT_MAX)", "StaticSampler(s0, maxLOD = 3.402823466e+38)"),
+        ("Static Sampler(s0, max LOD = 1)", "StaticSampler(s0, maxLOD = 1)"),
+        (
+            "DescriptorTabel(SRV(t0, numDescriptor = unbouned, ofset = APPEND))",
+            "DescriptorTable(SRV(t0, numDescriptors = unbounded, \
+             offset = DESCRIPTOR_RANGE_OFFSET_APPEND))",
+        ),
+        (
+            "RootConstants(b0, Num32BitValues = 4u, RegisterSpace = 1)",
+            "RootConstants(b0, num32BitConstants = 4, space = 1)",
+        ),
+        ("RootFlags(D3D12_ROOT_SIGNATURE_FLAG_NONE)", "RootFlags(0)"),
+        (
+            "RootFlags(ALLOW STREAM OUTPUT | D3D12_ROOT_SIGNATURE_FLAG_LOCAL_ROOT_SIGNATURE)",
+            "RootFlags(ALLOW_STREAM_OUTPUT | LOCAL_ROOT_SIGNATURE)",
+        ),
+        (
+            "RootFlags(ALLOW_STREAM_OUTPUT + LOCAL_ROOT_SIGNATURE)",
+            "RootFlags(ALLOW_STREAM_OUTPUT | LOCAL_ROOT_SIGNATURE)",
+        ),
+        ("CBV(b0, visibility = Pixel)", "CBV(b0, visibility = SHADER_VISIBILITY_PIXEL)"),
+        ("CBV(b0, SHADER_VISIBILITY_HULL)", "CBV(b0, visibility = SHADER_VISIBILITY_HULL)"),
+    ] {
+        assert_eq!(mended(wrong), meant);
+    }
+}
+
+#[test]
+fn what_has_another_reading_is_only_suggested() {
+    for (wrong, suggestions) in [
+        ("SRV(u0)", &["SRV(t0)", "UAV(u0)"][..]),
+        ("UAV(2)", &["UAV(u2)"]),
+        ("CBV(b010)", &["CBV(b10)", "CBV(b8)"]),
+        ("Sampler(s0)", &["DescriptorTable(Sampler(s0))", "StaticSampler(s0)"]),
+        ("Sampler(s0, offset = 4)", &["DescriptorTable(Sampler(s0, offset = 4))"]),
+        ("ConstantBuffer(b1)", &["CBV(b1)"]),
+        ("VBV(b1)", &["CBV(b1)"]),
+        ("SamplerState(s0)", &["StaticSampler(s0)"]),
+        ("DescriptorTable(SamplerState(s0))", &["DescriptorTable(Sampler(s0))"]),
+        ("DescriptorTable(RootSRV(t0))", &["DescriptorTable(SRV(t0))"]),
+        ("DescriptorTable(SRV(t2-t5))", &["DescriptorTable(SRV(t2, numDescriptors = 4))"]),
+        ("DescriptorTable(SRV(t0, count = 2))", &["DescriptorTable(SRV(t0, numDescriptors = 2))"]),
+        ("RootConstants(b0, 4)", &["RootConstants(b0, num32BitConstants = 4)"]),
+        ("RootConstants(b0, num64BitConstants = 4)", &["RootConstants(b0, num32BitConstants = 4)"]),
+        ("StaticSampler(s0, mipLOD = 1)", &["StaticSampler(s0, minLOD = 1)"]),
+        ("CBV(b0, visibility = FRAGMENT)", &["CBV(b0, visibility = SHADER_VISIBILITY_PIXEL)"]),
+        ("RootFlags(0x40)", &["RootFlags(ALLOW_STREAM_OUTPUT)"]),
+        (", CBV(b0)", &[" CBV(b0)"]),
+        ("CBV(b0", &["CBV(b0)"]),
+        // Each of these is nearest in spelling to a name that it does not mean.
+        (
+            "RootFlags(DENY_TASK_SHADER_ROOT_ACCESS)",
+            &["RootFlags(DENY_AMPLIFICATION_SHADER_ROOT_ACCESS)"],
+        ),
+        (
+            "StaticSampler(s0, comparisonFunc = COMPARISON_GEQUAL)",
+            &["StaticSampler(s0, comparisonFunc = COMPARISON_GREATER_EQUAL)"],
+        ),
+        ("RootFlags(GLOBAL_ROOT_SIGNATURE)", &[]),
+        ("DescriptorTable(SRV(t0, numDescriptors = bounded))", &[]),
+    ] {
+        let fixes = fixes(wrong);
+        assert!(fixes.iter().all(|fix| !fix.is_safe), "{wrong}");
+        assert_eq!(fixes.iter().map(|fix| apply(wrong, fix)).collect::<Vec<_>>(), suggestions);
+        suggestions.iter().for_each(|text| _ = compile(text));
+    }
+}
+
+/// Words that a person might write on purpose, in place of one word of a name.
+const OTHER_WORDS: &str = "GLOBAL TASK FRAGMENT COMPUTE NULL FULL TEXEL VOXEL ANY CALL EVER EVEN \
+    LEAST LOSS UNEQUAL LEQUAL GEQUAL NEQUAL NO NOR INT SINT ISOTROPIC \
+    BILINEAR NONLINEAR MAX MID MIN MIP TWICE INPUT OUTPUT ALLOW DENY \
+    DISALLOW INDIRECTLY NONVOLATILE UNSET DYNAMIC DENORMALIZED RTV DSV VBV \
+    IBV SRV UAV CBV bounded unbound 16 64 Byte onset place pace slice X \
+    Depth Sub Local";
+
+/// Where each name is in a text. A register is no name.
+fn names(text: &str) -> Vec<(usize, &str)> {
+    let words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+    let is_name = |word: &&str| word.bytes().take(2).filter(u8::is_ascii_alphabetic).count() == 2;
+    words
+        .filter(is_name)
+        .map(|word| (word.as_ptr() as usize - text.as_ptr() as usize, word))
+        .collect()
+}
+
+/// The text with one of its names changed.
+fn with_name(text: &str, which: Index, change: impl Fn(&str) -> String) -> String {
+    let &(start, name) = which.get(&names(text));
+    [&text[..start], &change(name), &text[start + name.len()..]].concat()
+}
+
+/// The words of a name: `num`, `32`, `Bit`, `Constants`.
+fn words(name: &str) -> Vec<&str> {
+    let continues = |a: &u8, b: &u8| match a.is_ascii_digit() {
+        true => b.is_ascii_digit(),
+        false => b.is_ascii_lowercase() || a.is_ascii_uppercase() && b.is_ascii_uppercase(),
+    };
+    name.as_bytes().chunk_by(continues).map(|word| str::from_utf8(word).unwrap()).collect()
+}
+
+fn texts() -> impl Strategy<Value = String> {
+    signature(Version::V1_2).prop_map(|it| it.decompile(Compat::Llvm).unwrap())
+}
+
+#[derive(Clone, Debug)]
+enum Slip {
+    Drop,
+    Add(char),
+    Change(char),
+    Swap,
+    /// These change a punctuation mark, where the rest change a letter of a name.
+    DropMark,
+    AddMark(char),
+    ChangeMark(char),
+}
+
+fn slips() -> impl Strategy<Value = Slip> {
+    let letter = || prop_oneof![8 => proptest::char::range('a', 'z'), 1 => select(&['_', ' '])];
+    let mark = || select(&['(', ')', ',', '=', '|', ' ', ':', '+']);
+    prop_oneof![
+        Just(Slip::Drop),
+        letter().prop_map(Slip::Add),
+        letter().prop_map(Slip::Change),
+        Just(Slip::Swap),
+        Just(Slip::DropMark),
+        mark().prop_map(Slip::AddMark),
+        mark().prop_map(Slip::ChangeMark),
+    ]
+}
+
+fn mistype(text: &str, slip: &Slip, which: Index, letter: Index) -> String {
+    let marks: Vec<usize> = text.match_indices(['(', ')', ',', '=', '|']).map(|it| it.0).collect();
+    let mark = *which.get(&marks);
+    let splice = |text: &str, at: usize, dropped: usize, added: &str| {
+        [&text[..at], added, &text[at + dropped..]].concat()
+    };
+    let in_name = |dropped: usize, added: &dyn Fn(&str) -> String| {
+        with_name(text, which, |name| {
+            let at = letter.index(name.len() + 1 - dropped);
+            splice(name, at, dropped, &added(&name[at..at + dropped]))
+        })
+    };
+    match slip {
+        Slip::Drop => in_name(1, &|_| String::new()),
+        Slip::Add(added) => in_name(0, &|_| added.to_string()),
+        Slip::Change(added) => in_name(1, &|_| added.to_string()),
+        Slip::Swap => in_name(2, &|pair| pair.chars().rev().collect()),
+        Slip::DropMark => splice(text, mark, 1, ""),
+        Slip::AddMark(added) => splice(text, mark, 0, &added.to_string()),
+        Slip::ChangeMark(added) => splice(text, mark, 1, &added.to_string()),
+    }
+}
+
+#[test]
+fn safe_fixes_restore_a_mistyped_signature_or_leave_it_wrong() {
+    let restored = Cell::new(0);
+    let mistakes = proptest::collection::vec((slips(), any::<Index>(), any::<Index>()), 12);
+    check(200, (texts(), mistakes), |(text, mistakes)| {
+        for (slip, which, letter) in mistakes {
+            let wrong = mistype(&text, &slip, which, letter);
+            if let (None, Some(mended)) = (meaning(&wrong), meaning(&mended(&wrong))) {
+                assert!(Some(mended) == meaning(&text), "{wrong}");
+                restored.update(|count| count + 1);
+            }
+        }
+    });
+    assert!(restored.get() > 600, "only {restored:?} were restored");
+}
+
+#[test]
+fn safe_fixes_give_no_meaning_to_a_word_that_has_another() {
+    let suggested = Cell::new(0);
+    let swap = (any::<Index>(), any::<Index>(), select(OTHER_WORDS.split(' ').collect::<Vec<_>>()));
+    check(200, (texts(), proptest::collection::vec(swap, 12)), |(text, swaps)| {
+        for (which, word, other) in swaps {
+            let wrong = with_name(&text, which, |name| {
+                let mut words = words(name);
+                *word.get_mut(&mut words) = other;
+                words.concat()
+            });
+            if meaning(&wrong).is_none() {
+                assert!(meaning(&mended(&wrong)).is_none(), "{wrong}");
+                suggested.update(|count| count + usize::from(!fixes(&wrong).is_empty()));
+            }
+        }
+    });
+    assert!(suggested.get() > 200, "only {suggested:?} were near enough for a suggestion");
+}
