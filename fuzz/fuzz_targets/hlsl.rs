@@ -45,6 +45,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         });
         compiled.collect::<Vec<_>>()
     };
+    let checked = finder.scan(&source, &Default::default(), Wanted::Checkable);
+    for found in checked.signatures.iter().take(8) {
+        render(found.compile(&options_for(bytes)).1);
+    }
     let before = blobs(&source);
     // `apply` works on decoded text, which no longer shows that the file had legacy bytes.
     if source.has_legacy_bytes() {

@@ -95,9 +95,7 @@ impl Line<'_> {
         let quoted = self.word(&self.lexemes[bare.end]);
         let follows_string = bare.start > 0;
         let mut tokens = &self.lexemes[bare];
-        if let Some(keyword) =
-            tokens.iter().position(|it| Kind::suggested_by(self.word(it)).is_some())
-        {
+        if let Some(keyword) = tokens.windows(2).position(|pair| self.is_keyword(pair)) {
             let opening =
                 tokens[keyword..].iter().position(|it| matches!(self.word(it), "(" | "{"));
             tokens = &tokens[keyword + opening? + 1..];
@@ -112,6 +110,12 @@ impl Line<'_> {
             tokens.windows(2).any(|it| is_macro(self.word(&it[0])) && self.word(&it[1]) == "(");
         (is_glued || !(opens_text || has_macro_call || ends_with_name && tokens.len() == 1))
             .then_some(first)
+    }
+
+    /// Whether the first of two tokens begins a declaration, and is no flag with a name like that.
+    fn is_keyword(&self, pair: &[Lexeme]) -> bool {
+        Kind::suggested_by(self.word(&pair[0])).is_some()
+            && !matches!(self.word(&pair[1]), ")" | "|")
     }
 
     /// Where a literal was meant to end, if its closing quote begins a continued line, and text

@@ -82,6 +82,9 @@ impl Elements {
         let mut run: Option<Range<usize>> = None;
         let mut element = 0..0;
         let mut depth = 0;
+        // An element whose keyword is in a gap could be anything.
+        let has_keyword =
+            |element: &Range<usize>| text[element.clone()].starts_with(is_word_character);
         for (offset, mark) in text[stretch.range.clone()].match_indices(['(', ')', ',']) {
             let offset = stretch.range.start + offset;
             match (mark, depth) {
@@ -106,16 +109,17 @@ impl Elements {
                 _ => {
                     element.end = offset + 1;
                     depth -= 1;
-                    if depth == 0 {
+                    if depth == 0 && has_keyword(&element) {
                         run = Some(run.map_or(element.start, |run| run.start)..element.end);
                     }
                 }
             }
         }
-        if depth > 0 && stretch.is_last {
+        let is_open = depth > 0 && has_keyword(&element);
+        if is_open && stretch.is_last {
             // Nothing follows that could close it.
             run = Some(run.map_or(element.start, |run| run.start)..stretch.range.end);
-        } else if depth > 0 {
+        } else if is_open {
             elements.cut = Some(Cut { range: element, open_parentheses: depth, is_outside });
         }
         if stretch.is_first && stretch.is_last {
@@ -139,7 +143,9 @@ impl Judge<'_> {
     fn stretches(&self) -> Vec<Stretch> {
         let mut stretches = Vec::new();
         let mut start = 0;
-        for gap in self.gaps.iter().filter(|gap| !self.is_value(gap.span)) {
+        // If not, some gap holds a parenthesis, and it could be any.
+        let is_balanced = self.text.matches('(').count() == self.text.matches(')').count();
+        for gap in self.gaps.iter().filter(|gap| !is_balanced || !self.is_value(gap.span)) {
             let is_first = stretches.is_empty();
             stretches.push(Stretch { range: start..gap.span.start(), is_first, is_last: false });
             start = gap.span.end();
@@ -153,9 +159,9 @@ impl Judge<'_> {
     fn is_value(&self, gap: Span) -> bool {
         let before = self.text[..gap.start()].trim_ascii_end();
         let after = self.text[gap.end()..].trim_ascii_start();
-        after.starts_with([',', ')', '|'])
-            && (before.ends_with(['=', '|'])
-                || is_register(&before[before.trim_end_matches(is_word_character).len()..]))
+        let word = &before[before.trim_end_matches(is_word_character).len()..];
+        let follows_letter = word.len() == 1 && is_register(word);
+        after.starts_with([',', ')', '|']) && (before.ends_with(['=', '|']) || follows_letter)
     }
 
     /// The mistakes in a range of the text, between `opening` and enough `)` to close it all.
