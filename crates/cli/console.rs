@@ -19,6 +19,8 @@ pub enum MessageFormat {
     Short,
     /// As Visual Studio's error list reads it
     Msvc,
+    /// file:line:column: error: message, as Clang and DXC print it
+    Clang,
     /// An object on each line
     Json,
     /// One SARIF 2.1.0 log
@@ -28,6 +30,7 @@ pub enum MessageFormat {
 /// Where diagnostics go.
 pub struct Console {
     pub format: MessageFormat,
+    is_format_chosen: bool,
     color: ColorChoice,
     /// Whether JSON and SARIF are the command's result, and so go to standard output.
     reports_are_results: bool,
@@ -40,19 +43,27 @@ pub struct Console {
 }
 
 impl Console {
-    pub fn new(format: MessageFormat, color: clap::ColorChoice) -> Self {
+    pub fn new(format: Option<MessageFormat>, color: clap::ColorChoice) -> Self {
         let color = match color {
             clap::ColorChoice::Auto => ColorChoice::Auto,
             clap::ColorChoice::Always => ColorChoice::Always,
             clap::ColorChoice::Never => ColorChoice::Never,
         };
         Self {
-            format,
+            format: format.unwrap_or_default(),
+            is_format_chosen: format.is_some(),
             color,
             reports_are_results: false,
             held: Vec::new(),
             captured: None,
             failure: None,
+        }
+    }
+
+    /// Sets the format, unless the user has chosen one.
+    pub fn prefer(&mut self, format: MessageFormat) {
+        if !self.is_format_chosen {
+            self.format = format;
         }
     }
 
@@ -75,6 +86,7 @@ impl Console {
             }
             MessageFormat::Short => report.to_short(),
             MessageFormat::Msvc => report.to_msvc(),
+            MessageFormat::Clang => report.to_clang(),
             MessageFormat::Json => report.to_json(),
             MessageFormat::Sarif => return self.held.push(report),
         };

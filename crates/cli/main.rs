@@ -28,12 +28,14 @@ enum Failure {
 
 type Outcome<T = ()> = Result<T, Failure>;
 
-/// The program's arguments. Under the name `rootsig-dxc` they are those of `rootsig dxc`.
+/// The program's arguments. Under the name `rootsig-dxc` or `rootsig-fxc` they are that command's.
 fn arguments() -> Vec<OsString> {
     let mut arguments: Vec<OsString> = std::env::args_os().collect();
     let name = arguments.first().and_then(|program| Path::new(program).file_stem());
-    if name.is_some_and(|name| name.eq_ignore_ascii_case("rootsig-dxc")) {
-        arguments.insert(1, "dxc".into());
+    let is_named_for =
+        |mode: &&str| name.is_some_and(|name| name.eq_ignore_ascii_case(format!("rootsig-{mode}")));
+    if let Some(mode) = ["dxc", "fxc"].into_iter().find(is_named_for) {
+        arguments.insert(1, mode.into());
     }
     shell::spell_help(&mut arguments);
     arguments

@@ -73,7 +73,8 @@ const COMMANDS: &[Subcommand] = &[
     ),
     subcommand::<pack::Pack>("pack", "Lay out a shader's inputs and outputs in registers"),
     subcommand::<lsp::Lsp>("lsp", "Run the language server, on standard input and output"),
-    subcommand::<dxc::Dxc>("dxc", "Take DXC's and FXC's own root signature arguments"),
+    subcommand::<dxc::Dxc>("dxc", "Take DXC's own root signature arguments"),
+    subcommand::<dxc::Fxc>("fxc", "Take FXC's own root signature arguments"),
     subcommand::<manual::Completions>("completions", "Print completions for a shell"),
     subcommand::<manual::Manual>("man", "Print the man page"),
 ];
@@ -106,9 +107,9 @@ fn parsed<T: FromArgMatches>(matches: &ArgMatches) -> T {
 #[derive(Args)]
 #[command(next_help_heading = "Messages")]
 struct Messages {
-    /// How to print diagnostics
-    #[arg(long, global = true, value_name = "FORMAT", default_value = "human")]
-    message_format: MessageFormat,
+    /// How to print diagnostics [default: human]
+    #[arg(long, global = true, value_name = "FORMAT")]
+    message_format: Option<MessageFormat>,
 
     /// Whether to colour diagnostics
     #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]

@@ -1,261 +1,217 @@
-//! DXC's and FXC's arguments: `-` or `/` before a name, and a value joined to it or after it.
-
-use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+//! Every option of DXC 1.10 and FXC, with what it means here.
 
 use rootsig::container::Part;
-use rootsig::{Compat, Level, Lint, Version};
-use rootsig_input::Form;
-use rootsig_text::quote;
 
-use crate::arguments::{Reading, identifier};
-use crate::console::MessageFormat;
-
-/// Options that take a value. No name is the beginning of one that follows it.
-const VALUED: &[&str] = &[
-    "rootsig-define",
-    "force-rootsig-ver",
-    "force_rootsig_ver",
-    "setrootsignature",
-    "verifyrootsignature",
-    "validator-version",
-    "auto-binding-space",
-    "default-linkage",
-    "encoding",
-    "exports",
-    "denorm",
-    "opt-disable",
-    "opt-enable",
-    "Fre",
-    "Frs",
-    "Fsh",
-    "Fo",
-    "Fh",
-    "Fe",
-    "Fc",
-    "Fd",
-    "Vn",
-    "MF",
-    "HV",
-    "T",
-    "E",
-    "D",
-    "I",
-];
-
-/// Options without a value that have no bearing on a signature.
-const IGNORED: &[&str] = &[
-    "nologo",
-    "O0",
-    "O1",
-    "O2",
-    "O3",
-    "Od",
-    "Op",
-    "Zi",
-    "Zs",
-    "Zpr",
-    "Zpc",
-    "Zss",
-    "Zsb",
-    "Gpp",
-    "Gfa",
-    "Gfp",
-    "Gec",
-    "Ges",
-    "Gis",
-    "Gch",
-    "Gdp",
-    "Cc",
-    "Ni",
-    "No",
-    "Lx",
-    "Vi",
-    "H",
-    "Qstrip_reflect",
-    "Qpdb_in_private",
-    "not_use_legacy_cbuf_load",
-    "ignore-line-directives",
-    "export-shaders-only",
-    "ignore-opt-semdefs",
-    "all-warnings",
-    "compress",
-    "Qembed_debug",
-    "Qsource_in_debug_module",
-    "Qunused-arguments",
-    "enable_unbounded_descriptor_tables",
-    "res-may-alias",
-    "res_may_alias",
-    "all-resources-bound",
-    "all_resources_bound",
-    "pack-prefix-stable",
-    "pack_prefix_stable",
-    "pack-optimized",
-    "pack_optimized",
-];
-
-/// How the names of whole families of such options begin.
-const IGNORED_FAMILIES: [&str; 5] = ["W", "f", "enable-", "disable-", "no-legacy-"];
-
-#[derive(Default)]
-pub struct Options {
-    pub input: Option<PathBuf>,
-    pub reading: Reading,
-    /// The version from `-T`, which asks for a compile.
-    pub profile: Option<Version>,
-    pub object: Option<PathBuf>,
-    pub header: Option<PathBuf>,
-    pub errors: Option<PathBuf>,
-    pub variable: Option<String>,
-    pub depfile: Option<PathBuf>,
-    pub wants_depfile: bool,
-    pub is_unsigned: bool,
-    pub extracts: bool,
-    /// The parts to remove from a compiled shader.
-    pub stripped: Vec<[u8; 4]>,
-    pub signature_to_set: Option<PathBuf>,
-    pub signature_to_verify: Option<PathBuf>,
-    /// Where to write the signature alone.
-    pub signature_output: Option<PathBuf>,
-    pub message_format: Option<MessageFormat>,
-    pub wants_help: bool,
-    pub wants_version: bool,
-    hlsl_version: Option<u32>,
+/// What an option does to a run.
+#[derive(Clone, Copy)]
+pub enum Meaning {
+    Switch(Switch),
+    /// It has a value: joined to it, after a `:`, or in the next argument.
+    Valued(Valued),
+    /// It has this many values, and bears only on compiling shaders.
+    Idle(usize),
+    /// It has this many values, and asks for an extra that rootsig cannot give.
+    Unmet(usize, &'static str),
+    /// It asks for a job that rootsig cannot do, in place of the usual one.
+    Refused(&'static str),
 }
 
-impl Options {
-    pub fn parse(arguments: Vec<OsString>) -> Result<Self, String> {
-        let mut options = Self::default();
-        (options.reading.compat, options.reading.no_config) = (Some(Compat::Dxc), true);
-        // DXC's own build has no profile either, so that is no surprise here.
-        options.level("needs-profile", Level::Allow);
-
-        let mut arguments = arguments.into_iter();
-        while let Some(argument) = arguments.next() {
-            let text = argument.to_str().unwrap_or_default();
-            let is_path = text.starts_with('/') && Path::new(text).is_file();
-            let name = text
-                .strip_prefix("--")
-                .or_else(|| text.strip_prefix(['-', '/']))
-                .filter(|_| !is_path);
-            let valued = name.and_then(|name| {
-                VALUED.iter().find_map(|&known| Some((known, name.strip_prefix(known)?)))
-            });
-            match (name, valued) {
-                (_, Some((name, ""))) => options.set(
-                    name,
-                    arguments.next().ok_or_else(|| format!("{} needs a value", quote(text)))?,
-                )?,
-                (_, Some((name, joined))) => options.set(name, joined.into())?,
-                (Some(name), None) if options.switch(name) => {}
-                (Some(_), None) if text.starts_with('-') => {
-                    return Err(format!("unknown option {}", quote(text)));
-                }
-                _ if text.starts_with('@') && !Path::new(text).exists() => {
-                    return Err(format!(
-                        "{} is a response file, which is not supported; give the arguments themselves",
-                        quote(text)
-                    ));
-                }
-                _ => options.set_input(argument.into())?,
-            }
-        }
-        let version = options.hlsl_version.map(|year| format!("__HLSL_VERSION={year}"));
-        options.reading.defines.splice(0..0, version);
-        Ok(options)
-    }
-
-    fn set_input(&mut self, path: PathBuf) -> Result<(), String> {
-        match self.input.replace(path.clone()) {
-            Some(earlier) => Err(format!(
-                "there can be one input, and both `{}` and `{}` are taken for one",
-                earlier.display(),
-                path.display()
-            )),
-            None => Ok(()),
-        }
-    }
-
-    fn set(&mut self, name: &str, value: OsString) -> Result<(), String> {
-        let text = value.to_string_lossy().into_owned();
-        match name {
-            "T" if !text.starts_with("rootsig_") => {
-                return Err(format!(
-                    "{} is not a root signature profile, and rootsig is no shader compiler; use `-T rootsig_1_1`",
-                    quote(&text)
-                ));
-            }
-            "T" => {
-                self.profile = Some(text.parse().map_err(|error| format!("{error}"))?);
-                (self.reading.target, self.reading.from) = (self.profile, Some(Form::Hlsl));
-            }
-            // `-T` wins over it, so it need only be valid.
-            "force-rootsig-ver" | "force_rootsig_ver" => {
-                _ = text.parse::<Version>().map_err(|error| error.to_string())?
-            }
-            "E" => self.reading.entry = Some(text),
-            "D" => self.reading.defines.push(text),
-            "I" => self.reading.include_dirs.push(value.into()),
-            "HV" => self.hlsl_version = Some(hlsl_version(&text)?),
-            "Frs" => self.signature_output = Some(value.into()),
-            "Fo" => self.object = Some(value.into()),
-            "Fh" => self.header = Some(value.into()),
-            "Fe" => self.errors = Some(value.into()),
-            "Vn" => {
-                self.variable = Some(
-                    identifier(&text)
-                        .map_err(|rule| format!("`-Vn` is {}, but {rule}", quote(&text)))?,
-                )
-            }
-            "MF" => (self.depfile, self.wants_depfile) = (Some(value.into()), true),
-            "setrootsignature" => self.signature_to_set = Some(value.into()),
-            "verifyrootsignature" => self.signature_to_verify = Some(value.into()),
-            _ => {}
-        }
-        Ok(())
-    }
-
-    /// Takes an option without a value, if `name` is one.
-    fn switch(&mut self, name: &str) -> bool {
-        match name {
-            "WX" | "Werror" => self.level("warnings", Level::Deny),
-            "no-warnings" | "w" => self.level("warnings", Level::Allow),
-            "MD" => self.wants_depfile = true,
-            "Vd" => self.is_unsigned = true,
-            "extractrootsignature" => self.extracts = true,
-            "Qstrip_rootsignature" => self.stripped.push(Part::RTS0),
-            "Qstrip_debug" => self.stripped.push(*b"ILDB"),
-            "Qstrip_priv" => self.stripped.push(*b"PRIV"),
-            "fdiagnostics-format=msvc" => self.message_format = Some(MessageFormat::Msvc),
-            "fdiagnostics-format=clang" => self.message_format = Some(MessageFormat::Short),
-            "version" => self.wants_version = true,
-            "enable-16bit-types" => {
-                self.reading.defines.insert(0, "__HLSL_ENABLE_16_BIT".to_owned())
-            }
-            "help" | "?" => self.wants_help = true,
-            "dumpbin" => {}
-            _ if name.starts_with("Wno-") => self.level(&name["Wno-".len()..], Level::Allow),
-            _ => {
-                return IGNORED.contains(&name)
-                    || !name.contains(['/', '.'])
-                        && IGNORED_FAMILIES.iter().any(|it| name.starts_with(it));
-            }
-        }
-        true
-    }
-
-    /// Sets a lint's level. The names of DXC's own warnings are passed over.
-    fn level(&mut self, name: &str, level: Level) {
-        self.reading.levels.0.extend(name.parse::<Lint>().ok().map(|lint| (lint, level)));
-    }
+#[derive(Clone, Copy)]
+pub enum Switch {
+    Help,
+    Version,
+    DenyWarnings,
+    AllowWarnings,
+    AllowUnknownOptions,
+    WriteDepfile,
+    PrintDependencies,
+    PrintHeaders,
+    SkipValidation,
+    Extract,
+    Strip(&'static [[u8; 4]]),
+    OldLanguage,
+    SixteenBitTypes,
+    Spirv,
+    LegacyMacroExpansion,
+    IgnoreLineDirectives,
 }
 
-fn hlsl_version(text: &str) -> Result<u32, String> {
-    match text {
-        // DXC's number for the version that is still being designed.
-        "202x" => Ok(2029),
-        _ => text
-            .parse()
-            .map_err(|_| format!("`-HV` takes a year such as 2021, not {}", quote(text))),
-    }
+#[derive(Clone, Copy)]
+pub enum Valued {
+    Profile,
+    ForcedVersion,
+    Entry,
+    Define,
+    Include,
+    HlslVersion,
+    SpirvTarget,
+    Warning,
+    DiagnosticsFormat,
+    Encoding,
+    Object,
+    Header,
+    Variable,
+    Errors,
+    Depfile,
+    SignatureOutput,
+    SetSignature,
+    VerifySignature,
+    SetPrivate,
+    GetPrivate,
+}
+
+pub const PRIVATE: [u8; 4] = *b"PRIV";
+/// DXC's part, and FXC's two.
+const DEBUG: &[[u8; 4]] = &[*b"ILDB", *b"SDBG", *b"SPDB"];
+const REFLECTION: &[[u8; 4]] = &[*b"STAT", *b"RDEF"];
+
+const SWITCHES: &[(&str, Switch)] = &[
+    ("?", Switch::Help),
+    ("help", Switch::Help),
+    ("help-hidden", Switch::Help),
+    ("version", Switch::Version),
+    ("WX", Switch::DenyWarnings),
+    ("Werror", Switch::DenyWarnings),
+    ("no-warnings", Switch::AllowWarnings),
+    ("w", Switch::AllowWarnings),
+    ("Qunused-arguments", Switch::AllowUnknownOptions),
+    ("MD", Switch::WriteDepfile),
+    ("M", Switch::PrintDependencies),
+    ("H", Switch::PrintHeaders),
+    ("Vi", Switch::PrintHeaders),
+    ("Vd", Switch::SkipValidation),
+    ("extractrootsignature", Switch::Extract),
+    ("Qstrip_rootsignature", Switch::Strip(&[Part::RTS0])),
+    ("Qstrip_debug", Switch::Strip(DEBUG)),
+    ("Qstrip_priv", Switch::Strip(&[PRIVATE])),
+    ("Qstrip_reflect", Switch::Strip(REFLECTION)),
+    ("Gec", Switch::OldLanguage),
+    ("enable-16bit-types", Switch::SixteenBitTypes),
+    ("spirv", Switch::Spirv),
+    ("flegacy-macro-expansion", Switch::LegacyMacroExpansion),
+    ("ignore-line-directives", Switch::IgnoreLineDirectives),
+];
+
+const VALUED: &[(&str, Valued)] = &[
+    ("T", Valued::Profile),
+    ("force-rootsig-ver", Valued::ForcedVersion),
+    ("force_rootsig_ver", Valued::ForcedVersion),
+    ("E", Valued::Entry),
+    ("D", Valued::Define),
+    ("I", Valued::Include),
+    ("HV", Valued::HlslVersion),
+    ("fspv-target-env=", Valued::SpirvTarget),
+    ("Wno-", Valued::Warning),
+    ("fdiagnostics-format=", Valued::DiagnosticsFormat),
+    ("encoding", Valued::Encoding),
+    ("Fo", Valued::Object),
+    ("Fh", Valued::Header),
+    ("Vn", Valued::Variable),
+    ("Fe", Valued::Errors),
+    ("MF", Valued::Depfile),
+    ("Frs", Valued::SignatureOutput),
+    ("setrootsignature", Valued::SetSignature),
+    ("verifyrootsignature", Valued::VerifySignature),
+    ("setprivate", Valued::SetPrivate),
+    ("getprivate", Valued::GetPrivate),
+];
+
+/// Names between blanks, with the meaning that they share.
+const GROUPS: &[(&str, Meaning)] = &[
+    (
+        "O0 O1 O2 O3 Od Op Zi Zs Zpr Zpc Zss Zsb Gpp Gfa Gfp Ges Gis Gch Gdp Cc Ni No Lx d v verbose \
+         nologo dumpbin all-warnings metal mergeUAVs matchUAVs Qembed_debug Qpdb_in_private \
+         Qsource_in_debug_module Qkeep_reflect_in_dxil not_use_legacy_cbuf_load \
+         export-shaders-only ignore-opt-semdefs preserve-intermediate-values skip-serialization \
+         print-before-all print-after-all enable_unbounded_descriptor_tables res-may-alias \
+         res_may_alias all-resources-bound all_resources_bound pack-prefix-stable \
+         pack_prefix_stable pack-optimized pack_optimized",
+        Meaning::Idle(0),
+    ),
+    (
+        "rootsig-define validator-version auto-binding-space default-linkage exports denorm \
+         opt-disable opt-enable memdep-block-scan-limit import-binding-table binding-table-define \
+         external external-fn precise-output print-before print-after ignore-semdef \
+         override-semdef fspv-max-id shtemplate Fi Oconfig=",
+        Meaning::Idle(1),
+    ),
+    (
+        "opt-select fvk-b-shift fvk-s-shift fvk-t-shift fvk-u-shift fvk-bind-globals \
+         fvk-bind-resource-heap fvk-bind-sampler-heap fvk-bind-counter-heap",
+        Meaning::Idle(2),
+    ),
+    ("fvk-bind-register vkbr", Meaning::Idle(4)),
+    ("Fc Fx", Meaning::Unmet(1, "writes no listing")),
+    ("Fd", Meaning::Unmet(1, "writes no debug information")),
+    ("Fre", Meaning::Unmet(1, "writes no reflection")),
+    ("Fsh", Meaning::Unmet(1, "writes no shader hash")),
+    ("Fl", Meaning::Unmet(1, "writes no library")),
+    ("compress", Meaning::Unmet(0, "compresses nothing")),
+    ("Qstrip_reflect_from_dxil", Meaning::Unmet(0, "leaves a shader's bitcode as it is")),
+    ("P Po", Meaning::Refused("write preprocessed text")),
+    ("ast-dump ast-dump-implicit Odump", Meaning::Refused("show a shader compiler's workings")),
+    ("verify verify=", Meaning::Refused("test a shader compiler's diagnostics")),
+    ("link recompile", Meaning::Refused("build shaders")),
+    ("decompress", Meaning::Refused("decompress shaders")),
+    (
+        "unchanged skip-fn-body skip-static global-extern-by-default keep-user-macro \
+         extract-entry-uniforms remove-unused-globals remove-unused-functions line-directive \
+         decl-global-cb",
+        Meaning::Refused("rewrite HLSL"),
+    ),
+];
+
+/// How the names begin of whole families of idle options without a separate value.
+const IDLE_FAMILIES: [&str; 5] = ["W", "f", "enable-", "disable-", "no-legacy-"];
+
+/// An option as it was given.
+pub struct Found<'a> {
+    pub meaning: Meaning,
+    /// The value that is in the same argument, if one is.
+    pub joined: Option<&'a str>,
+}
+
+fn all() -> impl Iterator<Item = (&'static str, Meaning)> {
+    let switches = SWITCHES.iter().map(|&(name, switch)| (name, Meaning::Switch(switch)));
+    let valued = VALUED.iter().map(|&(name, valued)| (name, Meaning::Valued(valued)));
+    let grouped = GROUPS
+        .iter()
+        .flat_map(|&(names, meaning)| names.split(' ').map(move |name| (name, meaning)));
+    switches.chain(valued).chain(grouped)
+}
+
+/// The option that an argument is, without its `-` or `/`. The longest name that fits wins.
+pub fn find(argument: &str) -> Option<Found<'_>> {
+    let fits = |&(name, meaning): &(&str, Meaning)| {
+        let may_join = name.ends_with('=')
+            || matches!(meaning, Meaning::Valued(_) | Meaning::Idle(1) | Meaning::Unmet(1, _));
+        argument == name || may_join && argument.starts_with(name)
+    };
+    let Some((name, meaning)) = all().filter(fits).max_by_key(|(name, _)| name.len()) else {
+        let is_idle =
+            !argument.contains(['/', '.']) || argument.starts_with('f') && argument.contains('=');
+        let is_in_family = IDLE_FAMILIES.iter().any(|family| argument.starts_with(family));
+        return (is_idle && is_in_family)
+            .then_some(Found { meaning: Meaning::Idle(0), joined: None });
+    };
+    Some(found(name, meaning, argument))
+}
+
+/// The same for a whole name in the wrong letter case.
+pub fn find_in_any_case(argument: &str) -> Option<Found<'_>> {
+    let given = argument.split(':').next()?;
+    let (name, meaning) = all().find(|(name, _)| name.eq_ignore_ascii_case(given))?;
+    Some(found(name, meaning, argument))
+}
+
+fn found<'a>(name: &str, meaning: Meaning, argument: &'a str) -> Found<'a> {
+    let rest = &argument[name.len()..];
+    let value = rest.strip_prefix(':').unwrap_or(rest);
+    let is_joined = !value.is_empty() || name.ends_with(['=', '-']);
+    Found { meaning, joined: is_joined.then_some(value) }
+}
+
+/// The option that an unknown argument may be a slip for.
+pub fn nearest(argument: &str) -> Option<&'static str> {
+    rootsig_text::nearest(argument, all().map(|(name, _)| (name, name)))
 }

@@ -10,6 +10,17 @@ impl Report {
         format!("{}: {self}", self.place)
     }
 
+    /// `file:line:column: error: message [code]`, and a `note:` line for each label, as Clang and
+    /// DXC print them. Visual Studio's error list reads this too.
+    pub fn to_clang(&self) -> String {
+        let message = printable(&self.message);
+        let mut text = format!("{}: {}: {message} [{}]", self.place, self.severity, self.code);
+        for label in &self.labels {
+            text += &format!("\n{}: note: {}", label.place, printable(&label.message));
+        }
+        text
+    }
+
     /// `file(line,column): error code: message`, which Visual Studio's error list reads.
     pub fn to_msvc(&self) -> String {
         let path = self.place.source().path().to_string_lossy();
