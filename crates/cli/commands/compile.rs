@@ -9,7 +9,7 @@ use clap::{Args, ValueEnum};
 use rootsig::RootSignature;
 use rootsig::container::{Container, Part};
 use rootsig::diagnostic::{Code, Diagnostic, Report, Source};
-use rootsig_input::{Input, Loaded, Member, Origin};
+use rootsig_input::{Loaded, Member, Origin};
 use rootsig_text::count;
 
 use super::Run;
@@ -223,10 +223,10 @@ impl Compile {
     fn staleness(&self, path: &Path, bytes: &[u8]) -> Option<Report> {
         // Version control may have given a text file other line ends.
         let counts = |byte: &&u8| **byte != b'\r' || !self.emit.is_text();
-        let problem = match Input::read(path) {
-            Ok(saved) if saved.bytes.iter().filter(counts).eq(bytes) => return None,
+        let problem = match fs::read(path) {
+            Ok(saved) if saved.iter().filter(counts).eq(bytes) => return None,
             Ok(_) => "the file is out of date".to_owned(),
-            Err(report) => report.message,
+            Err(error) => format!("the file cannot be read: {error}"),
         };
         Some(Diagnostic::new(
             Code::Stale,
@@ -251,5 +251,5 @@ fn holds_only_a_signature(path: &Path) -> bool {
         Ok(container) => container.parts.iter().all(|part| part.name == Part::RTS0),
         Err(_) => rootsig::read::rts0(&bytes, &Default::default()).is_ok(),
     };
-    path.is_file() && Input::read(path).is_ok_and(|input| is_blob(input.bytes))
+    path.is_file() && fs::read(path).is_ok_and(is_blob)
 }

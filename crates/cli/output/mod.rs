@@ -1,8 +1,6 @@
 //! The one way that a command writes files. No output replaces a file that the run read, or another
 //! output, and a failure leaves the old files as they were.
 
-#![allow(clippy::disallowed_methods, reason = "this is the one writer")]
-
 mod guard;
 mod staging;
 mod target;

@@ -18,7 +18,6 @@ fn record() -> MutexGuard<'static, Option<HashSet<PathBuf>>> {
 }
 
 /// Opens a file to read it.
-#[expect(clippy::disallowed_methods, reason = "this is the one reader")]
 pub fn open(path: &Path) -> io::Result<File> {
     let file = patiently(|| File::open(path))?;
     if let Some(opened) = &mut *record() {
