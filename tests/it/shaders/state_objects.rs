@@ -53,8 +53,15 @@ fn each_mistake_has_its_code_and_is_reported_once() {
 
 #[test]
 fn a_miss_names_the_signature_that_would_have_bound_it() {
-    let run = folder("wrong-export").rootsig(&["verify", "rays.dxil"]).exits(1);
-    run.says("`own` binds it, but as its local signature the shader gets none");
+    verify("wrong-export", &[]).exits(1).says(
+        "`albedo` (Texture2D, t0 in space 1), which `own` binds, but it gets no local signature",
+    );
+    let module = module(&[("a", &["group"]), ("b", &["miss"])]);
+    let findings = declared(&module, "SRV(t0)").verify("lib");
+    assert_eq!(
+        findings[0].diagnostic.notes,
+        ["`a` binds it, but the shader's local signature is `b`"]
+    );
 }
 
 #[test]

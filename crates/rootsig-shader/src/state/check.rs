@@ -120,7 +120,7 @@ pub(super) fn shaders(
         let fit = Fit { file, shader, global, local };
         let overlaps = if pairs.insert(numbers) { overlaps(fit) } else { Vec::new() };
         for mut finding in overlaps.into_iter().chain(fit.check(&mut usage)) {
-            finding.diagnostic.notes.extend(missed_association(fit, &finding, signatures));
+            point_at_binder(&mut finding, fit, signatures);
             findings.push(Finding { shader: Some(index), ..finding });
         }
         if findings.len() >= MAX_DIAGNOSTICS {
@@ -157,18 +157,32 @@ fn overlaps(fit: Fit) -> Vec<Finding> {
     seen.filter_map(overlap).take(MAX_DIAGNOSTICS).collect()
 }
 
-/// For a resource that nothing binds, a signature that would, and that the shader does not get.
-fn missed_association(fit: Fit, finding: &Finding, signatures: &[Signature]) -> Option<String> {
-    let index = finding.resource.filter(|_| finding.diagnostic.code == Code::Unbound)?;
-    let needed = fit.shader.resources[index].required().next()?;
-    let binder = signatures.iter().find(|it| it.slots.holding(fit.shader, needed).is_some())?;
-    let own = if binder.scope == Scope::Global { fit.global } else { fit.local };
-    Some(format!(
-        "{} binds it, but as its {} signature the shader gets {}",
-        binder.slots.mention(),
-        binder.scope,
-        own.map_or("none".to_owned(), Slots::mention)
-    ))
+/// Explains a miss by a signature that would bind the resource, if there is one.
+fn point_at_binder(finding: &mut Finding, fit: Fit, signatures: &[Signature]) {
+    let index = finding.resource.filter(|_| finding.diagnostic.code == Code::Unbound);
+    let Some(resource) = index.map(|index| &fit.shader.resources[index]) else { return };
+    let Some(needed) = resource.required().next() else { return };
+    let found = signatures.iter().find_map(|it| Some((it, it.slots.holding(fit.shader, needed)?)));
+    let Some((binder, slot)) = found else { return };
+    let name = binder.slots.mention();
+    let scope = binder.scope;
+    match if scope == Scope::Global { fit.global } else { fit.local } {
+        Some(own) if own.number == binder.slots.number => {}
+        Some(own) => {
+            let note =
+                format!("{name} binds it, but the shader's {scope} signature is {}", own.mention());
+            finding.diagnostic.notes.push(note);
+        }
+        None => {
+            let message = format!(
+                "{}, which {name} binds, but it gets no {scope} signature; associate {name} with it",
+                fit.uses(resource, needed)
+            );
+            finding.diagnostic = Diagnostic::new(Code::Unbound, slot.span, message)
+                .with_caption("binds it for other shaders");
+            finding.signature = Some(binder.slots.number);
+        }
+    }
 }
 
 /// A driver may keep a state object's static samplers in one heap, each at a place of its own.

@@ -51,12 +51,15 @@ impl Fit<'_> {
         Finding::new(Diagnostic::new(Code::Unbound, Span::WHOLE, message), None)
     }
 
+    /// How a message about some of a resource's registers begins.
+    pub fn uses(&self, resource: &Resource, needed: Registers) -> String {
+        let whole = resource.registers().filter(|_| resource.used_registers.is_none());
+        let mention = resource.mention(whole.or(Some(needed)));
+        format!("{} uses {mention}", self.shader.subject(self.file))
+    }
+
     fn misfit(&self, resource: &Resource, needed: Registers, usage: &mut Usage) -> Option<Finding> {
-        let uses = || {
-            let shown = resource.registers().filter(|_| resource.used_registers.is_none());
-            let mention = resource.mention(shown.or(Some(needed)));
-            format!("{} uses {mention}", self.shader.subject(self.file))
-        };
+        let uses = || self.uses(resource, needed);
         let holder =
             self.signatures().find_map(|slots| Some((slots, slots.holding(self.shader, needed)?)));
         let Some((slots, slot)) = holder else {
