@@ -1,5 +1,7 @@
 //! What every fuzz target asserts of a reader's result. See `README.md` for how to run them.
 
+pub mod shaders;
+
 use std::sync::Arc;
 
 use rootsig::diagnostic::{Report, Source};
