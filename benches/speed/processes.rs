@@ -209,26 +209,40 @@ pub fn scaling(folder: &Path) {
     }
 }
 
+/// Every shader has its reflection, so names, sizes and members are read.
 pub fn verify(folder: &Path) {
-    let shaders = ["pipeline-vs.dxil", "pipeline-ps.dxil"].map(|name| {
-        fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/shaders").join(name))
-            .expect("the fixture is there")
-    });
-    let paths: Vec<String> =
-        (0..COMPILED_SHADERS).map(|index| format!("compiled/{index}.dxil")).collect();
-    paths
-        .iter()
-        .zip(shaders.iter().cycle())
-        .for_each(|(path, bytes)| write(&folder.join(path), bytes));
-    let mut run = [Run::new(
-        folder,
-        ROOTSIG,
-        ["verify", "--source", SMALL_SIGNATURE].into_iter().chain(paths.iter().map(String::as_str)),
-    )];
-    let [time] = medians(&mut run, 21);
-    println!(
-        "  {COMPILED_SHADERS} shaders in one process: {:.2?} each; {}",
-        time / COMPILED_SHADERS as u32,
-        run[0].memory()
-    );
+    let sets: [(&str, &[&str], &[&str]); 4] = [
+        (
+            "shaders",
+            &["shaders/pipeline-vs.dxil", "shaders/pipeline-ps.dxil"],
+            &["--source", SMALL_SIGNATURE],
+        ),
+        (
+            "shaders with larger buffers and their own signatures",
+            &["shaders/layouts/buffer-0.dxil", "shaders/layouts/buffer-7.dxil"],
+            &[],
+        ),
+        (
+            "shaders of model 5.0",
+            &["direct3d/add.dxbc"],
+            &["--source", "CBV(b0), DescriptorTable(SRV(t0), UAV(u0))"],
+        ),
+        ("libraries of four shaders", &["shaders/libraries/hit-group.dxil"], &[]),
+    ];
+    for (set, (name, fixtures, arguments)) in sets.into_iter().enumerate() {
+        let paths: Vec<String> =
+            (0..COMPILED_SHADERS).map(|index| format!("compiled{set}/{index}.cso")).collect();
+        for (path, fixture) in paths.iter().zip(fixtures.iter().cycle()) {
+            let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(fixture);
+            write(&folder.join(path), fs::read(source).expect("the fixture is there"));
+        }
+        let mut run = [Run::new(folder, ROOTSIG, ["verify"])];
+        run[0].command.args(arguments).args(&paths);
+        let [time] = medians(&mut run, 21);
+        let each = time / COMPILED_SHADERS as u32;
+        println!(
+            "  {COMPILED_SHADERS} {name}, in one process: {each:.2?} each; {}",
+            run[0].memory()
+        );
+    }
 }

@@ -10,7 +10,7 @@ use serde_json::json;
 use super::generate::check;
 use super::write_fxc::{self as fxc, Model, Rdef, instruction, program, range, shader, single};
 use super::{bindings, container, short};
-use crate::support::{Folder, compile};
+use crate::support::{Folder, compile, fixture};
 
 const FLOAT4: u32 = 0x5555;
 const FITTING: &str = "RootConstants(num32BitConstants = 22, b1), DescriptorTable(SRV(t2)), \
@@ -67,6 +67,18 @@ pixel shader
     for model in [0x40, 0x41, 0x50, 0x51] {
         assert_eq!(text(&lit(model)), expected, "{model:x}");
     }
+}
+
+#[test]
+fn a_shader_from_wines_compiler_is_read() {
+    let expected = "\
+compute shader
+  b0  cbuffer   Pass    16 bytes
+      +0  float4  bias
+  t0  Buffer    source
+  u0  RWBuffer  target
+";
+    assert_eq!(text(&std::fs::read(fixture("direct3d/add.dxbc")).unwrap()), expected);
 }
 
 #[test]
