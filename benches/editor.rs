@@ -2,6 +2,8 @@
 //!
 //! `cargo bench --bench editor`; a number after `--` sets how many edits are made.
 
+#![allow(clippy::disallowed_methods, reason = "these files are no run's inputs or outputs")]
+
 use std::fmt::Write as _;
 use std::fs;
 use std::io::{self, BufRead, BufReader, Read, Write};

@@ -4,6 +4,8 @@
 //!
 //! The names are `library`, `process`, `tree`, `scaling` and `verify`; without any, all are run.
 
+#![allow(clippy::disallowed_methods, reason = "these files are no run's inputs or outputs")]
+
 mod library;
 mod processes;
 

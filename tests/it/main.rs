@@ -2,6 +2,8 @@
 //!
 //! Tests that need another program are `#[ignore]`d; `.ci/run` installs the programs and runs them.
 
+#![allow(clippy::disallowed_methods, reason = "these files are no run's inputs or outputs")]
+
 mod builds;
 mod compiler;
 mod layering;

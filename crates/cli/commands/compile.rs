@@ -7,9 +7,8 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use rootsig::RootSignature;
-use rootsig::container::{Container, Part};
 use rootsig::diagnostic::{Code, Diagnostic, Report, Source};
-use rootsig_input::{Loaded, Member, Origin};
+use rootsig_input::{Input, Loaded, Member, Origin};
 use rootsig_text::count;
 
 use super::Run;
@@ -137,8 +136,8 @@ impl Run for Compile {
         let mut rules = String::new();
         for ((path, product), member) in paths.iter().zip(&products).zip(&members) {
             let mut file = Output::new(path, &product.bytes).made_from(&product.sources);
-            if !self.emit.is_text() && holds_only_a_signature(path) {
-                file = file.may_replace(member.origin.path().unwrap_or(Path::new("-")));
+            if !self.emit.is_text() {
+                file = file.may_convert(member.origin.path().unwrap_or(Path::new("-")));
             }
             files.push(file);
             if self.depfile.is_some() {
@@ -223,10 +222,10 @@ impl Compile {
     fn staleness(&self, path: &Path, bytes: &[u8]) -> Option<Report> {
         // Version control may have given a text file other line ends.
         let counts = |byte: &&u8| **byte != b'\r' || !self.emit.is_text();
-        let problem = match fs::read(path) {
-            Ok(saved) if saved.iter().filter(counts).eq(bytes) => return None,
+        let problem = match Input::read(path) {
+            Ok(saved) if saved.bytes.iter().filter(counts).eq(bytes) => return None,
             Ok(_) => "the file is out of date".to_owned(),
-            Err(error) => format!("the file cannot be read: {error}"),
+            Err(report) => report.message,
         };
         Some(Diagnostic::new(
             Code::Stale,
@@ -243,13 +242,4 @@ fn stem(origin: &Origin) -> OsString {
         stem.push(format!("_{}", name.replace(':', "_")));
     }
     stem
-}
-
-/// Whether a file is a blob, which loses nothing by being converted in place.
-fn holds_only_a_signature(path: &Path) -> bool {
-    let is_blob = |bytes: Vec<u8>| match Container::parse(&bytes) {
-        Ok(container) => container.parts.iter().all(|part| part.name == Part::RTS0),
-        Err(_) => rootsig::read::rts0(&bytes, &Default::default()).is_ok(),
-    };
-    path.is_file() && fs::read(path).is_ok_and(is_blob)
 }

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use rootsig::container::{Container, Part};
 use rootsig::diagnostic::{Code, Diagnostic, Source};
 use rootsig_input::{Form, Input};
 
@@ -28,23 +29,33 @@ pub fn check(console: &mut Console, outputs: &[Output], targets: &[Target]) -> O
 }
 
 fn is_an_edit(output: &Output, old: &OldFile) -> bool {
+    // Reading any other file would make an input of it.
+    let read_again = |original: &Path| {
+        let is_original = FileId::of_input(original) == Some(old.id);
+        is_original.then(|| Input::read(&old.place).ok()).flatten()
+    };
     match output.replaceable {
         Replaceable::Nothing => false,
         Replaceable::Itself => true,
-        Replaceable::Binary(original) => {
-            FileId::of_input(original) == Some(old.id) && is_binary(&old.place)
-        }
+        Replaceable::Binary(original) => read_again(original).is_some_and(is_binary),
+        Replaceable::Blob(original) => read_again(original).is_some_and(is_blob),
     }
 }
 
-fn is_binary(path: &Path) -> bool {
-    let decoded = Input::read(path).and_then(|input| input.decode());
-    matches!(decoded, Ok((Form::Container | Form::Rts0, _)))
+fn is_binary(input: Input) -> bool {
+    matches!(input.decode(), Ok((Form::Container | Form::Rts0, _)))
+}
+
+fn is_blob(input: Input) -> bool {
+    match Container::parse(&input.bytes) {
+        Ok(container) => container.parts.iter().all(|part| part.name == Part::RTS0),
+        Err(_) => rootsig::read::rts0(&input.bytes, &Default::default()).is_ok(),
+    }
 }
 
 /// Each file that the run has read, with a path that it was read by.
 fn files_read() -> HashMap<FileId, PathBuf> {
-    let paths = [PathBuf::from("-")].into_iter().chain(rootsig_fs::opened());
+    let paths = rootsig_fs::opened().into_iter().chain([PathBuf::from("-")]);
     paths.filter_map(|path| Some((FileId::of_input(&path)?, path))).collect()
 }
 

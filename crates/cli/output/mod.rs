@@ -1,6 +1,8 @@
 //! The one way that a command writes files. No output replaces a file that the run read, or another
 //! output, and a failure leaves the old files as they were.
 
+#![allow(clippy::disallowed_methods, reason = "this is the one writer")]
+
 mod guard;
 mod staging;
 mod target;
@@ -31,6 +33,7 @@ enum Replaceable<'a> {
     Nothing,
     Itself,
     Binary(&'a Path),
+    Blob(&'a Path),
 }
 
 impl<'a> Output<'a> {
@@ -48,6 +51,11 @@ impl<'a> Output<'a> {
     /// that holds one.
     pub fn may_replace(self, original: &'a Path) -> Self {
         Self { replaceable: Replaceable::Binary(original), ..self }
+    }
+
+    /// Lets it replace its input if that is a signature alone, which loses nothing by it.
+    pub fn may_convert(self, original: &'a Path) -> Self {
+        Self { replaceable: Replaceable::Blob(original), ..self }
     }
 
     /// Makes it wrong usage, and not only a failure, to send it to one of these files.

@@ -18,12 +18,18 @@ fn record() -> MutexGuard<'static, Option<HashSet<PathBuf>>> {
 }
 
 /// Opens a file to read it.
+#[expect(clippy::disallowed_methods, reason = "this is the one reader")]
 pub fn open(path: &Path) -> io::Result<File> {
     let file = patiently(|| File::open(path))?;
+    note_read(path);
+    Ok(file)
+}
+
+/// Records a file that another crate's code reads, if it is there.
+pub fn note_read(path: &Path) {
     if let Some(opened) = &mut *record() {
         opened.insert(path.to_owned());
     }
-    Ok(file)
 }
 
 /// From now on, [`open`] notes each path, on every thread.

@@ -15,7 +15,9 @@ fn project() -> Folder {
         .with("common.h", HEADER)
         .with("common.hlsl", "#define RS \"CBV(b1)\"")
         .with("rootsig.toml", "# settings")
-        .with("sub/keep", "")
+        .with(".rootsigignore", "old/")
+        .with("sub/.gitignore", "new/")
+        .with("sub/a.rootsig", "CBV(b0)")
         .with("a.dxil", fs::read(fixture("shaders/pipeline-ps.dxil")).unwrap());
     let fitting = folder.rootsig(&["infer", "a.dxil", "--define", "FITS"]).succeeds();
     let json = folder.rootsig(&["inspect", "a.dxil", "--format", "json"]).succeeds();
@@ -41,6 +43,7 @@ fn no_command_replaces_what_it_read() {
         ("mesh.hlsl common.h rootsig.toml", "compile mesh.hlsl -o FILE"),
         ("mesh.hlsl common.h rootsig.toml", "compile mesh.hlsl -o new.bin --depfile FILE"),
         ("fits.hlsl fits.h rootsig.toml", "attach a.dxil --signature fits.hlsl -o FILE"),
+        (".rootsigignore sub/.gitignore", "compile sub --out-dir out --depfile FILE"),
         ("a.json", "assemble a.json -o FILE"),
         ("mesh.hlsl common.h", "dxc -T rootsig_1_1 -E RS mesh.hlsl -Fh FILE"),
         ("mesh.hlsl common.h", "dxc -T rootsig_1_1 -E RS mesh.hlsl -Fo new.bin -Fe FILE"),

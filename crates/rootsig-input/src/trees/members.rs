@@ -125,11 +125,21 @@ pub(super) fn files_under(
         .git_global(false)
         .add_custom_ignore_filename(".rootsigignore")
         .sort_by_file_name(Ord::cmp);
+    rootsig_fs::identity(folder).ancestors().for_each(note_ignore_files);
     let file = |entry: ignore::DirEntry| {
+        if entry.file_type().is_some_and(|it| it.is_dir()) {
+            note_ignore_files(entry.path());
+        }
         let is_file = entry.file_type().is_some_and(|it| it.is_file()) || entry.path().is_file();
         is_file.then(|| plain(entry.path()).to_owned())
     };
     walk.build().filter_map(move |entry| entry.map(file).transpose())
+}
+
+fn note_ignore_files(folder: &Path) {
+    for name in [".gitignore", ".ignore", ".rootsigignore"] {
+        rootsig_fs::note_read(&folder.join(name));
+    }
 }
 
 /// Headers are named without `./`, so their includers are too.
