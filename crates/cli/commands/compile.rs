@@ -22,7 +22,7 @@ use crate::{Failure, Outcome, depfile, output, progress};
 Examples:
   rootsig compile blur.hlsl -o blur.rs.bin
   rootsig compile common.hlsli -E MESH_RS -I sdk -D SKINNED --compat dxc -o mesh.rs.bin
-  rootsig compile -s 'CBV(b0), SRV(t0)' --emit c --prefix blur
+  rootsig compile -s \"CBV(b0), SRV(t0)\" --emit c --prefix blur
   rootsig compile shaders --emit c --out-dir generated --check")]
 pub struct Compile {
     #[command(flatten)]

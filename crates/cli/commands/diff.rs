@@ -14,7 +14,7 @@ use crate::{Failure, Outcome};
 Examples:
   rootsig diff shader.hlsl shader.dxil
   rootsig diff signatures.hlsli#MainRS signatures.hlsli#SkinnedRS
-  rootsig diff capture.bin -s 'CBV(b0), SRV(t0)'
+  rootsig diff capture.bin -s \"CBV(b0), SRV(t0)\"
 
 Exit status: 0 the same meaning, 1 different, 2 an input cannot be read."
 )]

@@ -9,7 +9,7 @@ use crate::console::Console;
 
 #[derive(Args)]
 #[command(
-    after_help = "Examples:\n  rootsig dump -s 'CBV(b0), SRV(t0)'\n  rootsig dump capture.bin --format json"
+    after_help = "Examples:\n  rootsig dump -s \"CBV(b0), SRV(t0)\"\n  rootsig dump capture.bin --format json"
 )]
 pub struct Dump {
     #[command(flatten)]

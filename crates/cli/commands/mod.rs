@@ -29,7 +29,7 @@ use crate::{Outcome, shell};
 const EXAMPLES: &str = "\
 Examples:
   rootsig compile shader.hlsl -o shader.rs.bin
-  rootsig compile -s 'CBV(b0), SRV(t0)' --emit c
+  rootsig compile -s \"CBV(b0), SRV(t0)\" --emit c
   rootsig check shaders/
   rootsig decompile capture.bin
   rootsig verify vs.dxil ps.dxil --signature shader.hlsl
