@@ -152,9 +152,9 @@ enum RootsigStatus rootsig_decompile(const void *input,
 struct RootsigOptions *rootsig_options_new(void);
 
 /**
- * Sets an option, as the command line does: "entry", "from", "target", "compat", "profile" or
- * "tier"; or adds one more "include", "define", "allow", "warn" or "deny". "path" is the input's
- * name in diagnostics, and includes are sought beside it.
+ * Sets an option, as the command line does: "entry", "from", "target", "compat", "profile", "tier"
+ * or "record"; or adds one more "include", "define", "allow", "warn" or "deny". "path" is the
+ * input's name in diagnostics, and includes are sought beside it.
  *
  * # Safety
  *
