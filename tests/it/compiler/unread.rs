@@ -170,6 +170,15 @@ fn a_slip_in_a_keyword_hides_nothing() {
 }
 
 #[test]
+fn a_slip_in_a_macros_first_keyword_is_told_from_prose_by_all_of_its_literals() {
+    let padding = "\"                \" ".repeat(30);
+    let scan = check(&format!(
+        "#define A \"Root\" \"Flag(\" {padding} \"0), CBV(b0)\"\n#define B \"Samples(4)\" \" per pixel\""
+    ));
+    assert_eq!((scan.signatures.len(), codes(&scan)), (1, vec!["unknown-element"]));
+}
+
+#[test]
 fn a_slip_that_a_compiler_passes_over_fails_no_build() {
     for slip in [
         "[RootSignatur(\"SRV(t0)\")] void main(int i) {}",

@@ -304,7 +304,7 @@ impl FunctionHeader {
             }
             "(" | "[" => self.depth += 1,
             ")" | "]" => self.depth = self.depth.saturating_sub(1),
-            _ if Kind::declared_by(text).is_some_and(|it| it.keyword() == text) => return false,
+            _ if Kind::declared_by(text).is_some() => return false,
             _ if kind == TokenKind::Name && self.depth == 0 => {
                 self.previous_name = Some(text.to_owned());
             }

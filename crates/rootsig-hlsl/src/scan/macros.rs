@@ -12,8 +12,8 @@ use crate::preprocessor::{Macro, Preprocessor};
 use crate::{mistakes, quotes};
 
 /// How much of a macro's text is read to tell whether it is a signature.
-const LEADING_BYTES: usize = 256;
-const LEADING_TOKENS: usize = 32;
+const LEADING_BYTES: usize = 2048;
+const LEADING_TOKENS: usize = 64;
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub(super) enum Likeness {
