@@ -1,6 +1,9 @@
 //! What verification reports.
 
-use rootsig::diagnostic::Diagnostic;
+use std::collections::HashMap;
+
+use rootsig::diagnostic::{Code, Diagnostic};
+use rootsig::limits::MAX_DIAGNOSTICS;
 
 /// A diagnostic, and what it is about. A reader that knows where each shader and resource was
 /// declared can use the indices to point there.
@@ -21,5 +24,40 @@ pub struct Finding {
 impl Finding {
     pub(crate) fn new(diagnostic: Diagnostic, signature: Option<usize>) -> Self {
         Self { diagnostic, signature, shader: None, resource: None }
+    }
+}
+
+/// Keeps a limited number of each code, so that no flood of one kind hides another.
+#[derive(Default)]
+pub(crate) struct Findings {
+    kept: Vec<Finding>,
+    counts: HashMap<Code, usize>,
+    is_full: bool,
+}
+
+impl Findings {
+    /// Whether there are so many errors that looking for more is pointless.
+    pub fn is_full(&self) -> bool {
+        self.is_full
+    }
+
+    pub fn into_vec(self) -> Vec<Finding> {
+        self.kept
+    }
+}
+
+impl Extend<Finding> for Findings {
+    fn extend<I: IntoIterator<Item = Finding>>(&mut self, findings: I) {
+        for finding in findings {
+            let count = self.counts.entry(finding.diagnostic.code).or_default();
+            *count += 1;
+            self.is_full |= *count >= MAX_DIAGNOSTICS && finding.diagnostic.is_error();
+            if *count <= MAX_DIAGNOSTICS {
+                self.kept.push(finding);
+            }
+            if self.is_full {
+                return;
+            }
+        }
     }
 }

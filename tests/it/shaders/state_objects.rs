@@ -332,3 +332,22 @@ fn static_samplers_are_counted_across_the_signatures() {
         assert_eq!(messages(state.verify("lib")).contains("2033 static samplers"), is_over);
     }
 }
+
+#[test]
+fn a_flood_of_warnings_hides_no_error() {
+    let sampler = |register: u32| {
+        let mut sampler = Resource::new(ResourceKind::Sampler, Shape::Sampler, register);
+        sampler.compares = Some(true);
+        sampler.into()
+    };
+    let mut warned = Shader::new(Some(Stage::Miss));
+    warned.resources = (0..600).map(sampler).collect();
+    let mut unbound = warned.clone();
+    unbound.resources.push(sampler(600));
+    let module = Module::new(vec![warned, unbound], None);
+    let samplers: Vec<String> = (0..600).map(|it| format!("StaticSampler(s{it})")).collect();
+    let mut state = StateObject::new(&module);
+    state.declare("all", Scope::Global, &compile(&samplers.join(", ")));
+    let said = messages(state.verify("lib"));
+    assert_eq!(["warning[", "error["].map(|kind| said.matches(kind).count()), [500, 1]);
+}

@@ -150,7 +150,7 @@ impl<'a> Node<'a> {
     /// In a list of tags that each have a value, the index of this tag's value.
     pub fn tagged(self, tag: u32) -> Result<Option<usize>, Error> {
         /// No such list has this many, since a tag comes once.
-        const MOST_TAGS: usize = 64;
+        const MOST_TAGS: usize = 24;
         for index in (0..self.len()).step_by(2).take(MOST_TAGS) {
             if self.integer(index, "a tag")? == tag {
                 return Ok(Some(index + 1));

@@ -10,7 +10,7 @@ use rootsig_text::quote;
 
 use super::claims::{Claim, Claims};
 use super::signature::Signature;
-use crate::finding::Finding;
+use crate::finding::{Finding, Findings};
 use crate::library::{HitGroup, Scope};
 use crate::module::{Module, Shader};
 use crate::resource::with_space;
@@ -106,7 +106,7 @@ pub(super) fn shaders(
     signatures: &[Signature],
     claims: &Claims,
 ) -> (Vec<Finding>, Vec<Finding>) {
-    let mut findings = Vec::new();
+    let mut findings = Findings::default();
     let mut usage = Usage::default();
     let mut pairs = BTreeSet::new();
     for (index, shader) in module.entry_points() {
@@ -121,9 +121,9 @@ pub(super) fn shaders(
         let overlaps = if pairs.insert(numbers) { overlaps(fit) } else { Vec::new() };
         for mut finding in overlaps.into_iter().chain(fit.check(&mut usage)) {
             point_at_binder(&mut finding, fit, signatures);
-            findings.push(Finding { shader: Some(index), ..finding });
+            findings.extend([Finding { shader: Some(index), ..finding }]);
         }
-        if findings.len() >= MAX_DIAGNOSTICS {
+        if findings.is_full() {
             break;
         }
     }
@@ -134,7 +134,7 @@ pub(super) fn shaders(
     let notes = in_use.iter().flat_map(|Signature { slots, .. }| {
         usage.notes(slots).into_iter().map(|note| Finding::new(note, Some(slots.number)))
     });
-    (findings, notes.take(MAX_DIAGNOSTICS).collect())
+    (findings.into_vec(), notes.take(MAX_DIAGNOSTICS).collect())
 }
 
 /// Registers that both the global and the local signature bind.

@@ -1,14 +1,13 @@
 //! Holds one shader against the signatures that it gets.
 
 use rootsig::diagnostic::{Code, Diagnostic, Span};
-use rootsig::limits::MAX_DIAGNOSTICS;
 use rootsig::{Registers, RootConstants, RootElement, StaticSampler};
 use rootsig_text::{count, quote};
 
 use super::slots::{Slot, Slots};
 use super::usage::Usage;
 use super::{flags, miss};
-use crate::finding::Finding;
+use crate::finding::{Finding, Findings};
 use crate::module::Shader;
 use crate::resource::Resource;
 
@@ -23,18 +22,18 @@ pub(crate) struct Fit<'a> {
 impl Fit<'_> {
     /// Every way in which the signatures do not fit.
     pub fn check(&self, usage: &mut Usage) -> Vec<Finding> {
-        let mut findings = flags::check(self.file, self.shader, self.global);
+        let mut findings = Findings::default();
+        findings.extend(flags::check(self.file, self.shader, self.global));
         for (index, resource) in self.shader.resources.iter().enumerate() {
-            if findings.len() >= MAX_DIAGNOSTICS {
+            if findings.is_full() {
                 break;
             }
             let unassigned = resource.register.is_none().then(|| self.unassigned(resource));
             let misfits = resource.required().filter_map(|it| self.misfit(resource, it, usage));
-            for finding in unassigned.into_iter().chain(misfits).take(MAX_DIAGNOSTICS) {
-                findings.push(Finding { resource: Some(index), ..finding });
-            }
+            let own = unassigned.into_iter().chain(misfits);
+            findings.extend(own.map(|finding| Finding { resource: Some(index), ..finding }));
         }
-        findings
+        findings.into_vec()
     }
 
     fn signatures(&self) -> impl Iterator<Item = &Slots> + Clone {
