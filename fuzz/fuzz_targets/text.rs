@@ -1,4 +1,4 @@
-//! The parser, the validator and the formatter, on signature text.
+//! The parser, the validator, the editor and the formatter, on signature text.
 #![no_main]
 
 use rootsig::diagnostic::Source;
@@ -8,6 +8,12 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let options = rootsig_fuzz::options_for(text.as_bytes());
     let compiled = rootsig::compile(text, &options);
     rootsig_fuzz::check(&compiled, &Source::new("input.rootsig", text), &options);
+
+    let _ = rootsig::resembles(text);
+    let analysis = rootsig::editor::Analysis::new(text, &options);
+    for offset in [text.len() / 2, text.len()] {
+        let _ = (analysis.complete(offset), analysis.hover(offset));
+    }
 
     let Ok(first_edits) = edits(text) else { return };
     let formatted = apply(text, &first_edits);

@@ -110,6 +110,10 @@ impl<'a> Draft<'a> {
         self.findings.push(diagnostic);
     }
 
+    pub fn is_misread(&self) -> bool {
+        self.is_misread
+    }
+
     /// Whether a limit was passed, after which a reader should stop.
     pub fn is_full(&self) -> bool {
         self.findings.is_full() || self.is_over_limit

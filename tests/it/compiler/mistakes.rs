@@ -1,8 +1,11 @@
 //! Each mistake is reported once, at its own text, and none that merely follows from another.
 
+use proptest::collection::vec;
+use proptest::sample::select;
 use rootsig::diagnostic::Diagnostic;
 
 use super::diagnostics;
+use crate::round_trips::generate::check;
 
 fn mistakes(text: &str) -> Vec<Diagnostic> {
     diagnostics(text, &Default::default()).into_iter().filter(Diagnostic::is_error).collect()
@@ -115,6 +118,35 @@ fn a_missing_parenthesis_is_shown_where_it_most_likely_belongs() {
         let places: Vec<usize> = mistakes(&text).iter().map(|it| it.place.start()).collect();
         assert_eq!(places, [marked.find('^').unwrap()], "{marked}");
     }
+}
+
+#[test]
+fn passing_over_an_echo_never_lets_a_mistake_through() {
+    const PIECES: &[&str] = &[
+        "DescriptorTable(",
+        "SRV(t0",
+        "Sampler(s0",
+        "StaticSampler(s1",
+        ")",
+        ")",
+        ", ",
+        ", ",
+        "(1)",
+        "(",
+        "#",
+        ", visibility = ",
+        ", offset = ",
+        ", space = 1",
+    ];
+    let is_well_formed = |text: &str| {
+        text.matches('(').count() == text.matches(')').count()
+            && !["#", "(1)", "= ,", "= )"].iter().any(|oddity| text.contains(oddity))
+    };
+    assert!(!mistakes("DescriptorTable(SRV(t0, visibility = (1))").is_empty());
+    check(4000, vec(select(PIECES), 1..7), |pieces| {
+        let text = format!("DescriptorTable(UAV(u0{}", pieces.concat());
+        assert!(is_well_formed(&text) || !mistakes(&text).is_empty(), "{text}");
+    });
 }
 
 #[test]

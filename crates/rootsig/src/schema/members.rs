@@ -38,7 +38,8 @@ macro_rules! members {
         $($field:ident => $member:ident: $type:ty,)*
     })*) => {
         $(const _: () = {
-            let _every_member = |$struct { $($other: _,)* $($member: _,)* }| ();
+            let _has_every_member =
+                |it: $struct| $struct { $($other: it.$other,)* $($member: it.$member,)* };
             assert!(
                 $shape.has_just(&[&[$(Field::$field),*]]),
                 concat!("the rows of `", stringify!($struct), "` differ from `Shape::fields`"),

@@ -45,8 +45,8 @@ macro_rules! fields {
                 }
             }
 
-            /// The fields that have this name, in this case.
-            #[inline]
+            /// The fields that have this name, in this case. Alone, it compiles to a jump on length.
+            #[inline(never)]
             fn spelt(word: &[u8]) -> FieldSet {
                 let mut fields = FieldSet::default();
                 $(if word == $name.as_bytes() && Self::$field.is_named() {
@@ -213,7 +213,7 @@ impl Shape {
     ];
 
     /// One shape for each list of fields.
-    pub const SAMPLES: &[Self] = &[
+    pub const ONE_OF_EACH: &[Self] = &[
         Self::Flags,
         Self::Constants,
         Self::Descriptor(ResourceKind::Srv),
@@ -228,6 +228,14 @@ impl Shape {
         // The usual case is tried first, being much quicker.
         let exact = Self::KEYWORDS.into_iter().find(|shape| shape.keyword().as_bytes() == word);
         exact.or_else(|| in_any_case(word, Self::KEYWORDS, Self::keyword))
+    }
+
+    /// What the same keyword means inside a table.
+    pub fn in_table(self) -> Self {
+        match self {
+            Self::Descriptor(kind) => Self::Range(kind),
+            other => other,
+        }
     }
 
     pub const fn keyword(self) -> &'static str {

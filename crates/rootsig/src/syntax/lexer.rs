@@ -10,8 +10,9 @@ use super::token::{Token, TokenKind};
 use crate::diagnostic::Span;
 use crate::schema::Shape;
 
-/// Each pattern adds its token to a [`Lexed`] and goes on, which takes a third fewer instructions than
-/// leaving the automaton once for each token. So nothing comes out of it but errors.
+/// Each pattern adds its token to a [`Lexed`] and goes on, which takes a third fewer instructions
+/// than leaving the automaton once for each token. So nothing comes out of it but errors. For speed
+/// too, a mark takes the blanks that usually go with it.
 #[derive(Logos)]
 #[logos(extras = Lexed)]
 #[logos(skip " +")]

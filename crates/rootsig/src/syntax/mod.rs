@@ -31,7 +31,9 @@ mod value;
 
 pub(crate) use lower::lower;
 pub use resemblance::{Resemblance, resembles};
-pub(crate) use spelling::{expectation, is_recommended};
+#[cfg(feature = "json")]
+pub(crate) use spelling::expectation;
+pub(crate) use spelling::is_recommended;
 pub(crate) use token::{Token, TokenKind};
 pub(crate) use tree::{Argument, Call, Items, Tree, TreeNode};
 

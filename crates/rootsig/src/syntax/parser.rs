@@ -6,6 +6,8 @@
 //!
 //! One token decides each choice. So a node, once written, is never taken back.
 
+use std::convert::identity;
+
 use chumsky::extra::SimpleState;
 use chumsky::prelude::*;
 
@@ -50,40 +52,28 @@ fn signature<'t>() -> impl Grammar<'t> {
     let argument = argument().or(stray(Comma));
 
     // A call ends at a keyword that it cannot hold, and is then left unclosed.
-    let range = call(as_range, argument);
-    let table = call(as_table, range.or(argument));
-    let element = call(as_element, argument);
+    let range =
+        call(|it| matches!(it, None | Some(Shape::Descriptor(_))), Shape::in_table, argument);
+    let table = call(|it| it == Some(Shape::Table), identity, range.or(argument));
+    let element = call(|it| it != Some(Shape::Table), identity, argument);
 
     list(choice((element, table, argument, stray(Close))))
 }
 
-// Each of these takes what a keyword seems to mean. It gives the call's shape if it takes the call.
-
-fn as_range(meant: Option<Shape>) -> Option<Option<Shape>> {
-    match meant {
-        Some(Shape::Descriptor(kind)) => Some(Some(Shape::Range(kind))),
-        Some(_) => None,
-        None => Some(None),
-    }
-}
-
-fn as_table(meant: Option<Shape>) -> Option<Option<Shape>> {
-    (meant == Some(Shape::Table)).then_some(meant)
-}
-
-fn as_element(meant: Option<Shape>) -> Option<Option<Shape>> {
-    (meant != Some(Shape::Table)).then_some(meant)
-}
-
-/// `keyword(items)`
+/// `keyword(items)`, if the element that the keyword seems to mean `is_wanted`. `placed` says what
+/// that element is here.
 fn call<'t>(
-    shape_of: impl Fn(Option<Shape>) -> Option<Option<Shape>> + Copy,
+    is_wanted: impl Fn(Option<Shape>) -> bool + Copy,
+    placed: impl Fn(Shape) -> Shape + Copy,
     item: impl Grammar<'t>,
 ) -> impl Grammar<'t> {
-    let keyword = chumsky::primitive::select_ref(move |token: &'t Token, _| match token.kind {
-        Keyword(shape) => shape_of(Some(shape)),
-        UnknownKeyword(meant) => shape_of(meant),
-        _ => None,
+    let keyword = chumsky::primitive::select_ref(move |token: &'t Token, _| {
+        let meant = match token.kind {
+            Keyword(shape) => Some(shape),
+            UnknownKeyword(meant) => meant,
+            _ => return None,
+        };
+        is_wanted(meant).then(|| meant.map(placed))
     });
     let begun = keyword.map_with(|shape, extra| {
         let tokens = extra.span();

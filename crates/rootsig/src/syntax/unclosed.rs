@@ -33,7 +33,11 @@ impl<'t> Lowering<'t, '_> {
     /// keyword that may mean anything, an expression that took the `)`, or a `]` in its place.
     fn is_explained(&self, call: &Call) -> bool {
         let is_odd = |token: &Token| matches!(token.kind, TokenKind::Expression | TokenKind::Junk);
-        call.open().is_none() || self.sure_shape(call).is_none() || call.tokens.iter().any(is_odd)
+        let has_oddity = call.open().is_none()
+            || self.sure_shape(call).is_none()
+            || call.tokens.iter().any(is_odd);
+        // An oddity in an argument that was passed over has not been reported.
+        has_oddity && self.draft.is_misread()
     }
 
     #[cold]

@@ -29,7 +29,7 @@ const fn operands(shape: Shape) -> &'static [Field] {
 }
 
 const _: () = {
-    let mut shapes = Shape::SAMPLES;
+    let mut shapes = Shape::ONE_OF_EACH;
     while let [shape, rest @ ..] = shapes {
         assert!(shape.has_just(&[operands(*shape)]), "a field has no place in LLVM IR");
         shapes = rest;

@@ -55,7 +55,7 @@ pub(super) const fn record(shape: Shape, version: Version) -> &'static [Field] {
 }
 
 const _: () = {
-    let mut shapes = Shape::SAMPLES;
+    let mut shapes = Shape::ONE_OF_EACH;
     while let [shape, rest @ ..] = shapes {
         // A parameter's visibility is in its entry.
         let is_parameter = matches!(shape, Shape::Constants | Shape::Descriptor(_) | Shape::Table);
