@@ -10,6 +10,9 @@ pub const VISITED_SEGMENT: usize = 16;
 /// A token of text that is read rather than passed over.
 pub const TEXT_TOKEN: usize = 4;
 
+/// A token that is kept for the parser of declarations.
+pub const PARSED_TOKEN: usize = 16;
+
 /// A byte of a directive whose macros are expanded.
 pub const OPERAND_BYTE: usize = 16;
 

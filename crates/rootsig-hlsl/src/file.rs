@@ -13,8 +13,15 @@ use crate::definition::{Definition, Problem};
 use crate::keyword::{self, Kind};
 use crate::lexer::{Lexeme, TokenKind, lex};
 use crate::outline::{BranchTest, Segment, SegmentKind, outline};
+use crate::recall::Recall;
+use crate::symbol::{Symbol, fingerprint};
+use crate::unit::Unit;
 
 const COUNTER: &str = "__COUNTER__";
+
+/// What a file keeps of its declarations, in tokens for each of its bytes. That is enough for
+/// all of it in some sixteen variants.
+const KEPT_TOKENS: usize = 4;
 
 pub(crate) struct File {
     pub source: Arc<Source>,
@@ -28,6 +35,8 @@ pub(crate) struct File {
     /// What the search of untaken branches learns of the file, for every shader that includes it.
     pub conditional_declarations: OnceLock<Vec<InBranch>>,
     pub piece_names: OnceLock<FxHashSet<Box<str>>>,
+    /// What its stretches declare, for the macros that they have been read with.
+    pub units: Recall<Arc<Unit>>,
 }
 
 /// A segment, and the innermost `#if`, `#elif` or `#else` that it is under, by their indices.
@@ -41,6 +50,7 @@ impl File {
         let (joined, splices) = remove_splices(&source);
         let (segments, problems) = outline(joined.as_deref().unwrap_or(source.text()));
         let mut file = Self {
+            units: Recall::new(KEPT_TOKENS * source.text().len()),
             source,
             joined,
             splices,
@@ -72,6 +82,15 @@ impl File {
                 .definition
                 .get_or_init(|| Box::new(Definition::parse(self.text(), self.lexemes(segment)))),
         )
+    }
+
+    /// The name in a `#define`, and what stands for the whole of it.
+    pub fn fingerprint(&self, segment: &Segment, is_sure: bool) -> (Symbol, u64) {
+        let &(name, definition) = segment.fingerprint.get_or_init(|| {
+            let name = segment.first.map_or("", |name| self.slice(name.span));
+            (Symbol::of(name), fingerprint(self.slice(segment.body)))
+        });
+        (name, if is_sure { definition } else { definition.swap_bytes() })
     }
 
     /// Where a span of [`Self::text`] is in the file as it was saved.

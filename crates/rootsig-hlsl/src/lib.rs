@@ -1,6 +1,7 @@
 //! Finds root signatures in HLSL files, and takes every byte of them back to where it is spelt.
 //!
-//! It has a whole C preprocessor, and parses no other HLSL.
+//! It has a whole C preprocessor, and of HLSL it reads declarations and the names that code
+//! mentions.
 //!
 //! ```
 //! use rootsig::diagnostic::Source;
@@ -26,10 +27,12 @@
 //! |---|---|
 //! | find a file's signatures | [`Finder::scan`], with [`Options`] and [`Wanted`] |
 //! | compile one, with mistakes placed in the files | [`Signature::compile`] |
+//! | learn what its entry points use | [`Finder::bindings`] |
 //! | read includes from somewhere but the disk | [`FileSystem`] |
 //! | let a check guess where a missing header is | [`Finder::with_tree`] |
 //! | lay out the signatures in a file | [`format()`] |
 
+mod arithmetic;
 mod cost;
 mod declaration;
 mod definition;
@@ -43,20 +46,28 @@ mod literal;
 mod mistakes;
 mod options;
 mod outline;
+mod parse;
 mod plain;
 mod preprocessor;
+mod program;
 mod quotes;
+mod recall;
 mod scan;
 mod shader_kinds;
 mod signature;
 mod source_map;
+mod symbol;
+mod trail;
 mod tree;
+mod unit;
 
 pub use files::{Disk, FileSystem, Finder};
 pub use format::format;
 pub use keyword::Kind;
 pub use options::{Compiler, Options, Profile};
+pub use program::{Bindings, Entries, EntryPoint, Use};
 pub use scan::{Scan, Wanted};
 pub use shader_kinds::ShaderKinds;
 pub use signature::Signature;
+pub use trail::Trail;
 pub use tree::MissingHeader;

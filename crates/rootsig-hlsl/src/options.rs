@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use rootsig::ParseOptionError;
+use rootsig_shader::Stage;
 
 /// Settings for the preprocessor.
 #[derive(Clone, Debug, Default)]
@@ -48,17 +49,23 @@ pub struct Profile {
     minor: u32,
 }
 
-const STAGES: [(&str, u32); 9] = [
-    ("ps", 0),
-    ("vs", 1),
-    ("gs", 2),
-    ("hs", 3),
-    ("ds", 4),
-    ("cs", 5),
-    ("lib", 6),
-    ("ms", 13),
-    ("as", 14),
+/// Each profile's prefix, with its stage and DXC's number for that.
+const STAGES: [(&str, Stage, u32); 9] = [
+    ("ps", Stage::Pixel, 0),
+    ("vs", Stage::Vertex, 1),
+    ("gs", Stage::Geometry, 2),
+    ("hs", Stage::Hull, 3),
+    ("ds", Stage::Domain, 4),
+    ("cs", Stage::Compute, 5),
+    ("lib", Stage::Library, 6),
+    ("ms", Stage::Mesh, 13),
+    ("as", Stage::Amplification, 14),
 ];
+
+/// The stage of the profiles that begin so.
+pub(crate) fn stage_of_prefix(prefix: &str) -> Option<Stage> {
+    STAGES.iter().find(|(known, ..)| *known == prefix).map(|&(_, stage, _)| stage)
+}
 
 /// What DXC defines whatever the profile. It descends from Clang 3.7.
 pub(crate) const PREDEFINED: &str = "\
@@ -91,6 +98,10 @@ impl Profile {
     /// What DXC has under `-T rootsig_1_1`.
     pub(crate) const NONE: Self = Self { stage: 16, major: 0, minor: 0 };
 
+    pub(crate) fn stage(self) -> Option<Stage> {
+        STAGES.iter().find(|(.., number)| *number == self.stage).map(|&(_, stage, _)| stage)
+    }
+
     pub(crate) fn definitions(self) -> String {
         let Self { stage, major, minor } = self;
         format!(
@@ -109,8 +120,8 @@ impl FromStr for Profile {
             let [stage, major, minor] = name.split('_').collect::<Vec<_>>()[..] else {
                 return None;
             };
-            let &(_, stage) =
-                STAGES.iter().find(|(prefix, _)| prefix.eq_ignore_ascii_case(stage))?;
+            let &(.., stage) =
+                STAGES.iter().find(|(prefix, ..)| prefix.eq_ignore_ascii_case(stage))?;
             // DXC numbers the offline library profile, `lib_6_x`, 15.
             let minor = if minor == "x" { 15 } else { minor.parse().ok()? };
             Some(Self { stage, major: major.parse().ok()?, minor })

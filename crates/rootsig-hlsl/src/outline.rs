@@ -8,6 +8,7 @@ use rootsig::limits::{MAX_DIAGNOSTICS, MAX_PREPROCESSED_BYTES};
 use crate::cost;
 use crate::definition::{Definition, Problem};
 use crate::lexer::{Lexeme, TokenKind, comment_length, is_blank, lex, line_length, string_length};
+use crate::symbol::Symbol;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum SegmentKind {
@@ -24,6 +25,13 @@ pub(crate) enum SegmentKind {
     Error,
     Ignored,
     Unknown,
+}
+
+impl SegmentKind {
+    /// Whether it is text, or can change what later text comes to.
+    pub fn bears_on_text(self) -> bool {
+        matches!(self, Self::Text | Self::Define | Self::Undef | Self::Pragma)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,6 +56,7 @@ pub(crate) struct Segment {
     /// Filled when first needed.
     pub lexemes: OnceLock<Box<[Lexeme]>>,
     pub definition: OnceLock<Box<Result<Definition, Problem>>>,
+    pub fingerprint: OnceLock<(Symbol, u64)>,
 }
 
 /// A text's segments, and the conditionals and comments in it that do not pair up.
@@ -146,6 +155,7 @@ impl Outliner<'_> {
             first,
             lexemes: OnceLock::new(),
             definition: OnceLock::new(),
+            fingerprint: OnceLock::new(),
         });
     }
 

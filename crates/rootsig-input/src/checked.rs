@@ -1,11 +1,11 @@
 //! What checking finds in one input.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rootsig::Options;
 use rootsig::diagnostic::{Code, Diagnostic, Fix, Location, Report, Span};
 use rootsig::limits::MAX_DIAGNOSTICS_IN_FILE;
+use rootsig::{Options, RootSignature};
 use rootsig_hlsl::{Finder, Signature};
 
 use crate::document::Document;
@@ -58,6 +58,8 @@ pub(crate) struct Finding {
     pub variant: Option<InVariant>,
     /// Where the edits of each of the report's fixes are.
     pub edits: Vec<Vec<Place>>,
+    /// The entry point that a misfit is for, and the input that has it.
+    pub user: Option<(Place, Arc<Path>)>,
 }
 
 /// What makes two reports the same mistake.
@@ -66,6 +68,9 @@ pub(crate) enum Mistake {
     At(Place, Code, String),
     /// However many files include it.
     MissingHeader(String),
+    /// At a resource's declaration, however many entry points use it.
+    #[cfg(feature = "trees")]
+    Misfit(Place, Code),
 }
 
 #[derive(Clone, Debug)]
@@ -76,12 +81,18 @@ pub(crate) struct InVariant {
 }
 
 impl Finding {
-    fn new(report: Report, finder: &Finder) -> Self {
+    pub fn new(report: Report, finder: &Finder) -> Self {
         let mistake =
             Mistake::At(place(finder, &report.place), report.code, report.message.clone());
         let places =
             |fix: &Fix<Location>| fix.edits.iter().map(|it| place(finder, &it.place)).collect();
-        Self { mistake, edits: report.fixes.iter().map(places).collect(), variant: None, report }
+        Self {
+            mistake,
+            edits: report.fixes.iter().map(places).collect(),
+            variant: None,
+            user: None,
+            report,
+        }
     }
 }
 
@@ -93,7 +104,12 @@ impl Checked {
     }
 
     /// Compiles one more signature.
-    pub(crate) fn add(&mut self, entry: &Entry, options: &Options, finder: &Finder) -> &Judged {
+    pub(crate) fn add(
+        &mut self,
+        entry: &Entry,
+        options: &Options,
+        finder: &Finder,
+    ) -> (Option<RootSignature>, &Judged) {
         let hlsl = entry.in_hlsl();
         let standing = match hlsl {
             Some(signature) if signature.is_in_untaken_branch() => Standing::Untaken,
@@ -102,14 +118,15 @@ impl Checked {
         };
         let place = |location: Location| place(finder, &location);
         self.parts.extend(hlsl.into_iter().flat_map(Signature::parts).map(place));
-        let (_, reports) = entry.compile(options);
-        self.signatures.push_mut(Judged {
+        let (signature, reports) = entry.compile(options);
+        let judged = self.signatures.push_mut(Judged {
             declared: place(entry.location().clone()),
             standing,
             is_whole: hlsl.is_none_or(Signature::is_whole),
             literals: hlsl.into_iter().flat_map(Signature::literals).map(place).collect(),
             findings: reports.into_iter().map(|report| Finding::new(report, finder)).collect(),
-        })
+        });
+        (signature, judged)
     }
 
     /// Adds what was found in the same input another time, in this variant if it had one.
@@ -128,6 +145,16 @@ impl Checked {
 impl Document {
     /// Compiles each of the signatures, for a [`Survey`](crate::Survey).
     pub fn check(&self, options: &Options, finder: &Finder) -> Checked {
+        self.check_keeping(options, finder, |_, _| {})
+    }
+
+    /// The same, and hands `keep` each signature that has no error.
+    pub(crate) fn check_keeping<'a>(
+        &'a self,
+        options: &Options,
+        finder: &Finder,
+        mut keep: impl FnMut(&'a Entry, RootSignature),
+    ) -> Checked {
         let mut checked = self.check_reports(finder);
         checked.parts.extend(self.fragments.iter().map(|fragment| place(finder, fragment)));
         let mut reported = checked.findings.len();
@@ -141,7 +168,9 @@ impl Document {
                 checked.findings.push(Finding::new(report, finder));
                 break;
             }
-            reported += checked.add(entry, options, finder).findings.len();
+            let (signature, judged) = checked.add(entry, options, finder);
+            reported += judged.findings.len();
+            signature.into_iter().for_each(|signature| keep(entry, signature));
         }
         checked
     }

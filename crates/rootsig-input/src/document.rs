@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rootsig::Options;
 use rootsig::diagnostic::{Code, Diagnostic, Location, Report, Source};
-use rootsig_hlsl::{Finder, MissingHeader, Wanted};
+use rootsig_hlsl::{Finder, MissingHeader, Trail, Wanted};
 
 use crate::entry::Entry;
 use crate::form::Form;
@@ -27,6 +27,8 @@ pub struct Document {
     pub(crate) missing_headers: Vec<MissingHeader>,
     /// The macros in branches not taken that it uses as pieces of signatures.
     pub(crate) fragments: Vec<Location>,
+    /// The way through its files, if it is HLSL.
+    pub(crate) trail: Option<Trail>,
     form: Option<Form>,
     is_empty: bool,
 }
@@ -51,6 +53,7 @@ impl Input {
             headers: Vec::new(),
             missing_headers: Vec::new(),
             fragments: Vec::new(),
+            trail: None,
             form: None,
             is_empty: false,
         };
@@ -80,6 +83,7 @@ impl Document {
         self.headers = scan.headers;
         self.missing_headers = scan.missing_headers;
         self.fragments = scan.fragments;
+        self.trail = Some(scan.trail);
     }
 
     /// Makes a missing include the lint that it is wherever nothing is built.

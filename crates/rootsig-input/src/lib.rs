@@ -20,7 +20,7 @@
 //! | print it as source or as a dump | [`Loaded::decompile`], [`Loaded::dump`] |
 //! | compare two | [`Project::diff`] |
 //! | get all of an input's signatures | [`Input::open`], then each [`Entry`] of the [`Document`] |
-//! | get the compiled shaders in a file or a C header | [`Project::shaders`], or as bytes [`Project::binaries`] |
+//! | get the shaders in HLSL, a compiled file or a C header | [`Project::shaders`], or as bytes [`Project::binaries`] |
 //! | hold shaders against signatures, or make one that fits | [`Project::verify`], [`Project::infer`] |
 //! | explain a signature with its shaders' names, or a library | [`Project::explain`] |
 //! | check, list or fix files and folders | `Checker`, with the feature `trees` |
@@ -38,6 +38,7 @@ mod form;
 mod formatted;
 mod input;
 mod loaded;
+mod misfits;
 mod origin;
 mod project;
 mod request;

@@ -106,7 +106,7 @@ impl Project {
         (old.zip(new).map(|(old, new)| old.diff(&new)), reports)
     }
 
-    fn load_named_or_nameless(&self, origin: &Origin) -> Loaded {
+    pub(crate) fn load_named_or_nameless(&self, origin: &Origin) -> Loaded {
         let job = match self.job(origin) {
             Ok(job) => job,
             Err(reports) => return Loaded::failure(reports),

@@ -4,9 +4,9 @@
 //! its own if any input uses it as part of a signature. A fix stays safe only if every use of the
 //! text that it changes asks for it.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rootsig::diagnostic::{Report, Severity, Span};
@@ -16,6 +16,9 @@ use crate::checked::{Checked, Finding, Judged, Mistake, Place, Standing};
 
 /// Variants that a message names.
 const NAMED_VARIANTS: usize = 8;
+
+/// Other inputs that a note names.
+const NAMED_INPUTS: usize = 3;
 
 /// A signature, wherever it is met.
 type SignatureKey = (Place, Standing);
@@ -42,6 +45,8 @@ struct Tally {
     /// The signature that it is in, if that may turn out not to count.
     owner: Option<SignatureKey>,
     variants: Vec<Arc<str>>,
+    /// For a misfit, the entry points that have it, each with its input.
+    users: BTreeSet<(Arc<Path>, Place)>,
 }
 
 /// The outcome of a check. It displays as a summary.
@@ -118,9 +123,16 @@ impl Survey {
         let key = (owner.clone(), finding.mistake.clone());
         let index = *self.indices.entry(key).or_insert(self.tallies.len());
         let variant = finding.variant.clone();
+        let user = finding.user.clone();
         if index == self.tallies.len() {
-            self.tallies.push(Tally { first: finding, owner, variants: Vec::new() });
+            self.tallies.push(Tally {
+                first: finding,
+                owner,
+                variants: Vec::new(),
+                users: BTreeSet::new(),
+            });
         }
+        self.tallies[index].users.extend(user.map(|(entry_point, input)| (input, entry_point)));
         if let Some(variant) = variant {
             self.tallies[index].add_variant(&variant.name);
         }
@@ -137,8 +149,12 @@ impl Survey {
         }
     }
 
-    fn report(&self, Tally { first, variants, .. }: Tally) -> Report {
+    fn report(&self, Tally { first, variants, mut users, .. }: Tally) -> Report {
         let mut report = first.report;
+        if let Some((entry_point, input)) = first.user {
+            users.remove(&(input, entry_point));
+            report.notes.extend(name_other_users(&users));
+        }
         for (fix, places) in report.fixes.iter_mut().zip(&first.edits) {
             let mut edits = fix.edits.iter().zip(places);
             fix.is_safe &= edits.all(|(edit, place)| self.is_unanimous(place, &edit.text));
@@ -171,6 +187,18 @@ impl Tally {
             self.variants.push(Arc::clone(name));
         }
     }
+}
+
+fn name_other_users(users: &BTreeSet<(Arc<Path>, Place)>) -> Option<String> {
+    let mut inputs: Vec<&Path> = users.iter().map(|(input, _)| &**input).collect();
+    inputs.dedup();
+    let named = inputs.iter().take(NAMED_INPUTS).map(|input| format!("`{}`", input.display()));
+    let mut named = named.collect::<Vec<_>>().join(", ");
+    if inputs.len() > NAMED_INPUTS {
+        named += &format!(" and {} more", inputs.len() - NAMED_INPUTS);
+    }
+    let others = count(users.len(), "other entry point");
+    (!users.is_empty()).then(|| format!("this holds for {others} too, in {named}"))
 }
 
 fn name_variants(names: &[Arc<str>]) -> String {

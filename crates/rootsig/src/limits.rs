@@ -34,7 +34,11 @@ pub const MAX_PREPROCESSED_BYTES: usize = 48 << 20;
 /// Tokens that macro expansion produces for one shader.
 pub const MAX_EXPANDED_TOKENS: usize = 2_000_000;
 
-/// Nesting in an `#if` expression, and of macro calls in macro arguments.
+/// Names looked up in working out what one file's entry points use. A resource, and a member of a
+/// buffer, counts as several.
+pub const MAX_LOOKUPS: usize = 20_000_000;
+
+/// Nesting in an `#if` expression, of macro calls in macro arguments, and in HLSL's declarations.
 pub const MAX_NESTING: usize = 128;
 
 /// Inputs or outputs in one of a shader's signatures.

@@ -50,11 +50,21 @@ impl Options {
         Some(diagnostic.with_severity(severity))
     }
 
+    /// As [`Self::severity`], for what is found in a shader's source. There, such errors of
+    /// verification as [`Code::Unbound`] are lints that warn.
+    pub fn severity_as_lint(&self, code: Code) -> Option<Severity> {
+        self.severity_by_level(code, true)
+    }
+
     fn severity_of_case(&self, code: Code, spares_builds: bool) -> Option<Severity> {
-        let is_build = self.purpose == Purpose::Build;
-        if is_build && code.stops_builds() {
+        if code.is_misfit() || self.purpose == Purpose::Build && code.stops_builds() {
             return Some(Severity::Error);
         }
+        self.severity_by_level(code, spares_builds)
+    }
+
+    fn severity_by_level(&self, code: Code, spares_builds: bool) -> Option<Severity> {
+        let is_build = self.purpose == Purpose::Build;
         let Some(level) = self.lints.levels[code as usize].or(self.default_level(code)) else {
             return Some(code.severity());
         };

@@ -7,38 +7,13 @@ use rootsig_text::quote;
 
 use super::include::HeaderName;
 use super::{Opened, Preprocessor, Token};
+use crate::arithmetic::{Number, PRECEDENCE};
 use crate::lexer::{TokenKind, decode_escape};
 use crate::outline::Segment;
-
-/// Binary operators, from the loosest to the tightest.
-const PRECEDENCE: [&[&str]; 10] = [
-    &["||"],
-    &["&&"],
-    &["|"],
-    &["^"],
-    &["&"],
-    &["==", "!="],
-    &["<", ">", "<=", ">="],
-    &["<<", ">>"],
-    &["+", "-"],
-    &["*", "/", "%"],
-];
 
 /// Clang's questions about itself, to which the answer here is always no.
 const FEATURE_TESTS: [&str; 5] =
     ["__has_feature", "__has_extension", "__has_builtin", "__has_attribute", "__has_cpp_attribute"];
-
-#[derive(Clone, Copy, Default)]
-struct Number {
-    bits: u64,
-    is_unsigned: bool,
-}
-
-impl From<bool> for Number {
-    fn from(truth: bool) -> Self {
-        Self { bits: truth.into(), is_unsigned: false }
-    }
-}
 
 /// What is wrong, at a token or else at the end of the line.
 type Outcome<'a, T> = Result<T, (Option<Token<'a>>, String)>;
@@ -152,7 +127,7 @@ impl<'a> Evaluator<'_, 'a> {
             if is_live && right.bits == 0 && matches!(operator.text, "/" | "%") {
                 return Err((Some(operator), "the condition divides by zero".to_owned()));
             }
-            left = apply(operator.text, left, right);
+            left = left.apply(operator.text, right);
         }
         Ok(left)
     }
@@ -161,13 +136,7 @@ impl<'a> Evaluator<'_, 'a> {
         let Some(token) = self.next else { return self.expected("a value") };
         let value = match (token.kind, token.text) {
             (_, "+" | "-" | "~" | "!") => {
-                let operand = self.nested(|this| this.unary(is_live))?;
-                return Ok(match token.text {
-                    "+" => operand,
-                    "-" => Number { bits: operand.bits.wrapping_neg(), ..operand },
-                    "~" => Number { bits: !operand.bits, ..operand },
-                    _ => (operand.bits == 0).into(),
-                });
+                return Ok(self.nested(|this| this.unary(is_live))?.after(token.text));
             }
             (_, "(") => {
                 let inner = self.nested(|this| this.conditional(is_live))?;
@@ -183,7 +152,7 @@ impl<'a> Evaluator<'_, 'a> {
                 self.preprocessor.test_name(name);
                 Some(false.into())
             }
-            (TokenKind::Number, text) => integer(text),
+            (TokenKind::Number, text) => Number::parse(text),
             (TokenKind::Character, text) => character(&text[1..text.len() - 1]),
             _ => return self.expected("a value"),
         };
@@ -234,52 +203,6 @@ impl<'a> Evaluator<'_, 'a> {
         })?;
         Ok(self.preprocessor.has_header(&header, name.place).into())
     }
-}
-
-/// Overflow wraps, and a division by zero that is never used gives 0.
-fn apply(operator: &str, left: Number, right: Number) -> Number {
-    let is_shift = matches!(operator, "<<" | ">>");
-    let is_unsigned = left.is_unsigned || right.is_unsigned && !is_shift;
-    let widen = |it: Number| {
-        if is_unsigned { i128::from(it.bits) } else { i128::from(it.bits.cast_signed()) }
-    };
-    let (a, b) = (widen(left), widen(right));
-    let shift = right.bits.min(64);
-    let value = match operator {
-        "||" => return (a != 0 || b != 0).into(),
-        "&&" => return (a != 0 && b != 0).into(),
-        "==" => return (a == b).into(),
-        "!=" => return (a != b).into(),
-        "<" => return (a < b).into(),
-        ">" => return (a > b).into(),
-        "<=" => return (a <= b).into(),
-        ">=" => return (a >= b).into(),
-        "|" => a | b,
-        "^" => a ^ b,
-        "&" => a & b,
-        "<<" => a << shift,
-        ">>" => a >> shift,
-        "+" => a + b,
-        "-" => a - b,
-        "*" => a.wrapping_mul(b),
-        "/" => a.checked_div(b).unwrap_or(0),
-        _ => a.checked_rem(b).unwrap_or(0),
-    };
-    Number { bits: value as u64, is_unsigned }
-}
-
-fn integer(text: &str) -> Option<Number> {
-    let unsuffixed = text.trim_end_matches(['u', 'U', 'l', 'L']);
-    let (radix, digits) = match unsuffixed.split_at_checked(2) {
-        Some(("0x" | "0X", digits)) => (16, digits),
-        Some(("0b" | "0B", digits)) => (2, digits),
-        _ => (if unsuffixed.starts_with('0') { 8 } else { 10 }, unsuffixed),
-    };
-    let bits = u64::from_str_radix(digits, radix).ok()?;
-    Some(Number {
-        bits,
-        is_unsigned: text[unsuffixed.len()..].contains(['u', 'U']) || bits > i64::MAX as u64,
-    })
 }
 
 fn character(text: &str) -> Option<Number> {

@@ -27,11 +27,14 @@ impl<'a> Preprocessor<'a> {
             SegmentKind::If(test) => {
                 let is_guard = self.conditionals.last().is_none_or(|outer| outer.is_guard)
                     && opened.file.is_guard(self.current_segment());
+                let is_doubtful = self.conditionals.last().is_some_and(|outer| outer.is_doubtful)
+                    || self.lacks_include() && !opened.file.is_guard(self.current_segment());
                 self.conditionals.push(Conditional {
                     has_taken_branch: false,
                     is_guard,
                     guess: self.guess(),
                     undefined: None,
+                    is_doubtful,
                 });
                 self.branch(opened, segment, Some(test));
             }
@@ -187,9 +190,7 @@ impl<'a> Preprocessor<'a> {
     }
 
     fn pragma(&mut self, opened: Opened<'a>, segment: &'a Segment) {
-        let word = |index: usize| {
-            opened.file.lexemes(segment).get(index).map(|it| opened.file.slice(it.span))
-        };
+        let word = |index| opened.word(segment, index);
         match (word(0), word(2).map(|name| name.trim_matches('"'))) {
             (Some("once"), _) => self.include_once(opened),
             (Some("push_macro"), Some(name)) => {

@@ -10,6 +10,7 @@ use crate::cost;
 use crate::definition::Definition;
 use crate::lexer::TokenKind;
 use crate::source_map::{Expansion, MappedText};
+use crate::symbol::Symbol;
 
 /// Tokens that are read before any more of the files.
 struct Context<'a> {
@@ -38,7 +39,8 @@ pub(super) struct Expander<'a> {
     /// Whether a blank is owed to the next token.
     is_spaced: bool,
     produced: usize,
-    counter: usize,
+    /// What `__COUNTER__` comes to next.
+    pub counter: usize,
 }
 
 impl<'a> Preprocessor<'a> {
@@ -48,6 +50,9 @@ impl<'a> Preprocessor<'a> {
             let mut token = self.next_unexpanded()?;
             if token.kind != TokenKind::Name || token.is_inert {
                 return Some(token);
+            }
+            if let Some(asked) = &mut self.asked {
+                asked.insert(Symbol::of(token.text));
             }
             match self.names.get(token.text).copied() {
                 None if token.text.starts_with("__") => return Some(self.built_in(token)),

@@ -6,6 +6,7 @@ mod condition;
 mod directive;
 mod expand;
 mod include;
+mod retrace;
 mod substitute;
 
 use std::borrow::Cow;
@@ -24,6 +25,8 @@ use crate::lexer::{Lexeme, TokenKind};
 use crate::options::{Compiler, Options, PREDEFINED, Profile};
 use crate::outline::{Segment, SegmentKind};
 use crate::source_map::{ExpansionId, FileSpan, Run, SourceMap, Spelling};
+use crate::symbol::Symbol;
+use crate::trail::{Step, Steps};
 
 /// Bounds on the search for the macro that an undefined name was meant to be.
 const SUGGESTIONS: usize = 8;
@@ -121,6 +124,14 @@ struct Conditional<'a> {
     guess: Option<FileSpan>,
     /// The first name that its tests met and that no macro had.
     undefined: Option<&'a str>,
+    /// Whether a missing header could have had another of its branches taken.
+    is_doubtful: bool,
+}
+
+impl Conditional<'_> {
+    fn is_sure(&self) -> bool {
+        self.guess.is_none() && !self.is_doubtful
+    }
 }
 
 pub(crate) struct Preprocessor<'a> {
@@ -145,6 +156,11 @@ pub(crate) struct Preprocessor<'a> {
     names: FxHashMap<&'a str, usize>,
     pushed_macros: FxHashMap<&'a str, Vec<Option<usize>>>,
     expander: expand::Expander<'a>,
+    /// The way that it has come, and for one that follows another's, what is left of that.
+    pub steps: Steps,
+    retrace: retrace::Retrace<'a>,
+    /// The names that have been looked up among the macros, while that is [watched](Self::watched).
+    asked: Option<FxHashSet<Symbol>>,
 
     /// Whether a macro could declare a signature, so that no text may be passed over.
     is_armed: bool,
@@ -166,30 +182,7 @@ impl<'a> Preprocessor<'a> {
         storage: &'a Storage,
         main: &Arc<Source>,
     ) -> Self {
-        let mut this = Self {
-            finder,
-            options,
-            storage,
-            source_map: SourceMap::default(),
-            files: Vec::new(),
-            built: Vec::new(),
-            frames: Vec::new(),
-            conditionals: Vec::new(),
-            taken_branches: FxHashSet::default(),
-            branches_met: 0,
-            includes: Default::default(),
-            macros: Vec::new(),
-            names: FxHashMap::with_capacity_and_hasher(100, Default::default()),
-            pushed_macros: FxHashMap::default(),
-            expander: Default::default(),
-            is_armed: false,
-            wants_all_text: false,
-            is_strict: false,
-            bytes_left: MAX_PREPROCESSED_BYTES,
-            suggestions_left: SUGGESTIONS,
-            has_stopped: false,
-            reports: Vec::new(),
-        };
+        let mut this = Self::blank(finder, options, storage);
         let main = this.open(Arc::new(File::new(Arc::clone(main))));
         let made_up = |path: &str, text: String| Arc::new(File::new(Source::new(path, text)));
         if options.compiler == Compiler::Dxc {
@@ -208,15 +201,46 @@ impl<'a> Preprocessor<'a> {
         this
     }
 
+    fn blank(finder: &'a Finder, options: &'a Options, storage: &'a Storage) -> Self {
+        Self {
+            finder,
+            options,
+            storage,
+            source_map: SourceMap::default(),
+            files: Vec::new(),
+            built: Vec::new(),
+            frames: Vec::new(),
+            conditionals: Vec::new(),
+            taken_branches: FxHashSet::default(),
+            branches_met: 0,
+            includes: Default::default(),
+            macros: Vec::new(),
+            names: FxHashMap::with_capacity_and_hasher(100, Default::default()),
+            pushed_macros: FxHashMap::default(),
+            expander: Default::default(),
+            steps: Steps::default(),
+            retrace: Default::default(),
+            asked: None,
+            is_armed: false,
+            wants_all_text: false,
+            is_strict: false,
+            bytes_left: MAX_PREPROCESSED_BYTES,
+            suggestions_left: SUGGESTIONS,
+            has_stopped: false,
+            reports: Vec::new(),
+        }
+    }
+
     /// The file that was given, rather than included.
     pub const MAIN_FILE: u32 = 0;
 
     fn predefine(&mut self, file: Arc<File>, is_guess: bool) {
         let opened = self.open(file);
-        for segment in
-            opened.file.segments.iter().filter(|segment| segment.kind == SegmentKind::Define)
-        {
-            self.define(opened, segment, is_guess.then(|| opened.place(segment.body)));
+        for (index, segment) in opened.file.segments.iter().enumerate() {
+            if segment.kind == SegmentKind::Define {
+                self.steps.push(opened.id, Step { segment: index as u32, is_sure: !is_guess });
+                self.define(opened, segment, is_guess.then(|| opened.place(segment.body)));
+            }
         }
     }
 
@@ -246,7 +270,7 @@ impl<'a> Preprocessor<'a> {
     /// The next token of the files' text, obeying the directives before it.
     fn next_in_files(&mut self) -> Option<Token<'a>> {
         while !self.has_stopped {
-            let frame = self.frames.last_mut()?;
+            let Some(frame) = self.frames.last_mut() else { return self.next_retraced() };
             let opened = frame.opened;
             if let Some(&lexeme) = frame.text.split_off_first() {
                 return Some(opened.token(lexeme, None));
@@ -256,6 +280,10 @@ impl<'a> Preprocessor<'a> {
                 self.frames.pop();
                 continue;
             };
+            if segment.kind.bears_on_text() {
+                let is_sure = self.conditionals.last().is_none_or(Conditional::is_sure);
+                self.steps.push(opened.id, Step { segment: frame.next_segment as u32, is_sure });
+            }
             frame.next_segment += 1;
             let is_read = segment.kind != SegmentKind::Text
                 || segment.has_trigger

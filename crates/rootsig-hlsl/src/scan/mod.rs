@@ -19,6 +19,7 @@ use crate::preprocessor::{Macro, Preprocessor, Storage};
 use crate::shader_kinds::ShaderKinds;
 use crate::signature::Signature;
 use crate::source_map::FileSpan;
+use crate::trail::Trail;
 use crate::tree::MissingHeader;
 use macros::Likeness;
 
@@ -52,6 +53,8 @@ pub struct Scan {
     /// Under [`Wanted::Checkable`], the macros in untaken branches that these files use as pieces of
     /// other text. A header that is scanned alone may give one of them as a signature.
     pub fragments: Vec<Location>,
+    /// The way through the files, from which [`Finder::bindings`] reads declarations.
+    pub trail: Trail,
 }
 
 impl Finder {
@@ -90,6 +93,11 @@ impl Finder {
             headers,
             missing_headers,
             fragments: fragments.into_iter().map(|name| source_map.locate(name)).collect(),
+            trail: Trail {
+                source_map,
+                steps: Arc::new(preprocessor.steps),
+                is_whole: !preprocessor.has_stopped,
+            },
         }
     }
 

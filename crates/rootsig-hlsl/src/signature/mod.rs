@@ -91,6 +91,12 @@ impl Signature {
         self.declaration.standing == Standing::Untaken
     }
 
+    /// Whether a compiler would take it as it stands: as an attribute or a subobject, spelt right,
+    /// in a branch that is taken.
+    pub fn is_declared(&self) -> bool {
+        self.declaration.standing == Standing::Declared && self.kind() != Kind::Macro
+    }
+
     /// The kinds of shader in its file. They are looked for only if that has a local signature.
     pub fn shader_kinds(&self) -> ShaderKinds {
         self.shader_kinds

@@ -8,6 +8,7 @@ use rootsig_dxil::Bindings;
 use rootsig_shader::Module;
 use rootsig_text::{nearest, quote};
 
+use super::source::InSource;
 use crate::input::Input;
 use crate::origin::Origin;
 use crate::project::Project;
@@ -15,7 +16,7 @@ use crate::project::Project;
 /// Names that an error lists.
 const LISTED: usize = 20;
 
-/// A compiled shader or library, from a file or from one of a header's arrays.
+/// A compiled shader or library, from a file or from one of a header's arrays; or HLSL source.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct ShaderFile {
@@ -25,6 +26,7 @@ pub struct ShaderFile {
     pub module: Module,
     /// Why some names, sizes or members are missing.
     pub warnings: Vec<Report>,
+    pub(super) in_source: Option<InSource>,
 }
 
 impl ShaderFile {
@@ -34,7 +36,7 @@ impl ShaderFile {
         let bindings = Container::parse(&input.bytes).and_then(|it| Bindings::of(&it));
         let bindings = bindings.map_err(|error| error.locate(&source))?;
         let warnings = bindings.warnings().into_iter().map(|it| it.locate(&source)).collect();
-        Ok(Self { input, module: bindings.module, warnings })
+        Ok(Self { input, module: bindings.module, warnings, in_source: None })
     }
 
     pub(super) fn source(&self) -> Arc<Source> {
@@ -78,7 +80,7 @@ impl Project {
         let is_alone = files.len() == 1;
         let mut whole = Module::default();
         let mut reports = Vec::new();
-        for ShaderFile { input, mut module, warnings } in files {
+        for ShaderFile { input, mut module, warnings, .. } in files {
             if let (Some(array), [only]) = (array_name(origin, &input), &mut module.shaders[..])
                 && module.library.is_none()
                 && (only.name.is_none() || !is_alone)
@@ -98,7 +100,13 @@ impl Project {
         origin: &Origin,
         entry: Option<&str>,
     ) -> Result<Vec<ShaderFile>, Vec<Report>> {
-        let mut containers = self.containers(origin)?;
+        let mut containers = match self.containers(origin) {
+            Ok(containers) => containers,
+            Err(reports) => {
+                let source = self.source_shaders(origin, origin.name().or(entry));
+                return Ok(vec![source.unwrap_or(Err(reports))?]);
+            }
+        };
         // A header may have its signatures beside its shaders.
         if containers.iter().any(holds_shader) {
             containers.retain(holds_shader);

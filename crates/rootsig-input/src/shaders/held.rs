@@ -2,9 +2,11 @@
 
 use rootsig::diagnostic::{Code, Diagnostic, Report};
 use rootsig::{Options, Purpose};
+use rootsig_hlsl::EntryPoint;
 use rootsig_shader::{Shader, Verifier};
 
 use super::file::ShaderFile;
+use super::source;
 use crate::input::Input;
 use crate::loaded::Valid;
 
@@ -21,8 +23,17 @@ impl Held {
         Self { verifier: Verifier::new(&valid.signature), valid, is_incomplete: false }
     }
 
-    pub fn check(&mut self, file: &str, shader: &Shader) -> Vec<Report> {
-        let reports = self.valid.reports(misfits(&mut self.verifier, file, shader));
+    /// `entry_point` is where the shader is in its source, if it was read from that.
+    pub fn check(
+        &mut self,
+        file: &str,
+        shader: &Shader,
+        entry_point: Option<&EntryPoint>,
+    ) -> Vec<Report> {
+        let locate = |diagnostic| self.valid.reports(vec![diagnostic]).pop();
+        let findings = self.verifier.check(file, shader).into_iter();
+        let reports: Vec<Report> =
+            findings.filter_map(|it| source::report(it, entry_point, locate)).collect();
         self.is_incomplete |= reports.iter().any(Report::is_error);
         reports
     }

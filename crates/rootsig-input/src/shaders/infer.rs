@@ -51,6 +51,7 @@ impl Project {
             self.shaders(origin).map_err(|errors| reports.extend(errors)).unwrap_or_default();
         let mut shaders = Vec::new();
         for mut file in files {
+            file.pass_over_unassigned();
             reports.append(&mut file.warnings);
             if file.module.library.is_none() {
                 shaders.extend(file.module.shaders);

@@ -1,14 +1,16 @@
 //! A library with its own signatures, and with those that a program would add.
 
+use std::collections::HashSet;
 use std::path::Path;
 
-use rootsig::diagnostic::{Code, Report, Setting};
+use rootsig::diagnostic::{Code, Diagnostic, Report, Setting};
 use rootsig::{Options, RootFlags};
-use rootsig_hlsl::Wanted;
-use rootsig_shader::{Finding, Scope, StateObject};
+use rootsig_hlsl::{Kind, Signature, Wanted};
+use rootsig_shader::{Finding, Module, Scope, StateObject};
 
 use super::file::ShaderFile;
 use super::held::judging;
+use super::source;
 use crate::loaded::Valid;
 use crate::origin::Origin;
 use crate::project::Project;
@@ -75,11 +77,16 @@ impl<'a> Assembly<'a> {
         let mut is_valid = document.reports.is_empty();
         reports.extend(document.reports);
 
-        let declared = file.module.library.iter().flat_map(|library| &library.signatures);
-        let subobjects = document.entries.into_iter().filter(|entry| entry.name().is_some());
+        let mut declared = file.module.library.iter().flat_map(|library| &library.signatures);
         let mut own = Vec::new();
-        for (entry, declared) in subobjects.zip(declared) {
-            if supplied.iter().any(|it| it.scope == declared.scope && it.exports.is_empty()) {
+        for entry in document.entries.into_iter().filter(|entry| entry.name().is_some()) {
+            let scope = match entry.in_hlsl() {
+                Some(hlsl) => scope_in_source(hlsl, &file.module),
+                None => declared.next().map(|it| it.scope),
+            };
+            let is_overridden =
+                |scope| supplied.iter().any(|it| it.scope == scope && it.exports.is_empty());
+            if scope.is_none_or(is_overridden) {
                 continue;
             }
             let (signature, found) = entry.compile(options);
@@ -102,12 +109,30 @@ impl<'a> Assembly<'a> {
     pub fn state_object(&self) -> StateObject<'a> {
         let mut state = StateObject::new(&self.file.module);
         for valid in &self.own {
-            state.declare(&name(valid), scope(valid), &valid.signature);
+            let name = name(valid);
+            if valid.entry.in_hlsl().is_some_and(|it| it.kind() == Kind::Attribute) {
+                state.associate(
+                    &name,
+                    Scope::Global,
+                    &valid.signature,
+                    std::slice::from_ref(&name),
+                );
+            } else {
+                state.declare(&name, scope(valid), &valid.signature);
+            }
         }
         for Supplied { valid, scope, exports } in self.supplied {
             state.associate(&name(valid), *scope, &valid.signature, exports);
         }
         state
+    }
+
+    /// The exports that get the library's signature of this name.
+    pub fn users_of(&self, signature: &str) -> HashSet<String> {
+        let is_it = |number: usize| self.own.get(number).is_some_and(|it| name(it) == signature);
+        let exports = self.state_object().exports().into_iter();
+        let users = exports.filter(|it| it.global.into_iter().chain(it.local).any(is_it));
+        users.map(|export| export.name.to_owned()).collect()
     }
 
     pub fn is_about_supplied(&self, finding: &Finding) -> bool {
@@ -121,15 +146,18 @@ impl<'a> Assembly<'a> {
         let has_global = signatures.iter().any(|valid| scope(valid) == Scope::Global);
         let report = |finding: Finding| {
             let is_bindable = self.has_register(&finding);
-            let mut diagnostic = finding.diagnostic;
-            if diagnostic.code == Code::Unbound && is_bindable && !has_global {
-                diagnostic.message += "; if the program has a global signature, give it";
-                diagnostic = diagnostic.with_remedy(Setting::Signature, None);
-            }
-            match finding.signature.map(|number| signatures[number]) {
-                Some(valid) => Some(valid.entry.locate(valid.options.leveled(diagnostic)?)),
-                None => Some(self.options.leveled(diagnostic)?.locate(&self.file.source())),
-            }
+            let signature = finding.signature.map(|number| signatures[number]);
+            let entry_point = finding.shader.and_then(|index| self.file.entry_point(index));
+            source::report(finding, entry_point, |mut diagnostic: Diagnostic| {
+                if diagnostic.code == Code::Unbound && is_bindable && !has_global {
+                    diagnostic.message += "; if the program has a global signature, give it";
+                    diagnostic = diagnostic.with_remedy(Setting::Signature, None);
+                }
+                match signature {
+                    Some(valid) => Some(valid.entry.locate(valid.options.leveled(diagnostic)?)),
+                    None => Some(self.options.leveled(diagnostic)?.locate(&self.file.source())),
+                }
+            })
         };
         findings.into_iter().filter_map(report).collect()
     }
@@ -138,6 +166,16 @@ impl<'a> Assembly<'a> {
         finding.shader.zip(finding.resource).is_some_and(|(shader, resource)| {
             self.file.module.shaders[shader].resources[resource].register.is_some()
         })
+    }
+}
+
+/// `None` for a signature that is no part of the library.
+fn scope_in_source(signature: &Signature, module: &Module) -> Option<Scope> {
+    match signature.kind() {
+        _ if !signature.is_declared() => None,
+        Kind::Local => Some(Scope::Local),
+        Kind::Global => Some(Scope::Global),
+        _ => module.export_names().any(|it| Some(it) == signature.name()).then_some(Scope::Global),
     }
 }
 

@@ -8,6 +8,7 @@ mod held;
 mod infer;
 mod library;
 mod pipelines;
+mod source;
 mod verify;
 
 pub use explain::Explained;

@@ -18,7 +18,8 @@ use crate::project::Project;
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Verification {
-    /// Compiled shaders and libraries; with the feature `trees`, also folders of them.
+    /// Shaders and libraries, compiled or in HLSL; with the feature `trees`, also folders of
+    /// compiled ones.
     pub shaders: Vec<Origin>,
     /// The global signature for them all, in place of those that they embed or declare.
     pub global: Option<Origin>,
@@ -93,7 +94,10 @@ impl<'a> Run<'a> {
             valid.options = judging(&valid.options);
             Some(valid)
         };
-        let global = verification.global.as_ref().map(|origin| valid(project.load(origin)));
+        let global = verification
+            .global
+            .as_ref()
+            .map(|origin| valid(project.load_named_or_nameless(origin)));
         let load_local = |local: &LocalSignature| match verification.global {
             Some(_) => project.load_without_entry(&local.origin),
             None => project.load(&local.origin),
@@ -134,16 +138,27 @@ impl<'a> Run<'a> {
         self.verification.shaders.iter().for_each(|origin| self.read(origin));
     }
 
+    /// Whether the request's entry has chosen a signature, and so is not to choose a shader.
+    fn is_entry_for_signature(&self) -> bool {
+        match self.verification.global.as_ref().zip(self.global.as_ref()) {
+            Some((origin, global)) => {
+                origin.name().is_none() && global.valid.entry.name().is_some()
+            }
+            None => !self.locals.is_empty(),
+        }
+    }
+
     /// Verifies one input, and keeps as little of it as it can.
     fn read(&mut self, origin: &Origin) {
-        let is_entry_for_signature = self.global.is_some() || !self.locals.is_empty();
-        let entry = self.project.request.entry.as_deref().filter(|_| !is_entry_for_signature);
+        let entry = self.project.request.entry.as_deref();
+        let entry = entry.filter(|_| !self.is_entry_for_signature());
         let files = self.project.shaders_named(origin, entry).unwrap_or_else(|reports| {
             self.verified.reports.extend(reports);
             self.is_whole = false;
             Vec::new()
         });
         for mut file in files {
+            file.pass_over_unassigned();
             self.files += 1;
             self.is_whole &= !file.module.is_partial;
             self.verified.shaders += file.module.entry_points().count();
@@ -153,8 +168,12 @@ impl<'a> Run<'a> {
                 (Some(_), _) => self.verify_library(&file),
                 (None, Some(global)) => {
                     let name = file.name();
-                    reports
-                        .extend(file.module.shaders.iter().flat_map(|it| global.check(&name, it)));
+                    for (index, shader) in file.module.shaders.iter().enumerate() {
+                        reports.extend(global.check(&name, shader, file.entry_point(index)));
+                    }
+                }
+                (None, None) if file.in_source.is_some() => {
+                    self.verified.shaders -= self.embedded.add_source(file, reports);
                 }
                 (None, None) => self.embedded.add(self.project, file, reports),
             }

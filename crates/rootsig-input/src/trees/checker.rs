@@ -168,7 +168,7 @@ impl Checker {
             let mut document = job.input.open(wanted, settings, &self.project.finder);
             narrow(&mut document, job.name, interest, settings);
             checked
-                .merge(document.check(&settings.options, &self.project.finder), variant.as_ref());
+                .merge(document.check_with_fit(settings, &self.project.finder), variant.as_ref());
             keep(document, settings);
         }
         checked

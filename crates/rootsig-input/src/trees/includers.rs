@@ -9,7 +9,7 @@ use rootsig_hlsl::Wanted;
 
 use super::checker::Checker;
 use super::tree::Includers;
-use crate::checked::{Checked, Finding, Judged, Place, place};
+use crate::checked::{Checked, Finding, Judged, Mistake, Place, Standing, place};
 use crate::entry::Entry;
 use crate::origin::Origin;
 
@@ -24,8 +24,12 @@ impl Checker {
     ) -> &[Arc<Path>] {
         // After a missing include, nothing is said of the macros that it might have defined.
         let lacks_header = checked.findings.iter().any(is_missing_include);
+        // What an entry point in a header uses may depend on its includers' macros, too.
+        let has_doubtful_misfit = is_header(header) && checked.findings.iter().any(is_misfit);
         let is_wanting = |signature: &&Judged| {
-            signature.findings.iter().any(lacks_macro) || lacks_header && !signature.is_whole
+            signature.findings.iter().any(lacks_macro)
+                || lacks_header && !signature.is_whole
+                || has_doubtful_misfit && signature.standing == Standing::Declared
         };
         let wanting: HashSet<Place> =
             checked.signatures.iter().filter(is_wanting).map(|it| it.declared.clone()).collect();
@@ -45,6 +49,7 @@ impl Checker {
         checked.signatures.retain(|signature| !judged.contains(&signature.declared));
         let is_answered = wanting.iter().all(|it| judged.contains(it)) && !wanting.is_empty();
         checked.findings.retain(|it| !(lacks_macro(it) || is_answered && is_missing_include(it)));
+        checked.findings.retain(|it| !(has_doubtful_misfit && is_misfit(it)));
         checked.merge(through, None);
         includers
     }
@@ -72,7 +77,7 @@ impl Checker {
                 document.reports.clear();
             }
             document.tolerate_missing_includes(&settings.options);
-            checked.merge(document.check(&settings.options, finder), variant.as_ref());
+            checked.merge(document.check_with_fit(settings, finder), variant.as_ref());
         }
         checked
     }
@@ -108,4 +113,14 @@ fn lacks_macro(finding: &Finding) -> bool {
 
 fn is_missing_include(finding: &Finding) -> bool {
     finding.report.code == Code::MissingInclude
+}
+
+fn is_misfit(finding: &Finding) -> bool {
+    matches!(finding.mistake, Mistake::Misfit(..))
+}
+
+/// Whether a file's extension says that it is included rather than compiled.
+fn is_header(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    extension.ends_with(['h', 'i']) || matches!(&*extension, "inc" | "inl" | "hpp")
 }

@@ -2,6 +2,7 @@
 
 mod batch;
 mod checker;
+mod fit;
 mod includers;
 mod list;
 mod members;

@@ -15,6 +15,8 @@ enum Class {
     Advice,
     /// An error that only a check may be told to pass over, since a build would have wrong bytes.
     Unsupported,
+    /// An error where shaders are verified, and a lint that warns where their source is checked.
+    Misfit,
 }
 
 macro_rules! codes {
@@ -117,13 +119,13 @@ codes! {
     /// A file on disk is not what would be written to it.
     Stale: "stale", Error;
     /// A shader uses a register that no one range binds for its stage.
-    Unbound: "unbound", Error;
+    Unbound: "unbound", Misfit;
     /// A shader uses a root descriptor as a texture, a typed buffer or a buffer with a counter.
-    NeedsTable: "needs-table", Error;
+    NeedsTable: "needs-table", Misfit;
     /// A shader binds something, and a `DENY_` flag shuts its stage out.
-    DeniedStage: "denied-stage", Error;
+    DeniedStage: "denied-stage", Misfit;
     /// A shader indexes a descriptor heap, and the signature lacks the flag for that.
-    NeedsHeapFlag: "needs-heap-flag", Error;
+    NeedsHeapFlag: "needs-heap-flag", Misfit;
     /// The shaders of one pipeline have different signatures embedded.
     SignatureMismatch: "signature-mismatch", Error;
     /// A container does not record its bindings in a form that can be read.
@@ -191,7 +193,7 @@ codes! {
     /// A static sampler's filter compares and the shader's sampler does not, or the reverse.
     SamplerKind: "sampler-kind", Lint(Warn);
     /// A library's export would get signatures that are in conflict, or one that cannot be given.
-    WrongAssociation: "wrong-association", Error;
+    WrongAssociation: "wrong-association", Misfit;
     /// The input has no shader of the name that was asked for.
     NoShader: "no-shader", Error;
     /// A compiled shader's reflection is cut short or inconsistent, so names or sizes are missing.
@@ -205,7 +207,12 @@ codes! {
 impl Code {
     /// Whether its level can be chosen.
     pub const fn is_lint(self) -> bool {
-        matches!(self.class(), Class::Lint(_) | Class::Advice | Class::Unsupported)
+        matches!(self.class(), Class::Lint(_) | Class::Advice | Class::Unsupported | Class::Misfit)
+    }
+
+    /// Whether its level counts only where source is checked.
+    pub(crate) const fn is_misfit(self) -> bool {
+        matches!(self.class(), Class::Misfit)
     }
 
     /// Whether it is an error in a build, whatever its level.
@@ -223,6 +230,7 @@ impl Code {
     pub(crate) const fn default_level(self) -> Option<Level> {
         match self.class() {
             Class::Lint(level) => Some(level),
+            Class::Misfit => Some(Level::Warn),
             _ => None,
         }
     }
@@ -230,7 +238,7 @@ impl Code {
     /// The severity before lint levels are applied.
     pub(crate) const fn severity(self) -> Severity {
         match self.class() {
-            Class::Error | Class::Unsupported => Severity::Error,
+            Class::Error | Class::Unsupported | Class::Misfit => Severity::Error,
             Class::Warning | Class::Lint(_) => Severity::Warning,
             Class::Note | Class::Advice => Severity::Note,
         }

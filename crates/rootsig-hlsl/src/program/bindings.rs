@@ -1,0 +1,51 @@
+//! What is read from a shader's source, with the places that it was read from.
+
+use rootsig::RootFlags;
+use rootsig::diagnostic::{Location, Report};
+use rootsig_shader::Module;
+
+/// What a source file's entry points use.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Bindings {
+    /// The entry points, as a compiled file would have them. A resource that has no `register`
+    /// has none here, although a compiler would choose one.
+    pub module: Module,
+    /// One for each of the module's shaders.
+    pub entry_points: Vec<EntryPoint>,
+    /// The error for a limit that was passed, after which the module is empty.
+    pub limit: Option<Report>,
+    /// The arrays whose lengths could not be worked out, and which are given as unbounded.
+    pub unknown_lengths: Vec<Location>,
+}
+
+/// Where a shader is in the source, and how it comes to use what it does.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct EntryPoint {
+    /// Its function's name.
+    pub location: Location,
+    /// Whether it has `[RootSignature(…)]`.
+    pub has_signature: bool,
+    /// One for each of the shader's resources.
+    pub resources: Vec<Use>,
+    /// One for each heap that it indexes, with that heap's flag.
+    pub heaps: Vec<(RootFlags, Use)>,
+}
+
+/// How an entry point reaches a resource.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Use {
+    /// The resource's name where it is declared. A heap is declared nowhere.
+    pub declaration: Option<Location>,
+    /// Where code mentions it, or a member of it.
+    pub mention: Location,
+    /// The function, or the `static` variable, that this code belongs to.
+    pub user: String,
+    /// Unless that is the entry point, the call in the entry point that leads there.
+    pub call: Option<Location>,
+    /// False if that depends on which overload or method a call means, on a missing header, or on
+    /// a profile that was not given.
+    pub is_sure: bool,
+}

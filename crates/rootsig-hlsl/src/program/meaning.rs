@@ -1,0 +1,283 @@
+//! What types and constants come to, through aliases and templates.
+
+use std::rc::Rc;
+
+use rootsig::limits::MAX_NESTING;
+use rootsig_shader::{MatrixOrder, Scalar, Type};
+
+use super::index::{Index, ItemId};
+use crate::arithmetic::Number;
+use crate::symbol::Symbol;
+use crate::unit::{
+    Argument, BuiltIn, Constant, Element, ItemKind, Lengths, Name, Object, Parameter, Qualifier,
+    TypeName,
+};
+
+#[derive(Clone)]
+pub(super) enum Meaning {
+    /// A scalar, a vector or a matrix.
+    Numeric(Type),
+    /// With its template's argument.
+    Object(Object, Option<Rc<Self>>),
+    Record(ItemId, Bound),
+    Array(Rc<Self>, Length),
+    /// A template's argument that is no type.
+    Value(Number),
+    Immaterial,
+    Unknown,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Length {
+    Known(u32),
+    Unbounded,
+    Unknown,
+}
+
+impl Length {
+    /// The elements in this many arrays of that length.
+    pub fn times(self, inner: Self) -> Self {
+        match (self, inner) {
+            (Self::Known(a), Self::Known(b)) => a.checked_mul(b).map_or(Self::Unknown, Self::Known),
+            (Self::Unbounded, _) | (Self::Known(1), Self::Unbounded) => Self::Unbounded,
+            _ => Self::Unknown,
+        }
+    }
+}
+
+/// What a template's parameters stand for.
+pub(super) type Bound = Rc<[(Symbol, Meaning)]>;
+
+impl Meaning {
+    /// The innermost elements of an array, and how many there are in all.
+    pub fn flattened(&self) -> (&Self, Length) {
+        let Self::Array(element, outer) = self else { return (self, Length::Known(1)) };
+        let (innermost, inner) = element.flattened();
+        (innermost, outer.times(inner))
+    }
+
+    fn with_order(self, order: MatrixOrder) -> Self {
+        match self {
+            Self::Numeric(Type::Matrix { scalar, rows, columns, .. }) => {
+                Self::Numeric(Type::Matrix { scalar, rows, columns, order })
+            }
+            Self::Array(element, length) => {
+                Self::Array(Rc::new(Self::clone(&element).with_order(order)), length)
+            }
+            other => other,
+        }
+    }
+}
+
+/// Where a type or a constant is written.
+#[derive(Clone, Copy)]
+pub(super) struct Site<'a> {
+    pub index: &'a Index<'a>,
+    /// Whether `half` and the `min16` types take 16 bits.
+    pub has_16_bit_types: bool,
+    pub item: ItemId,
+    bound: &'a [(Symbol, Meaning)],
+    depth: usize,
+}
+
+impl<'a> Site<'a> {
+    pub fn new(index: &'a Index<'a>, has_16_bit_types: bool) -> Self {
+        Self { index, has_16_bit_types, item: 0, bound: &[], depth: 0 }
+    }
+
+    pub fn at(self, item: ItemId) -> Self {
+        Self { item, ..self }
+    }
+
+    /// The site of what this one refers to, unless that leads too far.
+    pub fn within(self, item: ItemId, bound: &'a [(Symbol, Meaning)]) -> Option<Self> {
+        Some(Self { item, bound, ..self.deeper()? })
+    }
+
+    fn deeper(self) -> Option<Self> {
+        let is_allowed = self.depth < MAX_NESTING && self.index.afford(1);
+        is_allowed.then_some(Self { depth: self.depth + 1, ..self })
+    }
+
+    /// The type of the variable that is this site's item.
+    pub fn variable_type(self) -> Meaning {
+        let variable = self.index.item(self.item).variable();
+        variable.map_or(Meaning::Unknown, |it| self.array(self.meaning(&it.type_name), &it.lengths))
+    }
+
+    pub fn meaning(self, type_name: &TypeName) -> Meaning {
+        let meaning = self.unordered(type_name).unwrap_or(Meaning::Unknown);
+        match type_name.order {
+            Some(order) => meaning.with_order(order),
+            None => meaning,
+        }
+    }
+
+    fn unordered(self, type_name: &TypeName) -> Option<Meaning> {
+        if let Some(bound) = self.parameter(type_name.name) {
+            return Some(bound.clone());
+        }
+        let Some(id) = self.index.find_type(type_name.name, self.item) else {
+            return self.deeper()?.built_in(type_name);
+        };
+        match &self.index.item(id).kind {
+            ItemKind::Record(record) => {
+                Some(Meaning::Record(id, self.bind(&record.parameters, &type_name.arguments)?))
+            }
+            ItemKind::Alias(alias) => {
+                let bound = self.bind(&alias.parameters, &type_name.arguments)?;
+                let site = self.within(id, if bound.is_empty() { self.bound } else { &bound })?;
+                let meaning = site.array(site.meaning(&alias.type_name), &alias.lengths);
+                // The pragma counts where a variable is declared, unless the alias has its own say.
+                let follows_pragma =
+                    alias.type_name.order.is_none() && alias.type_name.built_in.is_some();
+                Some(if follows_pragma {
+                    meaning.with_order(type_name.default_order)
+                } else {
+                    meaning
+                })
+            }
+            _ => None,
+        }
+    }
+
+    fn built_in(self, type_name: &TypeName) -> Option<Meaning> {
+        let argument = |index: usize| type_name.arguments.get(index).map(|it| self.argument(it));
+        let element = || match argument(0) {
+            None => Some(Scalar::Float32),
+            Some(Meaning::Numeric(Type::Scalar(scalar))) => Some(scalar),
+            Some(_) => None,
+        };
+        let size = |index: usize| match argument(index) {
+            None => Some(4),
+            Some(Meaning::Value(size)) => size.to_u32().filter(|&size| size > 0),
+            Some(_) => None,
+        };
+        let order = type_name.default_order;
+        let matrix = |scalar, rows, columns| Type::Matrix { scalar, rows, columns, order };
+        Some(Meaning::Numeric(match type_name.built_in? {
+            BuiltIn::Scalar(element) => Type::Scalar(self.scalar(element)),
+            BuiltIn::Vector(element, length) => Type::Vector(self.scalar(element), length),
+            BuiltIn::Matrix(element, rows, columns) => matrix(self.scalar(element), rows, columns),
+            BuiltIn::AnyVector => Type::Vector(element()?, size(1)?),
+            BuiltIn::AnyMatrix => matrix(element()?, size(1)?, size(2)?),
+            BuiltIn::Object(object) => {
+                return Some(Meaning::Object(object, argument(0).map(Rc::new)));
+            }
+            BuiltIn::Immaterial => return Some(Meaning::Immaterial),
+        }))
+    }
+
+    fn scalar(self, element: Element) -> Scalar {
+        match element {
+            Element::Narrowing(_, narrow) if self.has_16_bit_types => narrow,
+            Element::Narrowing(scalar, _) | Element::Fixed(scalar) => scalar,
+        }
+    }
+
+    fn array(self, element: Meaning, lengths: &Lengths) -> Meaning {
+        let length = |constant: &Option<Constant>| match constant {
+            None => Length::Unbounded,
+            Some(constant) => {
+                let value = self.value(constant).and_then(Number::to_u32);
+                value.filter(|&it| it > 0).map_or(Length::Unknown, Length::Known)
+            }
+        };
+        lengths.iter().rfold(element, |inner, it| Meaning::Array(Rc::new(inner), length(it)))
+    }
+
+    fn bind(self, parameters: &[Parameter], arguments: &[Argument]) -> Option<Bound> {
+        let site = self.deeper()?;
+        let bind = |(index, parameter): (usize, &Parameter)| {
+            let argument = arguments.get(index).or(parameter.default.as_ref());
+            (parameter.symbol, argument.map_or(Meaning::Unknown, |it| site.argument(it)))
+        };
+        Some(parameters.iter().enumerate().map(bind).collect())
+    }
+
+    fn argument(self, argument: &Argument) -> Meaning {
+        match argument.as_type.as_ref().map(|it| self.meaning(it)) {
+            None | Some(Meaning::Unknown) => {
+                self.value(&argument.as_value).map_or(Meaning::Unknown, Meaning::Value)
+            }
+            Some(meaning) => meaning,
+        }
+    }
+
+    fn parameter(self, name: Name) -> Option<&'a Meaning> {
+        let mut bound = self.bound.iter().filter(|_| name.qualifier == Qualifier::None);
+        bound.find(|(symbol, _)| *symbol == name.symbol).map(|(_, meaning)| meaning)
+    }
+
+    pub fn value(self, constant: &Constant) -> Option<Number> {
+        let site = self.deeper()?;
+        match constant {
+            Constant::Unknown => None,
+            Constant::Number(number) => Some(*number),
+            Constant::Name(name) => site.value_of(*name),
+            Constant::Cast(scalar, operand) => cast(*scalar, site.value(operand)?),
+            Constant::Unary(operator, operand) => Some(site.value(operand)?.after(operator)),
+            Constant::Binary(operator, operands) => {
+                let [left, right] = operands.each_ref().map(|it| site.value(it));
+                binary(operator, left, right)
+            }
+            Constant::Choice(operands) => {
+                let [test, yes, no] = &**operands;
+                site.value(if site.value(test)?.is_true() { yes } else { no })
+            }
+        }
+    }
+
+    fn value_of(self, name: Name) -> Option<Number> {
+        if let Some(bound) = self.parameter(name) {
+            return if let Meaning::Value(value) = bound { Some(*value) } else { None };
+        }
+        let [id] = self.index.find(name, self.item, |it| it.variable().is_some())[..] else {
+            return None;
+        };
+        let site = self.at(id);
+        let value = site.value(&self.index.item(id).variable()?.value)?;
+        match site.variable_type() {
+            Meaning::Numeric(Type::Scalar(scalar)) => cast(scalar, value),
+            _ => None,
+        }
+    }
+}
+
+fn binary(operator: &str, left: Option<Number>, right: Option<Number>) -> Option<Number> {
+    let either_is = |truth| [left, right].iter().flatten().any(|it| it.is_true() == truth);
+    match operator {
+        "&&" if either_is(false) => Some(false.into()),
+        "||" if either_is(true) => Some(true.into()),
+        "/" | "%" if !right?.is_true() => None,
+        "min" => {
+            if left?.apply("<", right?).is_true() {
+                left
+            } else {
+                right
+            }
+        }
+        "max" => {
+            if left?.apply(">", right?).is_true() {
+                left
+            } else {
+                right
+            }
+        }
+        _ => Some(left?.apply(operator, right?)),
+    }
+}
+
+fn cast(scalar: Scalar, value: Number) -> Option<Number> {
+    let bits = value.bits;
+    Some(match scalar {
+        Scalar::Bool => value.is_true().into(),
+        Scalar::Int16 | Scalar::Int32 | Scalar::MinInt16 => Number::signed((bits as i32).into()),
+        Scalar::Uint16 | Scalar::Uint32 | Scalar::MinUint16 => {
+            Number::unsigned((bits as u32).into())
+        }
+        Scalar::Int64 => Number::signed(bits.cast_signed()),
+        Scalar::Uint64 => Number::unsigned(bits),
+        _ => return None,
+    })
+}

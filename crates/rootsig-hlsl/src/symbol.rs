@@ -1,0 +1,30 @@
+//! Names as numbers that are the same in every file and on every thread.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+/// A name's 64-bit FNV-1a hash, which stands for it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Symbol(u64);
+
+impl Symbol {
+    pub const fn of(name: &str) -> Self {
+        Self(0xCBF2_9CE4_8422_2325).then(name)
+    }
+
+    /// The symbol of this name with more text after it.
+    pub const fn then(mut self, text: &str) -> Self {
+        let mut rest = text.as_bytes();
+        while let [byte, after @ ..] = rest {
+            self.0 = (self.0 ^ *byte as u64).wrapping_mul(0x100_0000_01B3);
+            rest = after;
+        }
+        self
+    }
+}
+
+/// A hash that is mixed well enough for a sum of several to stand for all of them.
+pub(crate) fn fingerprint(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}

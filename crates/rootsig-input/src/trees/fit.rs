@@ -1,0 +1,36 @@
+//! Checks a document's signatures, and then its entry points against them.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use rootsig::diagnostic::{Code, Report};
+use rootsig_hlsl::Finder;
+
+use crate::checked::{Checked, Finding, Mistake, place};
+use crate::document::Document;
+use crate::misfits::{Compiled, Misfit, lints};
+use crate::settings::Settings;
+
+impl Document {
+    pub(super) fn check_with_fit(&self, settings: &Settings, finder: &Finder) -> Checked {
+        let mut signatures = Vec::new();
+        let mut checked = self.check_keeping(&settings.options, finder, |entry, signature| {
+            signatures.extend(entry.in_hlsl().map(|source| Compiled { source, signature }));
+        });
+        // After an `#error` or the like, the text is not one that is ever compiled.
+        let is_unmeant = |report: &Report| report.code == Code::Preprocessor;
+        let Some(trail) = self.trail.as_ref().filter(|_| !self.reports.iter().any(is_unmeant))
+        else {
+            return checked;
+        };
+        let path: Arc<Path> = self.source.path().into();
+        for Misfit { report, entry_point } in
+            lints(&path.to_string_lossy(), trail, signatures, settings, finder)
+        {
+            let mistake = Mistake::Misfit(place(finder, &report.place), report.code);
+            let user = entry_point.map(|it| (place(finder, &it), Arc::clone(&path)));
+            checked.findings.push(Finding { mistake, user, ..Finding::new(report, finder) });
+        }
+        checked
+    }
+}
