@@ -44,9 +44,13 @@ fn main() -> io::Result<()> {
     println!("{edits} edits of a shader that includes {} KB of headers", header_bytes >> 10);
     let mut times = Vec::with_capacity(edits);
     for version in 1..=edits {
-        // Every other edit makes a mistake, and no two give the same text.
-        let is_wrong = version % 2 == 1;
-        let text = format!("{}{})\")]", if is_wrong { 't' } else { 'b' }, version + 1);
+        // No two edits give the same text.
+        let number = version + 2;
+        let (text, expected) = match version % 3 {
+            0 => (format!("b2), CBV(b{number})\")]"), r#""diagnostics":[]"#),
+            1 => (format!("t{number})\")]"), r#""code":"wrong-register""#),
+            _ => (format!("b{number})\")]"), r#""code":"unbound""#),
+        };
         let column = EDITED_LINE.len();
         let change = format!(
             r#""method": "textDocument/didChange", "params": {{
@@ -59,7 +63,6 @@ fn main() -> io::Result<()> {
         let answer = server.exchange(&change)?;
         times.push(start.elapsed());
 
-        let expected = if is_wrong { r#""code":"wrong-register""# } else { r#""diagnostics":[]"# };
         assert!(answer.contains(expected), "{answer}");
         assert!(answer.contains(&format!(r#""version":{version}"#)), "{answer}");
         if MEMORY_MARKS.contains(&version) || version == edits {
@@ -86,8 +89,10 @@ fn write_project(folder: &Path) -> io::Result<(String, usize)> {
         writeln!(shader, "#include \"lib{index}.hlsli\"").unwrap();
     }
     shader += EDITED_LINE;
+    shader += "b2)\")]\nfloat4 main(float3 normal : NORMAL);\n";
+    shader += "cbuffer Material : register(b2) { float4 tint; };\n";
     shader +=
-        "b2)\")]\nfloat4 main(float3 normal : NORMAL) : SV_Target { return Shade0_0(normal); }\n";
+        "float4 main(float3 normal : NORMAL) : SV_Target { return tint * Shade0_0(normal); }\n";
     Ok((shader, total))
 }
 

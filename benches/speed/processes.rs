@@ -147,6 +147,9 @@ pub fn one_compile(folder: &Path, header: &Path) {
 pub fn check_tree(folder: &Path, header: &Path) {
     let include = header.parent().expect("the header is in a folder");
     let name = header.file_name().expect("the header has a name").display();
+    let listed = Command::new(ROOTSIG).arg("list").arg(header).output().expect("the program runs");
+    let listed = String::from_utf8_lossy(&listed.stdout);
+    let signature = listed.split_whitespace().next().expect("the header has a signature");
     let paths: Vec<PathBuf> = (0..SHADERS)
         .map(|index| folder.join(format!("tree/{}/shader{index}.hlsl", index / 100)))
         .collect();
@@ -154,7 +157,15 @@ pub fn check_tree(folder: &Path, header: &Path) {
         write(
             path,
             format!(
-                "#include \"{name}\"\n[numthreads(8, 8, 1)]\nvoid main{index}(uint3 id : SV_DispatchThreadID) {{}}\n"
+                "#define SHADER_{index} 1
+#include \"{name}\"
+RWTexture2D<uint> target : register(u{register}, space999);
+void put(uint2 pixel) {{ target[pixel] = {index}; }}
+[RootSignature({signature} \", DescriptorTable(UAV(u0, space = 999))\")]
+[numthreads(8, 8, 1)]
+void main(uint3 id : SV_DispatchThreadID) {{ put(id.xy); }}
+",
+                register = usize::from(index + 1 == SHADERS),
             ),
         );
     }
@@ -163,6 +174,9 @@ pub fn check_tree(folder: &Path, header: &Path) {
         ROOTSIG,
         [OsStr::new("check"), "tree".as_ref(), "-I".as_ref(), include.as_ref()],
     )];
+    // The last shader's resource is not bound, so the status shows that declarations were read.
+    check[0].command.args(["--profile", "cs_6_6", "--deny", "unbound"]);
+    check[0].status = 1;
     let [time] = medians(&mut check, 9);
     println!("  rootsig check of {SHADERS} shaders: {time:.2?}; {}", check[0].memory());
 
@@ -186,6 +200,25 @@ pub fn check_tree(folder: &Path, header: &Path) {
         "  cpp -P on each, one at a time: {baseline:.2?}, {:.0} times as long",
         baseline.div_duration_f64(time)
     );
+}
+
+pub fn list_tree(folder: &Path) {
+    let define = |index| format!("#define RS{index} \"CBV(b{index}), SRV(t0)\"\n");
+    write(&folder.join("listed/shared.hlsli"), (0..SHADERS).map(define).collect::<String>());
+    for index in 0..SHADERS {
+        let text =
+            format!("#include \"shared.hlsli\"\n[RootSignature(RS{index})] void main() {{}}\n");
+        write(&folder.join(format!("listed/{index}.hlsl")), text);
+    }
+    let commands = ["list", "check"];
+    let mut runs = commands.map(|command| Run::new(folder, ROOTSIG, [command, "listed"]));
+    let times = medians(&mut runs, 9);
+    for ((command, time), run) in commands.iter().zip(times).zip(&runs) {
+        println!(
+            "  {command} of {SHADERS} shaders that share as many macros: {time:.2?}; {}",
+            run.memory()
+        );
+    }
 }
 
 pub fn scaling(folder: &Path) {

@@ -3,33 +3,12 @@
 //! What follows a form feed in the input is the file `a.hlsli`.
 #![no_main]
 
-use std::ffi::OsString;
-use std::io;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rootsig::diagnostic::Source;
 use rootsig::format::apply;
-use rootsig_fuzz::{options_for, render};
-use rootsig_hlsl::{FileSystem, Finder, Wanted};
-
-const HEADER: &str = "a.hlsli";
-
-struct OneHeader(Vec<u8>);
-
-impl FileSystem for OneHeader {
-    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        self.identity(path).map(|_| self.0.clone()).ok_or(io::ErrorKind::NotFound.into())
-    }
-
-    fn names_in(&self, _: &Path) -> Vec<OsString> {
-        vec![HEADER.into()]
-    }
-
-    fn identity(&self, path: &Path) -> Option<PathBuf> {
-        path.ends_with(HEADER).then(|| HEADER.into())
-    }
-}
+use rootsig_fuzz::{OneHeader, options_for, render};
+use rootsig_hlsl::{Finder, Wanted};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut files = bytes.splitn(2, |&byte| byte == 0x0c);

@@ -1,9 +1,11 @@
 //! What every fuzz target asserts of a reader's result. See `README.md` for how to run them.
 
+mod header;
 pub mod shaders;
 
 use std::sync::Arc;
 
+pub use header::OneHeader;
 use rootsig::diagnostic::{Report, Source};
 use rootsig::read::{self, Named};
 use rootsig::{Compat, Description, Error, Options, RootSignature, Version};

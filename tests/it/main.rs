@@ -9,5 +9,6 @@ mod compiler;
 mod layering;
 mod round_trips;
 mod shaders;
+mod sources;
 mod support;
 mod workflow;

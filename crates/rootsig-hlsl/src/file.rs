@@ -20,8 +20,14 @@ use crate::unit::Unit;
 const COUNTER: &str = "__COUNTER__";
 
 /// What a file keeps of its declarations, in tokens for each of its bytes. That is enough for
-/// all of it in some sixteen variants.
+/// all of it in some ten variants.
 const KEPT_TOKENS: usize = 4;
+
+/// A smaller file keeps as much, since its macros may make far more tokens than it has.
+const SMALL_FILE_BYTES: usize = 4096;
+
+/// Macros, each with where its name is defined. Scans that find the same ones may share the list.
+pub type MacroNames = Arc<Vec<(String, Location)>>;
 
 pub(crate) struct File {
     pub source: Arc<Source>,
@@ -37,6 +43,8 @@ pub(crate) struct File {
     pub piece_names: OnceLock<FxHashSet<Box<str>>>,
     /// What its stretches declare, for the macros that they have been read with.
     pub units: Recall<Arc<Unit>>,
+    /// Likewise, which of its macros hold signatures.
+    pub signature_macros: Recall<MacroNames>,
 }
 
 /// A segment, and the innermost `#if`, `#elif` or `#else` that it is under, by their indices.
@@ -50,7 +58,8 @@ impl File {
         let (joined, splices) = remove_splices(&source);
         let (segments, problems) = outline(joined.as_deref().unwrap_or(source.text()));
         let mut file = Self {
-            units: Recall::new(KEPT_TOKENS * source.text().len()),
+            signature_macros: Recall::new(source.text().len()),
+            units: Recall::new(KEPT_TOKENS * source.text().len().max(SMALL_FILE_BYTES)),
             source,
             joined,
             splices,

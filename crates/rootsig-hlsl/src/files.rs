@@ -12,6 +12,7 @@ use rootsig::limits::MAX_FILE_BYTES;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::file::File;
+use crate::header_cache::HeaderCache;
 use crate::tree::{ends_in, tail_of};
 
 /// Where included files come from.
@@ -63,6 +64,7 @@ impl FileSystem for Disk {
 pub struct Finder {
     file_system: Box<dyn FileSystem>,
     headers: Memo<OsString, Lookup>,
+    cache: HeaderCache,
     /// For each folder, its names by their lower case.
     folders: Memo<PathBuf, Arc<FxHashMap<String, OsString>>>,
     identities: Memo<PathBuf, Option<PathBuf>>,
@@ -84,6 +86,7 @@ impl Finder {
         Self {
             file_system: Box::new(file_system),
             headers: Memo::default(),
+            cache: HeaderCache::default(),
             folders: Memo::default(),
             identities: Memo::default(),
             tree: None,
@@ -100,6 +103,12 @@ impl Finder {
     #[must_use]
     pub fn with_tree(self, search: impl Fn(&Path) -> Vec<PathBuf> + Send + Sync + 'static) -> Self {
         Self { tree: Some(Box::new(search)), ..self }
+    }
+
+    /// Shares what is worked out from headers with other finders, as an editor's for each edit do.
+    #[must_use]
+    pub fn with_cache(self, cache: HeaderCache) -> Self {
+        Self { cache, ..self }
     }
 
     /// The distinct files of the tree that the header `name` could be, in order.
@@ -148,7 +157,7 @@ impl Finder {
     fn load(&self, path: &Path) -> Lookup {
         match self.file_system.read(path) {
             Ok(bytes) => match Source::decode(path, bytes) {
-                Ok(source) => Ok(Some(Arc::new(File::new(source)))),
+                Ok(source) => Ok(Some(self.cache.file(source))),
                 Err(report) => Err(report.message),
             },
             Err(error)

@@ -29,6 +29,7 @@
 //! | compile one, with mistakes placed in the files | [`Signature::compile`] |
 //! | learn what its entry points use | [`Finder::bindings`] |
 //! | read includes from somewhere but the disk | [`FileSystem`] |
+//! | read a file again after each edit | [`Finder::with_cache`] |
 //! | let a check guess where a missing header is | [`Finder::with_tree`] |
 //! | lay out the signatures in a file | [`format()`] |
 
@@ -40,6 +41,7 @@ mod elements;
 mod file;
 mod files;
 mod format;
+mod header_cache;
 mod keyword;
 mod lexer;
 mod literal;
@@ -61,8 +63,10 @@ mod trail;
 mod tree;
 mod unit;
 
+pub use file::MacroNames;
 pub use files::{Disk, FileSystem, Finder};
 pub use format::format;
+pub use header_cache::HeaderCache;
 pub use keyword::Kind;
 pub use options::{Compiler, Options, Profile};
 pub use program::{Bindings, Entries, EntryPoint, Use};

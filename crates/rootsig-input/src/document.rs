@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rootsig::Options;
 use rootsig::diagnostic::{Code, Diagnostic, Location, Report, Source};
-use rootsig_hlsl::{Finder, MissingHeader, Trail, Wanted};
+use rootsig_hlsl::{Finder, MacroNames, MissingHeader, Trail, Wanted};
 
 use crate::entry::Entry;
 use crate::form::Form;
@@ -27,6 +27,8 @@ pub struct Document {
     pub(crate) missing_headers: Vec<MissingHeader>,
     /// The macros in branches not taken that it uses as pieces of signatures.
     pub(crate) fragments: Vec<Location>,
+    /// The macros that were only to be listed, which are not among the entries.
+    pub(crate) macro_names: Vec<MacroNames>,
     /// The way through its files, if it is HLSL.
     pub(crate) trail: Option<Trail>,
     form: Option<Form>,
@@ -53,6 +55,7 @@ impl Input {
             headers: Vec::new(),
             missing_headers: Vec::new(),
             fragments: Vec::new(),
+            macro_names: Vec::new(),
             trail: None,
             form: None,
             is_empty: false,
@@ -83,6 +86,7 @@ impl Document {
         self.headers = scan.headers;
         self.missing_headers = scan.missing_headers;
         self.fragments = scan.fragments;
+        self.macro_names = scan.macro_names;
         self.trail = Some(scan.trail);
     }
 
@@ -100,6 +104,7 @@ impl Document {
     pub fn is_unrelated(&self) -> bool {
         self.form == Some(Form::Hlsl)
             && self.entries.is_empty()
+            && self.macro_names.is_empty()
             && !self.source.text().contains("RootSignature")
     }
 

@@ -84,7 +84,8 @@ fn a_file_of_the_wrong_kind_is_called_that() {
     let commands =
         [&VERIFYING[..], &DECODING[..2], &[&["strip", "in"], &["extract", "in"]]].concat();
     for name in ["pipeline.hlsl", "heap-indexed.hlsl"] {
-        refused(&sample(name), &commands, "a compiled shader is needed");
+        refused(&sample(name), &commands[VERIFYING.len()..], "a compiled shader is needed");
+        refused(&sample(name), &[&["attach", "in", "-s", PIPELINE]], "a compiled shader is needed");
         refused(&sample(name), &[&["pack", "in"]], "neither a compiled shader nor JSON");
     }
     refused(b"", &commands, "the file is empty");

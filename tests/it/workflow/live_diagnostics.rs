@@ -202,3 +202,27 @@ fn a_header_is_judged_through_its_includer_as_that_is_edited() {
     client.replace("a.hlsl", &includer("b2"));
     assert!(client.codes("body.hlsli").is_empty());
 }
+
+#[test]
+fn an_unbound_resource_follows_edits_to_the_shader_and_to_its_header() {
+    let shader = "#include \"r.hlsli\"\n[RootSignature(\"SRV(t0)\")] void main() { r[0]; }\n";
+    let declared = |register: &str| format!("StructuredBuffer<int> r : register({register});");
+    let mut client = client_with("r.hlsli", &declared("t5"));
+    client.open("a.hlsl", shader);
+    assert_eq!(client.codes("r.hlsli"), ["unbound"]);
+    client.replace("a.hlsl", &shader.replace("t0", "t5"));
+    assert!(client.codes("r.hlsli").is_empty());
+
+    client.open("r.hlsli", &declared("t6"));
+    let [diagnostic] = &client.diagnostics("r.hlsli")[..] else { panic!() };
+    assert_eq!((&diagnostic["range"], &diagnostic["severity"]), (&range(0, 22, 23), &json!(2)));
+    let actions = client.ask(
+        "codeAction",
+        "r.hlsli",
+        json!({"range": whole_file(), "context": {"diagnostics": []}}),
+    );
+    let edits = &actions[0]["edit"]["changes"][client.uri("a.hlsl")];
+    assert!(
+        edited(&shader.replace("t0", "t5"), edits).contains("SRV(t5), DescriptorTable(SRV(t6))")
+    );
+}

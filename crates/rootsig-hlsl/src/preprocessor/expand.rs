@@ -10,7 +10,6 @@ use crate::cost;
 use crate::definition::Definition;
 use crate::lexer::TokenKind;
 use crate::source_map::{Expansion, MappedText};
-use crate::symbol::Symbol;
 
 /// Tokens that are read before any more of the files.
 struct Context<'a> {
@@ -51,9 +50,7 @@ impl<'a> Preprocessor<'a> {
             if token.kind != TokenKind::Name || token.is_inert {
                 return Some(token);
             }
-            if let Some(asked) = &mut self.asked {
-                asked.insert(Symbol::of(token.text));
-            }
+            self.note_asked(token.text);
             match self.names.get(token.text).copied() {
                 None if token.text.starts_with("__") => return Some(self.built_in(token)),
                 None => return Some(token),

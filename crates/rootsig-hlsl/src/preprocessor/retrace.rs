@@ -119,7 +119,13 @@ impl<'a> Preprocessor<'a> {
         (result, self.asked.take().unwrap_or_default())
     }
 
-    /// Whether nothing but a guess at the profile, or at a missing header, could change a token.
+    pub fn note_asked(&mut self, name: &str) {
+        if let Some(asked) = &mut self.asked {
+            asked.insert(Symbol::of(name));
+        }
+    }
+
+    /// Whether a token would be there whatever the profile and the missing headers may be.
     pub fn is_sure_of(&self, token: &Token) -> bool {
         const NEAREST: usize = 8;
         let mut expansions = self.source_map.chain(token.expansion).take(NEAREST);

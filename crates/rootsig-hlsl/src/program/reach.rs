@@ -1,6 +1,7 @@
 //! What an entry point can reach by name.
 
 use std::collections::VecDeque;
+use std::collections::hash_map::Entry;
 
 use rootsig::RootFlags;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -74,8 +75,8 @@ impl Reach {
         search.arrive(entry, Way { is_sure: true, mention, user: entry, call: None });
         // Sure ways go first, so that whatever has one is reached by it.
         while let Some((id, way)) = search.sure.pop_front().or_else(|| search.unsure.pop_front()) {
-            if !search.reach.ways.contains_key(&id) {
-                search.reach.ways.insert(id, way);
+            if let Entry::Vacant(unvisited) = search.reach.ways.entry(id) {
+                unvisited.insert(way);
                 search.visit(id, way);
             }
         }

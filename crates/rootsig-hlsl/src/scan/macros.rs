@@ -32,6 +32,7 @@ pub(super) fn likeness<'a>(
     // The token after a function-like macro's name is `(`.
     let first = lex(file.text(), candidate.segment.body).nth(1)?;
     let word = file.slice(first.span);
+    preprocessor.note_asked(word);
     if word.starts_with('"') || preprocessor.macro_named(word).is_some() {
         return preprocessor.isolated(vec![candidate.name_token()], likeness_of_expansion);
     }

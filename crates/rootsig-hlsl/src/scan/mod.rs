@@ -2,6 +2,7 @@
 
 mod declarations;
 mod gathering;
+mod listed;
 mod macros;
 mod unquoted;
 mod untaken;
@@ -12,6 +13,7 @@ use rootsig::diagnostic::{Code, Location, Report, Source};
 use rustc_hash::FxHashSet;
 
 use crate::declaration::{Coverage, Declaration, Standing};
+use crate::file::MacroNames;
 use crate::files::Finder;
 use crate::keyword::Kind;
 use crate::options::Options;
@@ -36,6 +38,9 @@ pub enum Wanted<'a> {
     Checkable,
     /// Every macro whose text begins with an element's keyword and `(`, or nearly so.
     All,
+    /// The same macros, but only as [`Scan::macro_names`]. That is far quicker for a header that
+    /// many shaders share.
+    Listed,
 }
 
 /// What a file and its includes hold.
@@ -53,6 +58,8 @@ pub struct Scan {
     /// Under [`Wanted::Checkable`], the macros in untaken branches that these files use as pieces of
     /// other text. A header that is scanned alone may give one of them as a signature.
     pub fragments: Vec<Location>,
+    /// Under [`Wanted::Listed`], the macros that hold signatures, in order. No list is empty.
+    pub macro_names: Vec<MacroNames>,
     /// The way through the files, from which [`Finder::bindings`] reads declarations.
     pub trail: Trail,
 }
@@ -64,7 +71,9 @@ impl Finder {
         let mut preprocessor = Preprocessor::new(self, options, &storage, source);
         let found = declarations::declarations(&mut preprocessor);
         let mut scanner = Scanner { preprocessor, found, fragments: Vec::new() };
+        let mut macro_names = Vec::new();
         match wanted {
+            Wanted::Listed => macro_names = listed::signature_macros(&mut scanner.preprocessor),
             Wanted::Named(name) => scanner.add_named(name),
             Wanted::Main => scanner.add_main(),
             Wanted::Checkable => scanner.add_checkable(),
@@ -93,6 +102,7 @@ impl Finder {
             headers,
             missing_headers,
             fragments: fragments.into_iter().map(|name| source_map.locate(name)).collect(),
+            macro_names,
             trail: Trail {
                 source_map,
                 steps: Arc::new(preprocessor.steps),

@@ -1,18 +1,15 @@
 //! Explains a signature with its shaders' names, or a library with its exports.
 
-use std::collections::HashSet;
 use std::fmt;
 
 use rootsig::container::Container;
 use rootsig::diagnostic::{Code, Diagnostic, Report, Severity};
 use rootsig::explain::Explanation;
 use rootsig::{Description, RootSignature};
-use rootsig_hlsl::{Kind, Signature};
 use rootsig_shader::{Overview, Shader, Verifier};
 
 use super::file::{ShaderFile, holds_shader};
 use super::library::Assembly;
-use crate::entry::Entry;
 use crate::loaded::Loaded;
 use crate::origin::Origin;
 use crate::project::Project;
@@ -70,9 +67,8 @@ impl Project {
                 let mut loaded = self.load(origin);
                 let description = loaded.description();
                 reports.append(&mut loaded.reports);
-                let own = own.or_else(|| {
-                    self.users_in_source(origin, &loaded).filter(|_| shaders.is_empty())
-                });
+                let own =
+                    own.or_else(|| self.users(origin, &loaded).filter(|_| shaders.is_empty()));
                 let files = self.naming_files(own, shaders, &loaded, &mut reports);
                 description.zip(files).map(|(it, files)| self.explain_signature(it, &files, finish))
             }
@@ -102,34 +98,6 @@ impl Project {
         (signatures > 0 && self.load(origin).entry.is_none()).then_some(file)
     }
 
-    /// The entry points in a signature's own source that get it. A macro is for those that have
-    /// no signature of their own, too.
-    fn users_in_source(&self, origin: &Origin, loaded: &Loaded) -> Option<ShaderFile> {
-        let signature = loaded.entry.as_ref()?.in_hlsl()?;
-        let is_named = origin.name().is_some() || self.request.entry.is_some();
-        let function = signature.name().filter(|_| is_named && signature.kind() == Kind::Attribute);
-        let mut file = self.source_shaders(origin, function)?.ok()?;
-        let is_subobject = matches!(signature.kind(), Kind::Global | Kind::Local);
-        let users: HashSet<String> = if is_subobject {
-            Assembly::new(self, &file, &[], &mut Vec::new())?.users_of(signature.name()?)
-        } else {
-            let source = file.in_source.as_ref()?;
-            let same = source
-                .attributes
-                .iter()
-                .filter_map(Entry::in_hlsl)
-                .filter(|it| it.text() == signature.text());
-            let shaders = file.module.shaders.iter().zip(&source.entry_points);
-            let unsigned =
-                shaders.filter(|(_, it)| !it.has_signature && signature.kind() == Kind::Macro);
-            let names = same.map(Signature::name).chain(unsigned.map(|(it, _)| it.name.as_deref()));
-            names.flatten().map(str::to_owned).collect()
-        };
-        file.module.shaders.retain(|it| it.name.as_ref().is_some_and(|name| users.contains(name)));
-        file.warnings.clear();
-        Some(file)
-    }
-
     fn explain_library<T>(
         &self,
         file: &ShaderFile,
@@ -156,7 +124,7 @@ impl Project {
             let given = self.shaders_named(origin, None).map_err(|it| reports.extend(it)).ok()?;
             files.extend(given);
         }
-        // What a signature's own source lacks is for a check to say, which is surer of it.
+        // What a signature lacks for its own source is for a check to say, which is surer of it.
         for file in files.iter_mut().filter(|it| it.in_source.is_none() || !shaders.is_empty()) {
             file.pass_over_unassigned();
             reports.extend_from_slice(&file.warnings);

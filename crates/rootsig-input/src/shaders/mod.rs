@@ -9,6 +9,7 @@ mod infer;
 mod library;
 mod pipelines;
 mod source;
+mod users;
 mod verify;
 
 pub use explain::Explained;

@@ -34,7 +34,10 @@ impl Project {
         origin: &Origin,
         name: Option<&str>,
     ) -> Option<Result<ShaderFile, Vec<Report>>> {
-        let job = self.job(origin).ok()?;
+        let job = match self.job(origin) {
+            Ok(job) => job,
+            Err(reports) => return Some(Err(reports)),
+        };
         let (Form::Hlsl, source) = job.input.decode().ok()? else { return None };
         Some(self.read_source(job, &source, name))
     }

@@ -78,8 +78,9 @@ impl Checker {
 
     fn with_files(request: Request, tree: Tree, files: Files) -> Self {
         let searched = tree.clone();
-        let finder =
-            Finder::new(files.clone()).with_tree(move |path: &Path| searched.namesakes(path));
+        let finder = Finder::new(files.clone())
+            .with_cache(tree.headers())
+            .with_tree(move |path: &Path| searched.namesakes(path));
         Self { project: Project::with(request, finder, files, Purpose::Check), tree }
     }
 

@@ -1,11 +1,12 @@
 //! Lists the signatures in files and folders.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
+use std::sync::Arc;
 
 use rootsig::diagnostic::{Location, Report, Severity};
-use rootsig_hlsl::Wanted;
+use rootsig_hlsl::{Kind, MacroNames, Wanted};
 use rootsig_text::row;
 use rootsig_text::table::align;
 use serde::Serialize;
@@ -39,10 +40,17 @@ pub struct Listed {
     pub location: Location,
 }
 
+impl Listed {
+    fn of_macro((name, location): &(String, Location)) -> Self {
+        Self { name: Some(name.clone()), kind: Kind::Macro.to_string(), location: location.clone() }
+    }
+}
+
 /// What one input has.
 #[derive(Default)]
 struct Contents {
-    signatures: Vec<Listed>,
+    /// For each variant that has any signature, those that are no macros, and the macros.
+    signatures: Vec<(Vec<Listed>, Vec<MacroNames>)>,
     checked: Checked,
     /// For a named input without a signature.
     complaint: Option<Report>,
@@ -59,9 +67,19 @@ impl Checker {
         let mut complaints = Vec::new();
         // A header is met through many shaders, and by more than one path.
         let mut seen = HashSet::new();
+        // Shaders share lists of macros. Holding a list weakly keeps its address from being used again.
+        let mut seen_lists = HashMap::new();
         let take = |_: &Member, contents: Contents| {
-            let is_new = |it: &Listed| seen.insert((place(finder, &it.location), it.name.clone()));
-            signatures.extend(contents.signatures.into_iter().filter(is_new));
+            for (declared, mut macros) in contents.signatures {
+                macros
+                    .retain(|it| seen_lists.insert(Arc::as_ptr(it), Arc::downgrade(it)).is_none());
+                let all = declared
+                    .into_iter()
+                    .chain(macros.iter().flat_map(|it| it.iter()).map(Listed::of_macro));
+                signatures.extend(
+                    all.filter(|it| seen.insert((place(finder, &it.location), it.name.clone()))),
+                );
+            }
             complaints.extend(contents.complaint);
             survey.add(contents.checked);
         };
@@ -84,22 +102,28 @@ impl Checker {
         };
         for (variant, settings) in job.configured.each_variant() {
             let mut document =
-                job.input.open(job.name.map_or(Wanted::All, Wanted::Named), settings, finder);
+                job.input.open(job.name.map_or(Wanted::Listed, Wanted::Named), settings, finder);
             if !member.is_named() && document.is_unrelated() {
                 continue;
             }
-            if member.is_named() && document.entries.is_empty() && document.reports.is_empty() {
+            let is_empty = document.entries.is_empty() && document.macro_names.is_empty();
+            if member.is_named() && is_empty && document.reports.is_empty() {
                 contents.complaint = Some(document.no_signature());
             }
             document.tolerate_missing_includes(&settings.options);
             contents.checked.merge(document.check_reports(finder), variant.as_ref());
             let chosen =
                 document.entries.iter().filter(|it| job.name.is_none() || it.name() == job.name);
-            contents.signatures.extend(chosen.map(|entry| Listed {
-                name: entry.name().map(str::to_owned),
-                kind: entry.kind(),
-                location: entry.location().clone(),
-            }));
+            let declared: Vec<Listed> = chosen
+                .map(|entry| Listed {
+                    name: entry.name().map(str::to_owned),
+                    kind: entry.kind(),
+                    location: entry.location().clone(),
+                })
+                .collect();
+            if !declared.is_empty() || !document.macro_names.is_empty() {
+                contents.signatures.push((declared, document.macro_names));
+            }
         }
         self.judge_through_includers(&job.input.path, &mut contents.checked, usize::MAX);
         contents.complaint.take_if(|_| !contents.signatures.is_empty());

@@ -5,6 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use rootsig::limits::MAX_TREE_FILES;
+use rootsig_hlsl::HeaderCache;
 
 use super::members::{Ignored, as_folder, files_under};
 use crate::origin::Origin;
@@ -12,7 +13,8 @@ use crate::settings::Settings;
 
 /// The folders in which a check looks for a header that is missing, or for a header's includers.
 ///
-/// They are listed only if that is needed, and once; clones share the list.
+/// They are listed only if that is needed, and once; clones share the list, and what is worked out
+/// from each header for as long as its text stays the same.
 #[derive(Clone, Debug, Default)]
 pub struct Tree(Arc<Index>);
 
@@ -24,6 +26,7 @@ struct Index {
     /// By name, in lower case.
     files: OnceLock<HashMap<String, Vec<PathBuf>>>,
     includers: OnceLock<Includers>,
+    headers: HeaderCache,
 }
 
 /// For each header's identity, the files that include it, directly or not.
@@ -41,6 +44,11 @@ impl Tree {
             };
         }
         Self(Arc::new(index))
+    }
+
+    /// What its checkers have worked out from headers.
+    pub(super) fn headers(&self) -> HeaderCache {
+        self.0.headers.clone()
     }
 
     /// The files that have the name that `path` ends in, in any case.

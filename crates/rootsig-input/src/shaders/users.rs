@@ -1,0 +1,48 @@
+//! Which shaders in a signature's own file get it.
+
+use std::collections::HashSet;
+
+use rootsig_hlsl::{Kind, Signature};
+
+use super::file::ShaderFile;
+use super::library::Assembly;
+use crate::entry::Entry;
+use crate::loaded::Loaded;
+use crate::origin::Origin;
+use crate::project::Project;
+
+impl Project {
+    /// The source or the library that a signature was loaded from, with only those shaders.
+    pub(super) fn users(&self, origin: &Origin, loaded: &Loaded) -> Option<ShaderFile> {
+        let entry = loaded.entry.as_ref()?;
+        let name = entry.name()?;
+        let is_chosen = origin.name().is_some() || self.request.entry.is_some();
+        let mut file = match entry.in_hlsl().map(Signature::kind) {
+            None => ShaderFile::read(self.container(origin).ok()?).ok()?,
+            Some(Kind::Attribute) if is_chosen => self.source_shaders(origin, Some(name))?.ok()?,
+            Some(_) => self.source_shaders(origin, None)?.ok()?,
+        };
+        let users = match entry.in_hlsl() {
+            Some(own) if matches!(own.kind(), Kind::Attribute | Kind::Macro) => {
+                entry_points(&file, own)?
+            }
+            _ => Assembly::new(self, &file, &[], &mut Vec::new())?.users_of(name),
+        };
+        file.module.shaders.retain(|it| it.name.as_ref().is_some_and(|name| users.contains(name)));
+        Some(file)
+    }
+}
+
+/// Those whose attributes have the same text. A macro is also for those that have no attribute.
+fn entry_points(file: &ShaderFile, signature: &Signature) -> Option<HashSet<String>> {
+    let source = file.in_source.as_ref()?;
+    let attributes = source.attributes.iter().filter_map(Entry::in_hlsl);
+    let same = attributes.filter(|it| it.text() == signature.text()).filter_map(Signature::name);
+    let mut names: HashSet<String> = same.map(str::to_owned).collect();
+    if signature.kind() == Kind::Macro {
+        let shaders = file.module.shaders.iter().zip(&source.entry_points);
+        let unsigned = shaders.filter(|(_, entry_point)| !entry_point.has_signature);
+        names.extend(unsigned.filter_map(|(shader, _)| shader.name.clone()));
+    }
+    Some(names)
+}
