@@ -3,7 +3,7 @@
 use rootsig_text::byte_list;
 
 use super::{PIPELINE, embed, sample, short};
-use crate::support::{Folder, compile};
+use crate::support::{Folder, compile, fixture};
 
 fn header(arrays: &[(&str, Vec<u8>)]) -> String {
     let array = |(name, bytes): &(&str, Vec<u8>)| {
@@ -46,6 +46,14 @@ fn every_command_on_one_shader_takes_an_array() {
     short(&folder, &["bindings", "blit.h", "-E", "g_GS"]).exits(1).says("error[no-shader]");
     let all = folder.rootsig(&["bindings", "blit.h", "--format", "json"]).succeeds().json();
     assert_eq!([&all["shaders"][0]["name"], &all["shaders"][1]["name"]], ["g_VS", "g_PS"]);
+}
+
+#[test]
+fn a_misspelt_array_is_not_taken_for_a_function_that_fxc_did_not_record() {
+    let add = std::fs::read(fixture("direct3d/add.dxbc")).unwrap();
+    let folder = Folder::new().with("add.h", header(&[("g_add", add)]));
+    short(&folder, &["bindings", "add.h", "-E", "g_ad"]).exits(1).says("did you mean `g_add`?");
+    short(&folder, &["bindings", "add.h#g_add", "-E", "main"]).succeeds();
 }
 
 #[test]

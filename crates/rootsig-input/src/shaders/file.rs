@@ -115,7 +115,7 @@ impl Project {
         let function = origin.name().into_iter().chain(entry).find(|&name| Some(name) != array);
         let files = containers.into_iter().map(ShaderFile::read).collect::<Result<Vec<_>, _>>()?;
         match function {
-            Some(name) => select(files, name).map_err(|report| vec![*report]),
+            Some(name) => select(files, origin, name).map_err(|report| vec![*report]),
             None => Ok(files),
         }
     }
@@ -161,20 +161,26 @@ fn whole(origin: &Origin) -> Location {
 }
 
 /// Keeps only the function or hit group of this name.
-fn select(mut files: Vec<ShaderFile>, name: &str) -> Result<Vec<ShaderFile>, Box<Report>> {
+fn select(
+    mut files: Vec<ShaderFile>,
+    origin: &Origin,
+    name: &str,
+) -> Result<Vec<ShaderFile>, Box<Report>> {
     let has_it = |file: &ShaderFile| file.module.export_names().any(|export| export == name);
     if files.iter().any(has_it) {
         files.retain(has_it);
         files.iter_mut().for_each(|file| file.module.select(name));
         return Ok(files);
     }
-    let names = || files.iter().flat_map(|file| file.module.export_names());
+    let functions = || files.iter().flat_map(|file| file.module.export_names());
+    let arrays = || files.iter().filter_map(|file| array_name(origin, &file.input));
+    let names = || functions().chain(arrays().filter(|&array| origin.name() != Some(array)));
     // FXC records no name, so any may be the one that the shader was compiled with.
-    if files.len() == 1 && names().next().is_none() && files[0].module.library.is_none() {
+    if names().next().is_none() && files.iter().all(|file| file.module.library.is_none()) {
         return Ok(files);
     }
     let message = format!("no shader or array is named {}; {}", quote(name), advice(name, names()));
-    Err(Diagnostic::new(Code::NoShader, files[0].source().whole(), message).into())
+    Err(Diagnostic::new(Code::NoShader, whole(origin), message).into())
 }
 
 /// The name that was probably meant, or those that there are.

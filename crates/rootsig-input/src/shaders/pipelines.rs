@@ -73,10 +73,12 @@ impl Pipelines {
     }
 
     pub fn add(&mut self, project: &Project, file: ShaderFile, reports: &mut Vec<Report>) {
-        let signature = match self.embedded(project, &file, reports) {
-            Some(None) => return self.has_gap = true,
-            embedded => embedded.flatten(),
-        };
+        let rts0 = Container::parse(&file.input.bytes).ok().and_then(|it| it.part(Part::RTS0));
+        let signature = rts0.and_then(|rts0| self.embedded(project, &file, rts0, reports));
+        if rts0.is_some() && signature.is_none() {
+            self.has_gap = true;
+            return;
+        }
         for shader in file.module.shaders {
             let path = file.input.path.clone();
             self.admit(Member { path, shader, entry_point: None, signature }, reports);
@@ -172,14 +174,14 @@ impl Pipelines {
         }
     }
 
-    /// `None` if the file embeds no signature, and `Some(None)` if that is not valid.
+    /// The index of the signature in a file's RTS0 part. `None` if it is not valid.
     fn embedded(
         &mut self,
         project: &Project,
         file: &ShaderFile,
+        rts0: Part,
         reports: &mut Vec<Report>,
-    ) -> Option<Option<usize>> {
-        let rts0 = Container::parse(&file.input.bytes).ok()?.part(Part::RTS0)?;
+    ) -> Option<usize> {
         let folder = file.input.path.parent().unwrap_or(Path::new(""));
         let load = || {
             let configured = project.configured(folder).map_err(|it| reports.extend(it)).ok()?;
@@ -188,7 +190,7 @@ impl Pipelines {
             self.signatures.push(Held::new(loaded.into_valid()?));
             Some(self.signatures.len() - 1)
         };
-        Some(*self.indices.entry((rts0.data.to_vec(), folder.to_owned())).or_insert_with(load))
+        *self.indices.entry((rts0.data.to_vec(), folder.to_owned())).or_insert_with(load)
     }
 
     /// Holds shaders against the first signature among them, with which any other must agree.
