@@ -50,6 +50,8 @@ fn prose_and_code_are_no_signature() {
         "CSV(comma separated values)",
         "Error(s): CBV(b0) is missing",
         "Bind(the first), CBV(b0)",
+        "Missing Texture(t0, space = 1)",
+        "Buffer(t0)",
         "register(t0)",
         "Texture2D(t0)",
         "float4(0, 0, 0, 1)",

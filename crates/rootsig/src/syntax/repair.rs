@@ -11,7 +11,7 @@
 //! | `(SRV(t0))` | an empty keyword before the `(` |
 //! | `t0-t3` | one value |
 
-use super::guess;
+use super::guess::{self, Guess};
 use super::token::TokenKind::{self, *};
 use super::token::{Token, span_of};
 use crate::limits::MAX_DIAGNOSTICS;
@@ -146,14 +146,34 @@ impl Repairer<'_> {
             return None;
         }
         let name = &self.text[span_of(pieces).range()];
+        let last_word = last.text(self.text);
         let guess = match last.kind {
-            Key => guess::argument(name, Field::ALL)?.map(|field| (Key, field.name())),
-            _ => guess::keyword(name)?.map(|shape| (UnknownKeyword(Some(shape)), shape.keyword())),
+            Key => guess::argument(name, Field::ALL).map(|it| it.map(|field| (Key, field.name()))),
+            _ => guess::keyword(name)
+                .map(|it| it.map(|shape| (UnknownKeyword(Some(shape)), shape.keyword()))),
         };
-        // In `x CBV(` the last word is the whole name, and the first is another mistake.
-        let (kind, meant) = guess.meant;
-        let is_last_alone = !guess.is_certain && meant.eq_ignore_ascii_case(last.text(self.text));
-        (!is_last_alone).then_some((kind, length))
+        if let Some(Guess { meant: (kind, spelling), is_certain }) = guess {
+            // In `x CBV(` the last word is the whole name, and the first is another mistake.
+            let is_last_alone = !is_certain && spelling.eq_ignore_ascii_case(last_word);
+            return (!is_last_alone).then_some((kind, length));
+        }
+        self.unknown_pair(pieces)
+    }
+
+    /// Two words that make one unknown name, as in `Structured Buffer(`, unless either is a name.
+    fn unknown_pair(&self, pieces: &[Token]) -> Option<Reading> {
+        let [first, last] = pieces else { return None };
+        let last_word = last.text(self.text);
+        let is_table = Shape::by_keyword(first.text(self.text)) == Some(Shape::Table);
+        let is_near_keyword = || guess::keyword(last_word).is_some_and(|guess| guess.is_certain);
+        let kind = match last.kind {
+            Key if !Field::is_name(last_word) => Key,
+            UnknownKeyword(_) if !self.is_among_values && !is_table && !is_near_keyword() => {
+                UnknownKeyword(guess::element_holding(self.text, last_word, &self.rest[3..]))
+            }
+            _ => return None,
+        };
+        self.is_at_item().then_some((kind, 2))
     }
 
     /// A keyword or an argument's name that runs straight into what should follow its mark.
@@ -185,7 +205,11 @@ impl Repairer<'_> {
         if is_in_value && let Some(expression) = self.expression() {
             return expression;
         }
-        (UnknownKeyword(by_name.map(|guess| guess.meant).or(by_content)), 1)
+        // `Buffer` is near `cbuffer`, but not if it holds a `t` register.
+        let is_borne_out = |guess: &Guess<Shape>| {
+            guess.is_certain || by_content.is_none_or(|shape| shape.kind() == guess.meant.kind())
+        };
+        (UnknownKeyword(by_name.filter(is_borne_out).map(|guess| guess.meant).or(by_content)), 1)
     }
 
     /// A `(` with no word before it.

@@ -58,7 +58,13 @@ pub fn resembles(text: &str) -> Resemblance {
 
 /// Judges a text whose first call has an unknown keyword, or no `(`.
 fn after_mistake(text: &str, call: &Call, next: Option<TreeNode>) -> Resemblance {
-    let is_near_keyword = guess::keyword(call.keyword().text(text)).is_some();
+    let keyword = call.keyword().text(text);
+    let guess = guess::keyword(keyword);
+    let is_near_keyword =
+        guess.is_some_and(|it| call.shape.map(Shape::kind) == Some(it.meant.kind()));
+    if !is_near_keyword && keyword.contains(' ') {
+        return Resemblance::Other;
+    }
     let has_parenthesis = call.open().is_some() || call.is_closed;
     let has_own_words = call.calls().next().is_some() || call.keys(text).next().is_some();
     let is_borne_out = (is_near_keyword || has_own_words) && holds_only_its_own(text, call);
