@@ -15,10 +15,11 @@ use crate::console::Console;
 #[command(after_help = "\
 Examples:
   rootsig bindings blur.dxil
+  rootsig bindings mesh.hlsl -E ps
   rootsig bindings rays.dxil -E shade
   rootsig bindings blit.h#g_PS --format json")]
 pub struct Bindings {
-    /// A shader or library from DXC or FXC, or a C header of them; PATH#NAME for one in a file
+    /// HLSL, a shader or library from DXC or FXC, or a C header of those; PATH#NAME for one in a file
     input: PathBuf,
 
     /// How to print them

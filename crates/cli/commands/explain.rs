@@ -24,7 +24,7 @@ pub struct Explain {
     #[command(flatten)]
     input: OneInput,
 
-    /// Show this compiled shader's names at their slots
+    /// Show this shader's names at their slots: compiled, or HLSL
     #[arg(long, value_name = "SHADER")]
     shader: Vec<PathBuf>,
 

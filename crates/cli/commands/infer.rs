@@ -18,7 +18,7 @@ Examples:
   rootsig infer vs.dxil ps.dxil
   rootsig infer blur.dxil --root-constants --bounds-checked --define BLUR_RS")]
 pub struct Infer {
-    /// Shaders and libraries from DXC or FXC, or C headers of them; PATH#NAME for one in a file
+    /// HLSL, shaders and libraries from DXC or FXC, or C headers of those; PATH#NAME for one in a file
     #[arg(value_name = "SHADER", required = true)]
     shaders: Vec<PathBuf>,
 

@@ -51,12 +51,9 @@ const COMMANDS: &[Subcommand] = &[
     ),
     subcommand::<diff::Diff>("diff", "Compare two signatures by meaning"),
     subcommand::<fmt::Fmt>("fmt", "Lay out the signatures in files and folders"),
-    subcommand::<bindings::Bindings>("bindings", "Show the resources that compiled shaders use"),
-    subcommand::<verify::Verify>(
-        "verify",
-        "Check that a signature binds all that compiled shaders use",
-    ),
-    subcommand::<infer::Infer>("infer", "Print a signature that fits compiled shaders"),
+    subcommand::<bindings::Bindings>("bindings", "Show the resources that shaders use"),
+    subcommand::<verify::Verify>("verify", "Check that a signature binds all that shaders use"),
+    subcommand::<infer::Infer>("infer", "Print a signature that fits shaders"),
     subcommand::<edit::Extract>(
         "extract",
         "Copy a compiled shader's signature into a blob of its own",

@@ -20,11 +20,12 @@ signatures that its subobjects give them, which --signature and --local override
 
 Examples:
   rootsig verify blur.dxil
+  rootsig verify mesh.hlsl#ps --profile ps_6_6
   rootsig verify vs.dxil ps.dxil --signature mesh.hlsl -E MESH_RS
   rootsig verify blit.h#g_VS blit.h#g_PS --signature blit.rootsig
   rootsig verify rays.dxil --signature scene.rootsig --local surface=material.rootsig")]
 pub struct Verify {
-    /// Shaders and libraries from DXC or FXC, C headers of them, or folders; PATH#NAME for one in a file
+    /// HLSL, shaders and libraries from DXC or FXC, C headers of those, or folders of them; PATH#NAME for one in a file
     #[arg(value_name = "SHADER", required = true)]
     shaders: Vec<PathBuf>,
 

@@ -14,6 +14,8 @@ pub struct Trail {
     pub(crate) steps: Arc<Steps>,
     /// Whether it reaches the end of the shader, which it does not past a limit.
     pub(crate) is_whole: bool,
+    /// Whether it passes an `#error` or a malformed directive, so that no compiler sees this text.
+    pub(crate) is_disturbed: bool,
 }
 
 /// A text that was come to, or a directive that changes what later text means.

@@ -74,10 +74,15 @@ fn what_is_not_verified_is_said() {
         [numthreads(1, 1, 1)] void b() {}";
     let folder = Folder::new().with("a.hlsl", text);
     let run = folder.rootsig(&["verify", "a.hlsl"]).succeeds().says("verified 1 shader");
-    run.says("`loose` is passed over").says("`b` is passed over").says("length is not understood");
+    run.says("`loose` is passed over")
+        .says("`b` is passed over")
+        .says("length that is not understood");
     folder.rootsig(&["verify", "a.hlsl#b"]).exits(1).says("`b` has no `RootSignature` attribute");
     folder.write("a.hlsl", format!("#include \"absent.hlsli\"\n{TWO_STAGES}"));
     folder.rootsig(&["verify", "a.hlsl"]).exits(1).says("missing-include");
+    folder.write("a.hlsl", TWO_STAGES.trim_end_matches(['}', '\n']));
+    let run = folder.rootsig(&["verify", "a.hlsl"]).succeeds().says("`ps` is never closed");
+    assert!(!run.stderr.contains("unused-parameter"));
     folder.write("a.hlsl", "float helper(float x) { return x; }");
     folder.rootsig(&["bindings", "a.hlsl"]).exits(1).says("no-shader");
 }

@@ -135,6 +135,27 @@ fn nothing_is_said_that_may_be_false() {
 }
 
 #[test]
+fn nothing_is_said_that_a_missing_header_or_the_profile_could_change() {
+    let unless_defined = |name: &str, value: &str| {
+        format!("#include \"absent.hlsli\"\n#ifndef {name}\n#define {name} {value}\n#endif\n")
+    };
+    let by_profile = "#if __SHADER_TARGET_MINOR < 6\nfloat4 old;\n#endif\n";
+    let constants = "RootConstants(num32BitConstants = 1, b0)";
+    let texts = [
+        unless_defined("SLOT", "t5") + &unbound().replace("t5", "SLOT"),
+        unless_defined("MORE", "\"\"") + &unbound().replace("\")]", "\" MORE)]"),
+        shader(&format!("cbuffer C : register(b0) {{ float r;\n{by_profile}}};"), constants, PIXEL),
+        format!("#error not alone\n{}", unbound()),
+    ];
+    for text in texts {
+        let found = codes(&Folder::new().with("a.hlsl", &text), &["a.hlsl"]);
+        assert!(found.iter().all(|it| it == "missing-include" || it == "preprocessor"), "{text}");
+    }
+    let sure = Folder::new().with("a.hlsl", unless_defined("OTHER", "1") + &unbound());
+    assert_eq!(codes(&sure, &["a.hlsl"]), ["missing-include", "unbound"]);
+}
+
+#[test]
 fn unfinished_code_costs_only_itself() {
     for unfinished in [
         "float4 f() { if (x) {\n  y;\n}",

@@ -21,6 +21,7 @@ pub(super) struct Attributed {
 impl Attributed {
     pub fn read(&mut self, cursor: &mut Cursor) {
         while let Some(inside) = cursor.group("[") {
+            self.attributes.are_doubtful |= !inside.is_sure();
             for mut attribute in inside.list() {
                 let Some(name) = attribute.name() else { continue };
                 let text = attribute.group("(").and_then(|mut arguments| arguments.string());

@@ -39,6 +39,11 @@ impl<'w> Cursor<'w> {
         self.rest.get(ahead).is_some_and(Word::is_name)
     }
 
+    /// Whether all of the words would be there whatever the profile and the missing headers may be.
+    pub fn is_sure(self) -> bool {
+        self.rest.iter().all(|word| word.is_sure)
+    }
+
     pub fn take(&mut self) -> Option<&'w Word<'w>> {
         self.rest.split_off_first()
     }

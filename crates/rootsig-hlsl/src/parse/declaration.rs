@@ -77,10 +77,11 @@ impl Parser {
     }
 
     fn declarators(&mut self, cursor: &mut Cursor, head: Head, setting: Setting) -> Option<()> {
-        let Head { parameters, modifiers, type_name, .. } = head;
+        let Head { parameters, modifiers, type_name, type_words, .. } = head;
         let type_name = Arc::new(type_name);
         loop {
             let type_name = Arc::clone(&type_name);
+            let start = *cursor;
             let name = cursor.name()?;
             let kind = if modifiers.is_typedef {
                 let parameters = parameters.clone();
@@ -92,7 +93,8 @@ impl Parser {
             if !is_last {
                 cursor.expect(",")?;
             }
-            self.add(name, kind);
+            let index = self.add(name, kind);
+            self.unit.items[index].is_sure = type_words.is_sure() && start.up_to(*cursor).is_sure();
             if is_last {
                 return Some(());
             }
@@ -139,11 +141,14 @@ impl Parser {
 
     fn buffer(&mut self, cursor: &mut Cursor) -> Option<()> {
         let is_texture = cursor.take()?.text == "tbuffer";
+        let start = *cursor;
         let name = cursor.name()?;
         let registers = annotations(cursor, false)?.registers;
+        let is_sure = start.up_to(*cursor).is_sure();
         let inside = cursor.group("{")?;
         let buffer = Buffer { is_texture, registers, members: Members::default() };
         let index = self.add(name, ItemKind::Buffer(buffer));
+        self.unit.items[index].is_sure = is_sure;
         let members = self.members(inside, Setting::Buffer(index));
         if let ItemKind::Buffer(buffer) = &mut self.unit.items[index].kind {
             buffer.members = members;

@@ -38,7 +38,8 @@ impl Parser {
             most += 1;
             self.mentioner.expression(words);
         }
-        match cursor.group("{") {
+        let body = cursor.group("{");
+        match body {
             Some(body) => self.mentioner.block(body),
             None if has_body => skip_unclosed_block(cursor),
             None => {}
@@ -47,6 +48,7 @@ impl Parser {
         let function = Function {
             arity: least..=most,
             has_body,
+            is_unclosed: has_body && body.is_none(),
             is_exported: head.modifiers.is_exported,
             attributes: head.attributed.attributes,
             ports,

@@ -46,6 +46,7 @@ impl Parser {
         if ahead.group("{").is_none() {
             ahead.string();
         }
+        self.unit.has_doubtful_subobject |= !cursor.up_to(ahead).is_sure();
         *cursor = ahead;
         Some(())
     }

@@ -15,8 +15,8 @@ pub struct Bindings {
     pub entry_points: Vec<EntryPoint>,
     /// The error for a limit that was passed, after which the module is empty.
     pub limit: Option<Report>,
-    /// The arrays whose lengths could not be worked out, and which are given as unbounded.
-    pub unknown_lengths: Vec<Location>,
+    /// Notes on what is used but could not be read: an array's length, or a function's body.
+    pub gaps: Vec<Report>,
 }
 
 /// Where a shader is in the source, and how it comes to use what it does.

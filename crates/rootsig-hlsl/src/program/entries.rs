@@ -27,6 +27,7 @@ impl Entry {
         let others = namesakes.filter(|it| it.scope == item.scope).filter_map(Item::function);
         for prototype in others.filter(|it| !it.has_body && it.arity == function.arity) {
             entry.attributes.has_signature |= prototype.attributes.has_signature;
+            entry.attributes.are_doubtful |= prototype.attributes.are_doubtful;
             entry.attributes.names_stage |= prototype.attributes.names_stage;
             entry.attributes.stage = entry.attributes.stage.or(prototype.attributes.stage);
             entry.is_exported |= prototype.is_exported;

@@ -75,14 +75,16 @@ pub(super) struct Site<'a> {
     pub index: &'a Index<'a>,
     /// Whether `half` and the `min16` types take 16 bits.
     pub has_16_bit_types: bool,
+    /// Whether what a profile or a missing header could change counts as unknown.
+    pub only_sure: bool,
     pub item: ItemId,
     bound: &'a [(Symbol, Meaning)],
     depth: usize,
 }
 
 impl<'a> Site<'a> {
-    pub fn new(index: &'a Index<'a>, has_16_bit_types: bool) -> Self {
-        Self { index, has_16_bit_types, item: 0, bound: &[], depth: 0 }
+    pub fn new(index: &'a Index<'a>, has_16_bit_types: bool, only_sure: bool) -> Self {
+        Self { index, has_16_bit_types, only_sure, item: 0, bound: &[], depth: 0 }
     }
 
     pub fn at(self, item: ItemId) -> Self {
@@ -99,9 +101,14 @@ impl<'a> Site<'a> {
         is_allowed.then_some(Self { depth: self.depth + 1, ..self })
     }
 
+    /// Whether an item's declaration can be gone by.
+    pub fn trusts(self, item: ItemId) -> bool {
+        !self.only_sure || self.index.item(item).is_sure
+    }
+
     /// The type of the variable that is this site's item.
     pub fn variable_type(self) -> Meaning {
-        let variable = self.index.item(self.item).variable();
+        let variable = self.index.item(self.item).variable().filter(|_| self.trusts(self.item));
         variable.map_or(Meaning::Unknown, |it| self.array(self.meaning(&it.type_name), &it.lengths))
     }
 
@@ -121,6 +128,7 @@ impl<'a> Site<'a> {
             return self.deeper()?.built_in(type_name);
         };
         match &self.index.item(id).kind {
+            _ if !self.trusts(id) => None,
             ItemKind::Record(record) => {
                 Some(Meaning::Record(id, self.bind(&record.parameters, &type_name.arguments)?))
             }

@@ -20,6 +20,7 @@ use rootsig::Registers;
 use rootsig::diagnostic::{Code, Diagnostic, Location};
 use rootsig::limits::MAX_LOOKUPS;
 use rootsig_shader::{Library, Module, Shader, Stage};
+use rootsig_text::quote;
 use rustc_hash::FxHashSet;
 
 use crate::files::Finder;
@@ -63,7 +64,10 @@ impl Finder {
     /// assert_eq!((albedo.name.as_deref(), albedo.register), (Some("albedo"), Some(5)));
     /// ```
     pub fn bindings(&self, trail: &Trail, options: &Options, entries: Entries<'_>) -> Bindings {
-        if !trail.is_whole {
+        let laid_out =
+            if let Entries::Surely(registers) = entries { Some(registers) } else { None };
+        let only_sure = laid_out.is_some();
+        if !trail.is_whole || only_sure && trail.is_disturbed {
             return Bindings::default();
         }
         let pieces = match pieces::read(self, options, trail) {
@@ -71,10 +75,8 @@ impl Finder {
             Err(limit) => return Bindings { limit: Some(*limit), ..Bindings::default() },
         };
         let index = Index::new(&pieces);
-        let laid_out =
-            if let Entries::Surely(registers) = entries { Some(registers) } else { None };
-        let has_16_bit_types = laid_out.is_some() || enables_16_bit_types(options, &pieces, &index);
-        let site = Site::new(&index, has_16_bit_types);
+        let has_16_bit_types = only_sure || enables_16_bit_types(options, &pieces, &index);
+        let site = Site::new(&index, has_16_bit_types, only_sure);
         let stage = options.profile.and_then(Profile::stage);
         let (chosen, library) = choose(site, entries, stage, &pieces);
 
@@ -82,7 +84,7 @@ impl Finder {
             site,
             trail,
             resources: Resources::new(site, laid_out),
-            only_sure: laid_out.is_some(),
+            gaps: FxHashSet::default(),
             // A profile for a whole project is for its version, and not for every function's stage.
             profile_stage: stage.filter(|_| chosen.len() == 1 && library.is_none()),
             bindings: Bindings { module: Module::new(Vec::new(), library), ..Bindings::default() },
@@ -123,7 +125,9 @@ fn choose(
             marked.retain(|it| {
                 it.attributes.has_signature || is_library && it.attributes.names_stage
             });
-            return (marked, is_library.then_some(library));
+            marked.retain(|it| !it.attributes.are_doubtful && site.trusts(it.id));
+            let is_doubtful = pieces.iter().any(|piece| piece.unit.has_doubtful_subobject);
+            return (marked, (is_library && !is_doubtful).then_some(library));
         }
         Entries::Named(name) => match entries::named(site, name) {
             // A function that the library does not export can still be compiled alone.
@@ -161,7 +165,8 @@ struct Reader<'a> {
     site: Site<'a>,
     trail: &'a Trail,
     resources: Resources<'a>,
-    only_sure: bool,
+    /// The items that have a note among the gaps.
+    gaps: FxHashSet<ItemId>,
     profile_stage: Option<Stage>,
     bindings: Bindings,
 }
@@ -170,7 +175,7 @@ impl Reader<'_> {
     fn add(&mut self, entry: Entry) {
         let item = self.site.index.item(entry.id);
         let Some(function) = item.function() else { return };
-        let reach = Reach::of(self.site, entry.id, self.only_sure);
+        let reach = Reach::of(self.site, entry.id);
         let ports = Ports::of(self.site.at(entry.id), function);
         let mut shader = Shader::new(self.stage(entry, &ports, &reach));
         shader.name = Some(item.name.to_string());
@@ -186,12 +191,18 @@ impl Reader<'_> {
         for used in self.resources.used(&reach, shader.stage) {
             let declaration = self.declaration(used.declaration);
             if used.lacks_length {
-                self.bindings.unknown_lengths.push(declaration.clone());
+                self.note_gap(
+                    used.declaration,
+                    "has a length that is not understood, so it is taken to be unbounded",
+                );
             }
-            if used.way.is_sure || !self.only_sure {
+            if used.way.is_sure || !self.site.only_sure {
                 shader.resources.push(used.resource);
                 entry_point.resources.push(self.use_of(Some(declaration), used.way));
             }
+        }
+        for &id in &reach.unclosed {
+            self.note_gap(id, "is never closed by a `}`, so what it uses is passed over");
         }
         for &(flag, way) in &reach.heaps {
             shader.heap_flags |= flag;
@@ -218,9 +229,22 @@ impl Reader<'_> {
         match self.profile_stage {
             None | Some(Stage::Library) => own,
             // A check gives one profile to many files, so it counts only where it could be meant.
-            Some(stage @ (Stage::Vertex | Stage::Pixel)) if self.only_sure => own.or(Some(stage)),
-            Some(_) if self.only_sure => own,
+            Some(stage @ (Stage::Vertex | Stage::Pixel)) if self.site.only_sure => {
+                own.or(Some(stage))
+            }
+            Some(_) if self.site.only_sure => own,
             given => given,
+        }
+    }
+
+    fn note_gap(&mut self, id: ItemId, remark: &str) {
+        if self.gaps.insert(id) {
+            let message = format!("{} {remark}", quote(&self.site.index.item(id).name));
+            self.bindings.gaps.push(Diagnostic::new(
+                Code::NotVerified,
+                self.declaration(id),
+                message,
+            ));
         }
     }
 

@@ -54,17 +54,18 @@ pub(super) struct Reach {
     pub counted: FxHashSet<ItemId>,
     /// The functions that are called, and that have no body here.
     pub imports: Vec<ItemId>,
+    /// The functions whose bodies have no end.
+    pub unclosed: Vec<ItemId>,
     pub dispatches_mesh: bool,
 }
 
 impl Reach {
-    /// With `only_sure`, no way is followed that is not sure.
-    pub fn of(site: Site, entry: ItemId, only_sure: bool) -> Self {
+    /// Where the site asks for that, only sure ways are followed.
+    pub fn of(site: Site, entry: ItemId) -> Self {
         let mut search = Search {
             site,
             index: site.index,
             entry,
-            only_sure,
             reach: Self::default(),
             sure: VecDeque::new(),
             unsure: VecDeque::new(),
@@ -88,7 +89,6 @@ struct Search<'a> {
     site: Site<'a>,
     index: &'a Index<'a>,
     entry: ItemId,
-    only_sure: bool,
     reach: Reach,
     sure: VecDeque<(ItemId, Way)>,
     unsure: VecDeque<(ItemId, Way)>,
@@ -103,7 +103,7 @@ impl Search<'_> {
         }
         if way.is_sure && self.index.item(id).is_sure {
             self.sure.push_back((id, way));
-        } else if !self.only_sure {
+        } else if !self.site.only_sure {
             self.unsure.push_back((id, Way { is_sure: false, ..way }));
         }
     }
@@ -112,13 +112,14 @@ impl Search<'_> {
         let call = way.call.or((id != self.entry).then_some(way.mention));
         let onward = Way { user: id, call, ..way };
         match &self.index.item(id).kind {
+            ItemKind::Function(function) if function.is_unclosed => self.reach.unclosed.push(id),
             ItemKind::Function(function) => self.mentions(&function.mentions, onward),
             ItemKind::Variable(variable) => {
                 self.type_name(&variable.type_name, onward);
                 self.mentions(&variable.mentions, onward);
             }
             ItemKind::Alias(alias) => self.type_name(&alias.type_name, onward),
-            ItemKind::Record(_) if self.only_sure => {}
+            ItemKind::Record(_) if self.site.only_sure => {}
             ItemKind::Record(record) => {
                 record.bases.iter().for_each(|base| self.type_name(base, onward));
                 self.members(id, record.members.items, onward);
@@ -141,7 +142,7 @@ impl Search<'_> {
     }
 
     fn type_name(&mut self, type_name: &TypeName, way: Way) {
-        if self.only_sure {
+        if self.site.only_sure {
             return;
         }
         if let Some(id) = self.index.find_type(type_name.name, way.user) {
@@ -196,7 +197,7 @@ impl Search<'_> {
 
     fn heap(&mut self, flag: RootFlags, way: Way) {
         let is_new = self.reach.heaps.iter().all(|&(known, _)| known != flag);
-        if is_new && (way.is_sure || !self.only_sure) {
+        if is_new && (way.is_sure || !self.site.only_sure) {
             self.reach.heaps.push((flag, way));
         }
     }
@@ -216,7 +217,7 @@ impl Search<'_> {
 
     fn method(&mut self, name: Name, receiver: Receiver, arity: Option<usize>, way: Way) {
         let is_subscript = name.symbol == const { Symbol::of(SUBSCRIPT) };
-        if COUNTER_METHODS.contains(&name.symbol) && (way.is_sure || !self.only_sure) {
+        if COUNTER_METHODS.contains(&name.symbol) && (way.is_sure || !self.site.only_sure) {
             self.reach.counted.extend(self.variable(receiver, way.user));
         }
         if self.index.named(name.symbol).next().is_none() {
@@ -277,7 +278,7 @@ impl Search<'_> {
         };
         match methods[..] {
             [(only, _)] if !may_be_built_in(only) => self.arrive(only, way),
-            _ if self.only_sure => {}
+            _ if self.site.only_sure => {}
             _ => {
                 let way = Way { is_sure: false, ..way };
                 for (method, owner) in methods {

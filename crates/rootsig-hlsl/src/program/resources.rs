@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rootsig::{Registers, ResourceKind};
 use rootsig_shader::{Resource, Shape, Stage};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::index::ItemId;
 use super::layout;
@@ -47,12 +47,13 @@ struct Declared {
 pub(super) struct Resources<'a> {
     site: Site<'a>,
     /// The registers whose buffers are laid out; `None` for all.
-    laid_out: Option<&'a [Registers]>,
+    laid_out: Option<FxHashSet<Registers>>,
     declared: FxHashMap<(Home, Option<Stage>), Vec<Declared>>,
 }
 
 impl<'a> Resources<'a> {
-    pub fn new(site: Site<'a>, laid_out: Option<&'a [Registers]>) -> Self {
+    pub fn new(site: Site<'a>, laid_out: Option<&[Registers]>) -> Self {
+        let laid_out = laid_out.map(|all| all.iter().copied().collect());
         Self { site, laid_out, declared: FxHashMap::default() }
     }
 
@@ -75,7 +76,10 @@ impl<'a> Resources<'a> {
                 if resource.shape == Shape::StructuredBuffer && reach.counted.contains(&member) {
                     Arc::make_mut(&mut resource).has_counter = true;
                 }
-                let way = Way { is_sure: way.is_sure && !is_field, ..way };
+                let way = Way {
+                    is_sure: way.is_sure && !is_field && self.site.index.item(declaration).is_sure,
+                    ..way
+                };
                 if self.site.index.afford(RESOURCE_COST) {
                     used.push(Used { resource, declaration, way, lacks_length });
                 }
@@ -187,7 +191,9 @@ impl<'a> Resources<'a> {
     }
 
     fn is_laid_out(&self, resource: &Resource) -> bool {
-        self.laid_out.is_none_or(|all| resource.registers().is_some_and(|own| all.contains(&own)))
+        self.laid_out
+            .as_ref()
+            .is_none_or(|all| resource.registers().is_some_and(|own| all.contains(&own)))
     }
 }
 

@@ -88,6 +88,7 @@ impl Finder {
         } else if found.iter().any(may_be_local) {
             shader_kinds = ShaderKinds::read(Preprocessor::new(self, options, &storage, source));
         }
+        let is_disturbed = preprocessor.reports.iter().any(|it| it.code == Code::Preprocessor);
         let headers = preprocessor.take_headers();
         let missing_headers = preprocessor.take_missing_headers();
         let source_map = Arc::new(preprocessor.source_map);
@@ -107,6 +108,7 @@ impl Finder {
                 source_map,
                 steps: Arc::new(preprocessor.steps),
                 is_whole: !preprocessor.has_stopped,
+                is_disturbed,
             },
         }
     }

@@ -31,6 +31,8 @@ pub(crate) struct Spot {
 pub(crate) struct Unit {
     pub items: Vec<Item>,
     pub library: Library,
+    /// Whether a profile or a missing header could change one of the subobjects.
+    pub has_doubtful_subobject: bool,
     /// The subobjects that are neither signatures, hit groups nor associations.
     pub configurations: Vec<String>,
     /// What `using namespace` names.
@@ -69,6 +71,8 @@ pub(crate) struct Function {
     /// How many arguments it takes.
     pub arity: RangeInclusive<usize>,
     pub has_body: bool,
+    /// Whether no `}` ends its body, so that what it mentions is unknown.
+    pub is_unclosed: bool,
     pub is_exported: bool,
     pub attributes: Attributes,
     /// Its result and its parameters.
@@ -83,6 +87,8 @@ pub(crate) struct Attributes {
     /// Whether there is `[shader("…")]`.
     pub names_stage: bool,
     pub stage: Option<Stage>,
+    /// Whether a profile or a missing header could change them.
+    pub are_doubtful: bool,
 }
 
 pub(crate) struct Port {

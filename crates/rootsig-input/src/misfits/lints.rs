@@ -6,6 +6,7 @@
 use std::collections::HashMap;
 
 use rootsig::diagnostic::{Code, Location, Report};
+use rootsig::limits::{MAX_DIAGNOSTICS, MAX_DIAGNOSTICS_IN_FILE};
 use rootsig::{Options, Registers, RootElement, RootSignature};
 use rootsig_hlsl::{Bindings, Entries, EntryPoint, Finder, Kind, Signature, Trail};
 use rootsig_shader::{Finding, Scope, Shader, Stage, StateObject, Verifier};
@@ -92,6 +93,7 @@ impl<'a> Linter<'a> {
                 && entry_point.has_signature
                 && shaders[&name].is_some()
                 && !has_record
+                && self.misfits.len() < MAX_DIAGNOSTICS_IN_FILE
             {
                 for finding in Verifier::new(&own.signature).check(self.file, shader) {
                     self.add(finding, Some(index), Some(own));
@@ -152,8 +154,10 @@ impl<'a> Linter<'a> {
         let Some((severity, signature)) = severity.zip(signature) else { return };
         let shader = shader.map(|index| self.shader(index));
         let diagnostic = match shader {
-            Some((shader, _)) => with_suggestion(&finding, shader, signature, self.options),
-            None => finding.diagnostic.clone(),
+            Some((shader, _)) if self.misfits.len() < MAX_DIAGNOSTICS => {
+                with_suggestion(&finding, shader, signature, self.options)
+            }
+            _ => finding.diagnostic.clone(),
         };
         let mut report = signature.source.locate(diagnostic.with_severity(severity));
         let entry_point = shader.map(|(_, it)| it);

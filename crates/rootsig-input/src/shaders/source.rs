@@ -70,11 +70,8 @@ impl Project {
         }
 
         let options = judging(&settings.options);
-        let warnings = bindings.unknown_lengths.into_iter().filter_map(|place| {
-            let message = "this array's length is not understood, so it is taken to be unbounded";
-            options.leveled(Diagnostic::new(Code::NotVerified, place, message))
-        });
-        document.reports.extend(warnings);
+        bindings.module.is_partial |= !bindings.gaps.is_empty();
+        document.reports.extend(bindings.gaps.into_iter().filter_map(|note| options.leveled(note)));
         document.entries.retain(|it| {
             it.in_hlsl().is_some_and(|it| it.kind() == Kind::Attribute && it.is_declared())
         });

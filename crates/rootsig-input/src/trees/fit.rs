@@ -3,7 +3,6 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use rootsig::diagnostic::{Code, Report};
 use rootsig_hlsl::Finder;
 
 use crate::checked::{Checked, Finding, Mistake, place};
@@ -17,12 +16,7 @@ impl Document {
         let mut checked = self.check_keeping(&settings.options, finder, |entry, signature| {
             signatures.extend(entry.in_hlsl().map(|source| Compiled { source, signature }));
         });
-        // After an `#error` or the like, the text is not one that is ever compiled.
-        let is_unmeant = |report: &Report| report.code == Code::Preprocessor;
-        let Some(trail) = self.trail.as_ref().filter(|_| !self.reports.iter().any(is_unmeant))
-        else {
-            return checked;
-        };
+        let Some(trail) = &self.trail else { return checked };
         let path: Arc<Path> = self.source.path().into();
         for Misfit { report, entry_point } in
             lints(&path.to_string_lossy(), trail, signatures, settings, finder)
