@@ -226,3 +226,13 @@ fn an_unbound_resource_follows_edits_to_the_shader_and_to_its_header() {
         edited(&shader.replace("t0", "t5"), edits).contains("SRV(t5), DescriptorTable(SRV(t6))")
     );
 }
+
+#[test]
+fn only_a_safe_fix_is_preferred() {
+    let mut client = Client::new();
+    for (text, is_preferred) in [("CBV(b0, spcae = 1)", true), ("SRV(u0)", false)] {
+        client.open("a.rootsig", text);
+        let actions = client.ask("codeAction", "a.rootsig", json!({"range": whole_file()}));
+        assert_eq!(actions[0]["isPreferred"], is_preferred, "{text}");
+    }
+}
