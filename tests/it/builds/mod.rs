@@ -4,6 +4,7 @@ mod c_library;
 mod cargo;
 mod cmake;
 mod dxc;
+mod examples;
 mod folders;
 mod generated;
 mod kept;

@@ -17,9 +17,9 @@ fn entries() -> Vec<(String, String)> {
     entries.map(|(code, text)| (code.to_owned(), text.to_owned())).collect()
 }
 
-/// The arguments of a command line whose only quoting is `'…'`.
+/// The arguments of a command line whose only quoting is `"…"`.
 fn arguments(line: &str) -> Vec<String> {
-    let pieces = line.strip_prefix("rootsig ").unwrap().split('\'').enumerate();
+    let pieces = line.strip_prefix("rootsig ").unwrap().split('"').enumerate();
     let words = pieces.flat_map(|(index, piece)| match index % 2 {
         0 => piece.split_whitespace().collect(),
         _ => vec![piece],
