@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -22,6 +22,18 @@ pub fn fixture(path: &str) -> PathBuf {
 
 pub fn compile(text: &str) -> rootsig::RootSignature {
     rootsig::compile(text, &Default::default()).unwrap_or_else(|error| panic!("{text}\n{error}"))
+}
+
+/// Starts a program. Wine fails to, about once in thousands of times, before any of it has run.
+pub fn spawn(command: &mut Command) -> Child {
+    const INTERNAL_ERROR: i32 = 1359;
+    let child = match command.spawn() {
+        Err(error) if cfg!(windows) && error.raw_os_error() == Some(INTERNAL_ERROR) => {
+            command.spawn()
+        }
+        child => child,
+    };
+    child.unwrap_or_else(|error| panic!("{:?}: {error}", command.get_program()))
 }
 
 pub struct Folder(TempDir);
@@ -66,8 +78,7 @@ impl Folder {
         let mut command = Command::new(&program);
         command.args(arguments).current_dir(self.0.path()).env_remove("CLICOLOR_FORCE");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut child =
-            command.spawn().unwrap_or_else(|error| panic!("{:?}: {error}", program.as_ref()));
+        let mut child = spawn(&mut command);
         let mut pipe = child.stdin.take().unwrap();
         let output = std::thread::scope(|scope| {
             scope.spawn(move || pipe.write_all(stdin));

@@ -7,7 +7,7 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use crate::support::{Folder, ROOTSIG};
+use crate::support::{Folder, ROOTSIG, spawn};
 
 const ESCAPED: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b':').remove(b'.').remove(b'-').remove(b'_');
@@ -40,7 +40,7 @@ impl Client {
     pub fn uninitialized(folder: Folder) -> Self {
         let mut command = Command::new(ROOTSIG);
         command.arg("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-        let mut server = command.spawn().unwrap();
+        let mut server = spawn(&mut command);
         let output = BufReader::new(server.stdout.take().unwrap());
         let (capabilities, inbox, published) = Default::default();
         Self { folder, capabilities, inbox, published, server, output, last_id: 0 }
