@@ -161,7 +161,7 @@ pub fn check_tree(folder: &Path, header: &Path) {
 #include \"{name}\"
 RWTexture2D<uint> target : register(u{register}, space999);
 void put(uint2 pixel) {{ target[pixel] = {index}; }}
-[RootSignature({signature} \", DescriptorTable(UAV(u0, space = 999))\")]
+[RootSignature(\"DescriptorTable(UAV(u0, space = 999)), \" {signature})]
 [numthreads(8, 8, 1)]
 void main(uint3 id : SV_DispatchThreadID) {{ put(id.xy); }}
 ",
@@ -174,10 +174,12 @@ void main(uint3 id : SV_DispatchThreadID) {{ put(id.xy); }}
         ROOTSIG,
         [OsStr::new("check"), "tree".as_ref(), "-I".as_ref(), include.as_ref()],
     )];
-    // The last shader's resource is not bound, so the status shows that declarations were read.
-    check[0].command.args(["--profile", "cs_6_6", "--deny", "unbound"]);
-    check[0].status = 1;
+    check[0].command.args(["--profile", "cs_6_6"]);
     let [time] = medians(&mut check, 9);
+    // The last shader's resource is not bound, so failing now shows that declarations were read.
+    check[0].command.args(["--deny", "unbound"]);
+    check[0].status = 1;
+    check[0].time();
     println!("  rootsig check of {SHADERS} shaders: {time:.2?}; {}", check[0].memory());
 
     // The definition makes cpp take the same branches.

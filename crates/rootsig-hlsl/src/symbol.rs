@@ -11,6 +11,11 @@ impl Symbol {
         Self(0xCBF2_9CE4_8422_2325).then(name)
     }
 
+    /// Its place among so many buckets, which is a power of two.
+    pub const fn bucket(self, buckets: usize) -> usize {
+        (self.0 ^ self.0 >> 32) as usize & (buckets - 1)
+    }
+
     /// The symbol of this name with more text after it.
     pub const fn then(mut self, text: &str) -> Self {
         let mut rest = text.as_bytes();

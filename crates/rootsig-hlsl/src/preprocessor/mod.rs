@@ -325,9 +325,13 @@ impl<'a> Preprocessor<'a> {
 
     /// The macros that are defined now, in the order of their definitions.
     pub fn current_macros(&self) -> Vec<Macro<'a>> {
-        let mut indices: Vec<usize> = self.names.values().copied().collect();
-        indices.sort_unstable();
-        indices.into_iter().map(|index| self.macros[index]).collect()
+        let mut is_current = vec![false; self.macros.len()];
+        for &index in self.names.values() {
+            is_current[index] = true;
+        }
+        let mut current = Vec::with_capacity(self.names.len());
+        current.extend(self.macros.iter().zip(is_current).filter(|it| it.1).map(|it| *it.0));
+        current
     }
 
     /// The `#if` that chose the current text by the shader profile, when none was given.

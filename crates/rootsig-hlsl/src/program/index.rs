@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use rootsig::limits::MAX_LOOKUPS;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::pieces::Piece;
 use crate::source_map::FileSpan;
@@ -18,8 +18,9 @@ pub(super) type ItemId = usize;
 
 pub(super) struct Index<'p> {
     entries: Vec<Entry<'p>>,
-    /// The last item of each name.
-    latest: FxHashMap<Symbol, u32>,
+    /// The last item in each bucket of names. This is filled for each shader, and a map would take
+    /// longer to fill than the rest of a small shader takes to read.
+    buckets: Vec<Option<u32>>,
     used_namespaces: FxHashSet<Symbol>,
     /// `None` once the limit is passed, after which nothing is found.
     lookups_left: Cell<Option<usize>>,
@@ -28,8 +29,8 @@ pub(super) struct Index<'p> {
 struct Entry<'p> {
     item: &'p Item,
     file: u32,
-    /// The item before it that has the same name.
-    namesake: Option<u32>,
+    /// The item before it in the same bucket.
+    previous: Option<u32>,
 }
 
 /// How near a declaration is to a use. The nearest hides the others.
@@ -37,18 +38,19 @@ type Nearness = usize;
 
 impl<'p> Index<'p> {
     pub fn new(pieces: &'p [Piece]) -> Self {
-        let count = pieces.iter().map(|piece| piece.unit.items.len()).sum();
+        let count: usize = pieces.iter().map(|piece| piece.unit.items.len()).sum();
         let mut entries = Vec::with_capacity(count);
-        let mut latest = FxHashMap::with_capacity_and_hasher(count, Default::default());
+        let size = count.next_power_of_two();
+        let mut buckets = vec![None; size];
         for Piece { unit, file } in pieces {
             for item in &unit.items {
-                let namesake = latest.insert(item.symbol, entries.len() as u32);
-                entries.push(Entry { item, file: *file, namesake });
+                let previous = buckets[item.symbol.bucket(size)].replace(entries.len() as u32);
+                entries.push(Entry { item, file: *file, previous });
             }
         }
         let used = pieces.iter().flat_map(|piece| &piece.unit.used_namespaces);
         let lookups_left = Cell::new(Some(MAX_LOOKUPS));
-        Self { entries, latest, used_namespaces: used.copied().collect(), lookups_left }
+        Self { entries, buckets, used_namespaces: used.copied().collect(), lookups_left }
     }
 
     pub fn item(&self, id: ItemId) -> &'p Item {
@@ -76,9 +78,10 @@ impl<'p> Index<'p> {
 
     /// The items of this name in any scope, from the last to the first.
     pub fn named(&self, symbol: Symbol) -> impl Iterator<Item = ItemId> {
-        let last = self.latest.get(&symbol).copied();
-        let ids = std::iter::successors(last, |&id| self.entries[id as usize].namesake);
-        ids.map(|id| id as ItemId).take_while(|_| self.afford(1))
+        let last = self.buckets[symbol.bucket(self.buckets.len())];
+        let ids = std::iter::successors(last, |&id| self.entries[id as usize].previous);
+        let ids = ids.map(|id| id as ItemId).take_while(|_| self.afford(1));
+        ids.filter(move |&id| self.item(id).symbol == symbol)
     }
 
     /// What a name means in the item `user`: one item, or several that overload each other.
