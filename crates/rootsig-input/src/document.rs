@@ -108,6 +108,20 @@ impl Document {
             && !self.source.text().contains("RootSignature")
     }
 
+    /// Whether a header is missing, and a line begins with a macro that could be an attribute.
+    #[cfg(feature = "trees")]
+    pub(crate) fn may_hide_an_attribute(&self) -> bool {
+        let is_capital = |c: char| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_';
+        let is_lone_macro = |line: &str| {
+            let rest = line.trim_start_matches(is_capital);
+            let is_name = line.len() - rest.len() > 1;
+            let arguments = rest.strip_prefix('(').and_then(|it| it.split_once(')'));
+            let rest = arguments.map_or(rest, |(_, rest)| rest).trim();
+            is_name && (rest.is_empty() || rest.starts_with('['))
+        };
+        !self.missing_headers.is_empty() && self.source.text().lines().any(is_lone_macro)
+    }
+
     /// The error for a document that has no signature.
     pub fn no_signature(&self) -> Report {
         let message = match self.form {

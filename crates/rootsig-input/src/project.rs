@@ -10,7 +10,7 @@ use rootsig::{ParseOptionError, Purpose};
 use rootsig_hlsl::{Finder, Wanted};
 use rootsig_text::quote;
 
-use crate::arrays;
+use crate::arrays::{self, Array};
 use crate::checked::InVariant;
 use crate::document::Document;
 use crate::files::Files;
@@ -138,14 +138,11 @@ impl Project {
         let input = self.read(origin).map_err(|report| vec![*report])?;
         let Ok((Form::CArrays, source)) = input.decode() else { return Ok(vec![input]) };
         let mut arrays: Vec<_> = arrays::find(source.text()).collect();
-        if let Some(name) = origin.name().or(self.request.entry.as_deref()) {
-            let names = arrays.iter().filter_map(|array| array.name.as_deref());
-            if names.clone().any(|known| known == name) {
-                arrays.retain(|array| array.name.as_deref() == Some(name));
-            } else if origin.name().is_some() {
-                let message = ParseOptionError::new("array", name, names.take(20)).to_string();
-                return Err(vec![Diagnostic::new(Code::NoSignature, source.whole(), message)]);
-            }
+        let name = origin.name().or(self.request.entry.as_deref());
+        let is_chosen = |array: &Array| name.is_some() && array.name.as_deref() == name;
+        // Any other name may be that of something in an array.
+        if arrays.iter().any(is_chosen) {
+            arrays.retain(is_chosen);
         }
         arrays.into_iter().map(|array| input.array(&source, array)).collect()
     }

@@ -9,7 +9,7 @@
 //! # Ok::<(), rootsig::Error>(())
 //! ```
 //!
-//! Every mistake is reported in one run, with a stable code and, where one is certain, a fix:
+//! Every mistake is reported in one run, with a stable code and often a fix:
 //!
 //! ```
 //! let error = rootsig::compile("CBV(t0), SRV(t0, spcae = 1)", &Default::default()).unwrap_err();

@@ -42,3 +42,16 @@ fn a_folder_needs_a_signature_and_a_place_for_it() {
     folder.rootsig(&["compile", "src"]).exits(1).says("--out-dir");
     folder.rootsig(&["compile", "src", "--out-dir", "gen"]).exits(1).says("no-signature");
 }
+
+#[test]
+fn a_missing_header_is_an_error_since_it_may_hold_the_signature() {
+    let folder = sources().with("src/b.hlsl", "#include \"gone.h\"\nMESH_SIGNATURE void main() {}");
+    folder.rootsig(&["compile", "src", "--out-dir", "gen"]).exits(1).says("missing-include");
+}
+
+#[test]
+fn a_shader_is_compiled_though_a_permutation_includes_it() {
+    let folder = sources().with("src/fast.hlsl", "#define FAST\n#include \"a.hlsl\"");
+    folder.rootsig(&["compile", "src", "--out-dir", "gen"]).succeeds();
+    assert_eq!(folder.read("gen/a.bin"), folder.read("gen/fast.bin"));
+}

@@ -235,3 +235,10 @@ fn safe_fixes_give_no_meaning_to_a_word_that_has_another() {
     });
     assert!(suggested.get() > 200, "only {suggested:?} were near enough for a suggestion");
 }
+
+#[test]
+fn a_keyword_that_its_register_contradicts_is_only_suggested() {
+    for text in ["SVR(u1)", "DescriptorTable(UVA(t0))"] {
+        assert!(!fixes(text).is_empty() && fixes(text).iter().all(|fix| !fix.is_safe), "{text}");
+    }
+}

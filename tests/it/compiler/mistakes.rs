@@ -223,3 +223,10 @@ fn the_compilers_misreadings_are_errors() {
     reports("StaticSampler(s0, minLOD = .)", &[("invalid-number", ".")]);
     reports("StaticSampler(s0, maxLOD = 3.4028235e38)", &[("invalid-number", "3.4028235e38")]);
 }
+
+#[test]
+fn a_slip_around_a_register_is_one_error() {
+    for text in ["DescriptorTable(SRV t0), CBV(b0)", "CBV(b=0)"] {
+        assert_eq!(mistakes(text).len(), 1, "{text}");
+    }
+}

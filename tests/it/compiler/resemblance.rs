@@ -4,7 +4,8 @@ use rootsig::{Resemblance, resembles};
 
 use crate::support::Folder;
 
-const SLIPS: [&str; 12] = [
+const SLIPS: [&str; 13] = [
+    "Flags(0), CBV(b0)",
     "RootFlag(0)",
     "RootFlags 0), CBV(b0)",
     "Root Flags(ALLOW_STREAM_OUTPUT)",
@@ -46,6 +47,10 @@ fn prose_and_code_are_no_signature() {
         "Sampler s0, which is missing",
         "Samplers(s0) are missing",
         "Samples(4)",
+        "UAV(s) not supported here",
+        "Sampler (linear) is missing",
+        "SRV(%d) is out of range",
+        "SRV (shader resource view)",
         "Sample(s0, uv)",
         "CSV(comma separated values)",
         "Error(s): CBV(b0) is missing",

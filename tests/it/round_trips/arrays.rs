@@ -64,6 +64,9 @@ fn a_subobject_is_chosen_inside_a_librarys_array() {
         folder.rootsig(&["dump", "lib.h#g_lib", "-E", name]).succeeds().text(),
         folder.rootsig(&["dump", "lib.dxil", "-E", name]).text()
     );
+    let shaders = folder.rootsig(&["bindings", "lib.dxil", "--format", "json"]).json();
+    let function = shaders["shaders"][0]["name"].as_str().unwrap();
+    folder.rootsig(&["bindings", &format!("lib.h#{function}")]).succeeds();
 }
 
 #[test]

@@ -41,3 +41,21 @@ fn only_the_named_signature_is_checked_or_laid_out() {
     let laid_out = HEADER.replace("( b0,space=1 )", "(b0, space = 1)");
     assert!(folder.text("rs.hlsli").starts_with(&laid_out), "{}", folder.text("rs.hlsli"));
 }
+
+#[test]
+fn a_name_that_the_file_lacks_is_an_error() {
+    let shader = std::fs::read(crate::support::fixture("shaders/pipeline-ps.dxil")).unwrap();
+    let folder = header().with("ps.dxil", shader);
+    folder.rootsig(&["list", "rs.hlsli#C"]).exits(1).says("`C`");
+    folder.rootsig(&["inspect", "ps.dxil#nope"]).exits(1).says("`nope`");
+}
+
+#[test]
+fn dxcs_command_line_takes_a_name_too() {
+    let folder = header();
+    folder
+        .rootsig(&["dxc", "-Trootsig_1_1", "rs.hlsli#B", "-Fo", "b.bin", "-MF", "b.d"])
+        .succeeds();
+    folder.rootsig(&["diff", "b.bin", "rs.hlsli#B"]).succeeds();
+    assert_eq!(folder.text("b.d"), "b.bin: rs.hlsli\n");
+}

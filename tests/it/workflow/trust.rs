@@ -145,3 +145,45 @@ fn a_branch_that_some_shader_takes_is_reported_once_and_as_an_error() {
     folder.write("a.hlsl", "#define CONSOLE\n".to_owned() + &user("rs.hlsli"));
     assert_eq!(findings(&folder, &["."]), ["rs.hlsli:2 error overlap"]);
 }
+
+#[test]
+fn a_missing_header_that_may_hold_the_attribute_warns() {
+    for attribute in ["MESH_SIGNATURE [numthreads(1, 1, 1)]", "SIGNATURE(2)\n"] {
+        let source = format!("#include \"gone.h\"\n{attribute} void main() {{}}");
+        let folder = Folder::new().with("a.hlsl", source).with("b.hlsl", shader("CBV(b0)"));
+        assert_eq!(findings(&folder, &["."]), ["a.hlsl:1 warning missing-include"]);
+    }
+}
+
+#[test]
+fn a_slip_in_the_marks_after_a_keyword_hides_no_signature() {
+    for slip in [
+        r#"[RootSignature"CBV(b0)")] void main() {}"#,
+        r#"[RootSignature = "CBV(b0)"] void main() {}"#,
+        r#"LocalRootSignature own { "CBV(b0)" };"#,
+        r#"GlobalRootSignature = { "CBV(b0)" };"#,
+        r#"GlobalRootSignature all("CBV(b0)");"#,
+        r#"#define RS = "CBV(b0)""#,
+    ] {
+        let folder = Folder::new().with("a.hlsl", slip).with("b.hlsl", shader("CBV(b0)"));
+        let found = findings(&folder, &["."]);
+        assert!(found.len() == 1 && found[0].starts_with("a.hlsl:1"), "{slip}: {found:?}");
+    }
+}
+
+#[test]
+fn a_header_that_was_only_guessed_is_not_fixed() {
+    let header = macro_of("CBV(b0, spcae = 1)");
+    let folder = Folder::new().with("a/a.hlsl", user("rs.h")).with("b/rs.h", &header);
+    folder.rootsig(&["check", ".", "--fix"]).exits(1).says("suggestion");
+    assert_eq!(folder.text("b/rs.h"), header);
+    folder.rootsig(&["check", ".", "--fix", "-Ib"]).succeeds().says("fixed 1");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_link_that_leads_nowhere_is_an_error() {
+    let folder = Folder::new().with("a.hlsl", shader("CBV(b0)"));
+    std::os::unix::fs::symlink("gone.hlsl", folder.path("b.hlsl")).unwrap();
+    assert_eq!(findings(&folder, &["."]), ["b.hlsl:null error io"]);
+}

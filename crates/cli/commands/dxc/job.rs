@@ -50,7 +50,8 @@ impl<'a> Job<'a> {
         if edits.extracts && edits.signature_to_set.is_some() {
             return usage("`-extractrootsignature` and `-setrootsignature` cannot go together");
         }
-        let sources = [input].into_iter().chain(&invocation.response_files).cloned().collect();
+        let sources =
+            [file_of(input)].into_iter().chain(invocation.response_files.clone()).collect();
         Ok(Self { invocation, input, sources, headers: Vec::new() })
     }
 
@@ -75,7 +76,7 @@ impl<'a> Job<'a> {
         let binary = Binary::read_container(console, self.input)?;
         let mut container = binary.parse(console, Container::parse)?;
         let mut fitting = |path: &PathBuf| {
-            self.sources.push(path.clone());
+            self.sources.push(file_of(path));
             let valid = self.signature(console, path)?;
             require_fit(console, &binary, &valid).map(|()| valid.signature.rts0())
         };
@@ -118,12 +119,17 @@ impl<'a> Job<'a> {
             request.entry = Some(self.entry().to_owned());
             request.form = Some(Form::Hlsl);
         }
-        let loaded = Project::new(request).load(&Origin::File(path.to_owned()));
+        let loaded = Project::new(request).load(&Origin::of_path(path));
         let headers = loaded.headers.iter().map(|header| header.path().to_owned());
         self.sources.extend(headers.clone());
         self.headers.extend(headers);
         console.valid(loaded)
     }
+}
+
+/// A path without any `#NAME`.
+fn file_of(path: &Path) -> PathBuf {
+    Origin::of_path(path).path().unwrap_or(path).to_owned()
 }
 
 pub fn nothing_to_extract(shader: &Path, what: &str) -> Report {

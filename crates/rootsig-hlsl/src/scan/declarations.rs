@@ -80,7 +80,8 @@ impl<'a> Reader<'_, 'a> {
         let exact = Kind::declared_by(word.text);
         if position == Position::InBrackets {
             if exact == Some(Kind::Attribute) {
-                return self.attribute(word, position);
+                let attribute = self.attribute(word, position);
+                return attribute.or_else(|| self.mispunctuated(word, Kind::Attribute));
             }
             let word = self.with_second_half(word);
             Kind::suggested_by(word.text)?;
@@ -90,7 +91,9 @@ impl<'a> Reader<'_, 'a> {
             Some(Kind::Attribute) if self.is_next(|next| next.text == "(") => {
                 self.attribute(word, position)
             }
-            Some(kind @ (Kind::Global | Kind::Local)) => self.subobject(word, kind),
+            Some(kind @ (Kind::Global | Kind::Local)) => {
+                self.subobject(word, kind).or_else(|| self.mispunctuated(word, kind))
+            }
             _ => {
                 let is_local = Kind::suggested_by(word.text)? == Kind::Local;
                 self.misspelt_subobject(word, if is_local { Kind::Local } else { Kind::Global })
@@ -188,6 +191,32 @@ impl<'a> Reader<'_, 'a> {
         declaration.standing = Standing::Misspelt;
         declaration.reports.insert(0, self.misspelling(&word, kind));
         Some(declaration)
+    }
+
+    /// A keyword that a signature follows, but not with the marks that it needs.
+    fn mispunctuated(&mut self, keyword: Token<'a>, kind: Kind) -> Option<Declaration> {
+        let is_name =
+            |it: &Token| it.kind == TokenKind::Name && Kind::declared_by(it.text).is_none();
+        let name = self.next_if(is_name).map(|name| name.text.to_owned());
+        while self.next_if(|it| matches!(it.text, "=" | "(" | "{")).is_some() {}
+        let mut gathering = Gathering::begin(self.preprocessor);
+        self.preprocessor.is_strict = false;
+        while let Some(literal) = self.next_if(|it| it.kind == TokenKind::String) {
+            gathering.push(self.preprocessor, &literal);
+        }
+        if rootsig::resembles(gathering.text()) != Resemblance::Signature {
+            return None;
+        }
+        let form = match kind {
+            Kind::Attribute => "[RootSignature(\"…\")]".to_owned(),
+            _ => format!("{} name = {{ \"…\" }};", kind.keyword()),
+        };
+        let message = format!("this declares no root signature; write it as `{form}`");
+        let report = self.preprocessor.report(Code::MisspeltKeyword, keyword.place, None, message);
+        let mut declaration = gathering.end(self.preprocessor, kind, &keyword);
+        declaration.standing = Standing::Misspelt;
+        declaration.reports.insert(0, report);
+        Some(Declaration { name, ..declaration })
     }
 
     fn misspelling(&self, word: &Token, kind: Kind) -> Report {

@@ -37,6 +37,11 @@ pub(super) fn likeness<'a>(
         return preprocessor.isolated(vec![candidate.name_token()], likeness_of_expansion);
     }
     let text = file.slice(first.span.to(candidate.segment.body));
+    // `#define RS = "…"`
+    if word == "=" {
+        let literal = text[1..].trim_start().strip_prefix('"')?;
+        return resembles(literal).then_some(Likeness::Likely);
+    }
     let is_likely = first.kind == TokenKind::Name
         && text.contains('"')
         && if begins_with_keyword(word) {

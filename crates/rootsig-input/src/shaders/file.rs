@@ -53,6 +53,16 @@ impl Project {
     /// The one container in an input: the file itself, or a header's only or chosen array.
     pub fn container(&self, origin: &Origin) -> Result<Input, Vec<Report>> {
         let mut containers = self.containers(origin)?;
+        let is_named = |input: &Input| {
+            let subobjects =
+                Container::parse(&input.bytes).and_then(|it| rootsig_dxil::subobjects(&it));
+            array_name(origin, input) == origin.name()
+                || subobjects.iter().flatten().any(|it| Some(&*it.name) == origin.name())
+        };
+        if origin.name().is_some() && !containers.iter().any(is_named) {
+            // The name must then be a function's.
+            containers = self.shaders_named(origin, None)?.into_iter().map(|it| it.input).collect();
+        }
         if containers.len() == 1 {
             return Ok(containers.remove(0));
         }

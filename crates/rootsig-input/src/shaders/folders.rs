@@ -13,7 +13,8 @@ use crate::project::Project;
 use crate::trees::{Ignored, Member};
 
 /// Files that may have a shader's bytes as an array.
-const C_EXTENSIONS: [&str; 8] = ["h", "hh", "hpp", "hxx", "inc", "inl", "c", "cpp"];
+const C_EXTENSIONS: [&str; 13] =
+    ["h", "hh", "hpp", "hxx", "inc", "inl", "ipp", "c", "cc", "cpp", "cxx", "cppm", "ixx"];
 
 impl Project {
     /// The inputs, with each folder replaced by those of its files that may hold shaders. Git's

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use rootsig::diagnostic::{Report, Span};
 use rootsig_hlsl::Wanted;
 
-use super::members::Member;
+use super::members::{Member, is_header};
 use super::parallel::in_parallel;
 use crate::document::Document;
 use crate::entry::Entry;
@@ -31,8 +31,8 @@ impl Project {
     /// Loads a signature from each input, and has `finish` make of it what is to be kept.
     /// `progress` is told how many files are done, and of how many.
     ///
-    /// In a folder it passes over a file that another includes, and one that has no signature of
-    /// its own, or none of the name that was asked for.
+    /// In a folder it passes over a file that has no signature of its own, or none of the name that
+    /// was asked for; and one that another includes, unless it is a whole shader too.
     pub fn load_all<T: Send>(
         &self,
         origins: &[Origin],
@@ -45,7 +45,7 @@ impl Project {
             let mut job = match self.job(&member.origin) {
                 Ok(job) => job,
                 Err(reports) => {
-                    return (Some(finish(member, Loaded::failure(reports))), Vec::new());
+                    return (Some((finish(member, Loaded::failure(reports)), false)), Vec::new());
                 }
             };
             let document = self.open_once(&mut job);
@@ -53,7 +53,11 @@ impl Project {
             let headers = headers.map(|header| self.finder.identity(header.path())).collect();
             let is_wanted = member.is_named() || is_worth_building(&document, job.name);
             let loaded = is_wanted.then(|| self.loaded(&member.origin, &job, document));
-            (loaded.map(|loaded| finish(member, loaded)), headers)
+            let result = loaded.map(|loaded| {
+                let is_shader = is_whole_shader(member, &loaded);
+                (finish(member, loaded), is_shader)
+            });
+            (result, headers)
         };
         let mut results = Vec::new();
         let mut included: HashSet<PathBuf> = HashSet::new();
@@ -64,7 +68,10 @@ impl Project {
         let is_included = |origin: &Origin| {
             origin.path().is_some_and(|path| included.contains(&self.finder.identity(path)))
         };
-        results.retain(|(member, _)| member.is_named() || !is_included(&member.origin));
+        results.retain(|(member, (_, is_shader))| {
+            member.is_named() || *is_shader || !is_included(&member.origin)
+        });
+        let results: Vec<_> = results.into_iter().map(|(member, (it, _))| (member, it)).collect();
         Batch { skipped: members.len() - results.len(), results, reports }
     }
 
@@ -104,6 +111,14 @@ fn is_worth_building(document: &Document, name: Option<&str>) -> bool {
     };
     let is_chosen = |entry: &Entry| name.map_or_else(|| is_own(entry), |_| entry.name() == name);
     // An error may be what hides its signature.
-    let is_hidden = !document.reports.is_empty() && !document.is_unrelated();
+    let is_hidden = !document.missing_headers.is_empty()
+        || !document.reports.is_empty() && !document.is_unrelated();
     document.entries.iter().any(is_chosen) || is_hidden
+}
+
+/// Whether a file has a valid attribute or subobject, and is no header by its name.
+fn is_whole_shader(member: &Member, loaded: &Loaded) -> bool {
+    !member.origin.path().is_some_and(is_header)
+        && loaded.signature.is_some()
+        && loaded.entry.as_ref().is_some_and(|entry| !entry.is_macro())
 }

@@ -1,5 +1,6 @@
 //! Checks files and folders: every signature, in every variant.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -103,6 +104,7 @@ impl Checker {
         in_parallel(&members, progress, check, |_, checked| survey.add(checked));
 
         let mut verdict = survey.verdict(members.len());
+        self.spare_guessed_headers(&members, &mut verdict.reports);
         if verdict.signatures + verdict.unchecked > 0 {
             // Among files that have signatures, one that has none is nothing to fail for.
             for report in verdict.reports.iter_mut().filter(|it| it.code == Code::NoSignature) {
@@ -116,6 +118,23 @@ impl Checker {
                 .extend(origins.first().and_then(|it| self.nothing_checked(it, &verdict)));
         }
         verdict
+    }
+
+    /// A header that was only guessed may be another project's, so no fix in it is safe.
+    fn spare_guessed_headers(&self, members: &[Member], reports: &mut [Report]) {
+        let identity = |path: &Path| self.project.finder.identity(path);
+        let mut guessed: HashSet<PathBuf> =
+            self.tree.offered().iter().map(|it| identity(it)).collect();
+        if guessed.is_empty() {
+            return;
+        }
+        for path in members.iter().filter_map(|member| member.origin.path()) {
+            guessed.remove(&identity(path));
+        }
+        for fix in reports.iter_mut().flat_map(|report| &mut report.fixes) {
+            let mut files = fix.edits.iter().map(|edit| identity(edit.place.source().path()));
+            fix.is_safe &= !files.any(|file| guessed.contains(&file));
+        }
     }
 
     /// Checks one input that is being edited. Broken settings are reported, and then done without.
@@ -202,7 +221,10 @@ impl Checker {
 fn narrow(document: &mut Document, name: Option<&str>, interest: Interest, settings: &Settings) {
     let is_chosen = |entry: &Entry| name.is_none() || entry.name() == name;
     match interest {
-        Interest::Found if document.is_unrelated() => document.reports.clear(),
+        Interest::Found if document.is_unrelated() => {
+            let is_suspect = document.may_hide_an_attribute();
+            document.reports.retain(|report| is_suspect && report.code == Code::MissingInclude);
+        }
         Interest::Named
             if document.reports.is_empty() && !document.entries.iter().any(is_chosen) =>
         {

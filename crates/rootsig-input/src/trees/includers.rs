@@ -8,6 +8,7 @@ use rootsig::diagnostic::{Code, Setting};
 use rootsig_hlsl::Wanted;
 
 use super::checker::Checker;
+use super::members::is_header;
 use super::tree::Includers;
 use crate::checked::{Checked, Finding, Judged, Mistake, Place, Standing, place};
 use crate::entry::Entry;
@@ -117,10 +118,4 @@ fn is_missing_include(finding: &Finding) -> bool {
 
 fn is_misfit(finding: &Finding) -> bool {
     matches!(finding.mistake, Mistake::Misfit(..))
-}
-
-/// Whether a file's extension says that it is included rather than compiled.
-fn is_header(path: &Path) -> bool {
-    let extension = path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
-    extension.ends_with(['h', 'i']) || matches!(&*extension, "inc" | "inl" | "hpp")
 }

@@ -15,6 +15,7 @@ use super::checker::Checker;
 use super::members::Member;
 use super::parallel::in_parallel;
 use crate::checked::{Checked, place};
+use crate::entry::Entry;
 use crate::origin::Origin;
 use crate::survey::Survey;
 
@@ -106,14 +107,15 @@ impl Checker {
             if !member.is_named() && document.is_unrelated() {
                 continue;
             }
-            let is_empty = document.entries.is_empty() && document.macro_names.is_empty();
+            let is_chosen = |entry: &&Entry| job.name.is_none() || entry.name() == job.name;
+            let is_empty = !document.entries.iter().any(|it| is_chosen(&it))
+                && document.macro_names.is_empty();
             if member.is_named() && is_empty && document.reports.is_empty() {
-                contents.complaint = Some(document.no_signature());
+                contents.complaint = document.choose(job.name).err().map(|report| *report);
             }
             document.tolerate_missing_includes(&settings.options);
             contents.checked.merge(document.check_reports(finder), variant.as_ref());
-            let chosen =
-                document.entries.iter().filter(|it| job.name.is_none() || it.name() == job.name);
+            let chosen = document.entries.iter().filter(is_chosen);
             let declared: Vec<Listed> = chosen
                 .map(|entry| Listed {
                     name: entry.name().map(str::to_owned),

@@ -130,7 +130,9 @@ pub(super) fn files_under(
         if entry.file_type().is_some_and(|it| it.is_dir()) {
             note_ignore_files(entry.path());
         }
-        let is_file = entry.file_type().is_some_and(|it| it.is_file()) || entry.path().is_file();
+        // A link that leads nowhere is kept, so that reading it says so.
+        let is_file = entry.file_type().is_some_and(|it| it.is_file())
+            || entry.path().metadata().map_or(true, |target| target.is_file());
         is_file.then(|| plain(entry.path()).to_owned())
     };
     walk.build().filter_map(move |entry| entry.map(file).transpose())
@@ -145,4 +147,10 @@ fn note_ignore_files(folder: &Path) {
 /// Headers are named without `./`, so their includers are too.
 fn plain(path: &Path) -> &Path {
     path.strip_prefix(".").unwrap_or(path)
+}
+
+/// Whether a file's extension says that it is included rather than compiled.
+pub(super) fn is_header(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    extension.ends_with(['h', 'i']) || matches!(&*extension, "inc" | "inl" | "hpp")
 }

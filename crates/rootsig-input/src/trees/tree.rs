@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rootsig::limits::MAX_TREE_FILES;
 use rootsig_hlsl::HeaderCache;
@@ -26,6 +26,8 @@ struct Index {
     /// By name, in lower case.
     files: OnceLock<HashMap<String, Vec<PathBuf>>>,
     includers: OnceLock<Includers>,
+    /// The files that have been offered for a missing header.
+    offered: Mutex<BTreeSet<PathBuf>>,
     headers: HeaderCache,
 }
 
@@ -53,7 +55,14 @@ impl Tree {
 
     /// The files that have the name that `path` ends in, in any case.
     pub(super) fn namesakes(&self, path: &Path) -> Vec<PathBuf> {
-        self.files().get(&key(path)).cloned().unwrap_or_default()
+        let namesakes = self.files().get(&key(path)).cloned().unwrap_or_default();
+        self.0.offered.lock().unwrap_or_else(PoisonError::into_inner).extend(namesakes.clone());
+        namesakes
+    }
+
+    /// All that [`Self::namesakes`] has given.
+    pub(super) fn offered(&self) -> BTreeSet<PathBuf> {
+        self.0.offered.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
     /// The files that include a header. `find` is given all files, the first time.

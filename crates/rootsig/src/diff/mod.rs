@@ -9,8 +9,8 @@
 //!     "parameter 0 (now 1), `CBV(b0)`: `space` changed from 0 to 1",
 //!     "parameter 1, `SRV(t0)`: moved to index 0",
 //! ]);
-//! assert_eq!(diff.details[1].subject, Subject::Parameter(1));
-//! assert_eq!(diff.details[1].effect, Effect::Moved { index: 0 });
+//! assert_eq!(diff.details[2].subject, Subject::Parameter(1));
+//! assert_eq!(diff.details[2].effect, Effect::Moved { index: 0 });
 //! # Ok::<(), rootsig::Error>(())
 //! ```
 
@@ -32,7 +32,7 @@ pub struct Diff {
     /// Differences in meaning, in sentences for people. If there are none, the signatures bind the
     /// same registers to the same arguments.
     pub changes: Vec<String>,
-    /// The same differences, for programs.
+    /// The same differences, for programs. Here a move is always a change of its own.
     pub details: Vec<Change>,
     /// Why the bytes differ, where the meaning does not.
     pub encodings: Vec<String>,

@@ -124,7 +124,8 @@ impl<'t> Lowering<'t, '_> {
             TokenKind::Register => Field::Register,
             TokenKind::Number if name.contains("space") => Field::Space,
             TokenKind::Number
-                if ["register", "slot", "binding"].iter().any(|it| name.contains(it)) =>
+                if ["register", "slot", "binding"].iter().any(|it| name.contains(it))
+                    || matches!(&*name, "b" | "t" | "u" | "s") =>
             {
                 Field::Register
             }

@@ -133,8 +133,15 @@ impl<'t> Lowering<'t, '_> {
 
     /// What a call is, unless that is an uncertain guess.
     pub fn sure_shape(&self, call: &Call) -> Option<Shape> {
-        let word = call.keyword().text(self.text);
-        call.shape.filter(|&shape| call.is_spelt_right() || meant_keyword(word, shape).is_certain)
+        call.shape.filter(|&shape| call.is_spelt_right() || self.meant_by(call, shape).is_certain)
+    }
+
+    /// The keyword for a call that the tree takes as `shape`. Its register may speak against that.
+    fn meant_by(&self, call: &Call, shape: Shape) -> Guess<&'static str> {
+        let register = call.tokens.get(2).filter(|token| token.kind == TokenKind::Register);
+        let kind = register.and_then(|token| ResourceKind::of_register(token.text(self.text)));
+        let agrees = kind.is_none() || kind == shape.kind();
+        meant_keyword(call.keyword().text(self.text), shape).certain_if(agrees)
     }
 
     /// Reports a word that is no keyword.
@@ -142,7 +149,7 @@ impl<'t> Lowering<'t, '_> {
     fn unknown_keyword(&mut self, call: &Call) -> Unknown {
         let span = call.keyword().span();
         let word = self.slice(span);
-        let guess = call.shape.map(|shape| meant_keyword(word, shape));
+        let guess = call.shape.map(|shape| self.meant_by(call, shape));
         let problem = match word {
             "" => "this `(` has no keyword before it".to_owned(),
             _ => format!("unknown element {}", quote(word)),

@@ -201,7 +201,9 @@ impl Repairer<'_> {
         let is_in_value = self.previous() == Equals
             || self.is_among_values && by_name.is_none()
             || word.eq_ignore_ascii_case(Field::Register.name())
-            || Field::is_name(word) && by_content != Some(Shape::Flags);
+            || Field::is_name(word)
+                && by_content != Some(Shape::Flags)
+                && !self.repaired.is_empty();
         if is_in_value && let Some(expression) = self.expression() {
             return expression;
         }

@@ -23,8 +23,8 @@ pub enum Resemblance {
 
 /// Whether a text of unknown purpose, such as a macro's, is meant as a signature.
 ///
-/// It is if it begins with a keyword and `(`. If its first keyword has a mistake, what that holds
-/// or the element after it must bear the guess out.
+/// It is if it begins with a keyword and `(`, and does not go on as a sentence. If its first keyword
+/// has a mistake, what that holds or the element after it must bear the guess out.
 ///
 /// ```
 /// use rootsig::{Resemblance, resembles};
@@ -40,7 +40,7 @@ pub fn resembles(text: &str) -> Resemblance {
     let word = &text[..text.len() - rest.len()];
     let rest = rest.trim_ascii_start();
     if Shape::by_keyword(word).is_some() && rest.starts_with('(') {
-        return Resemblance::Signature;
+        return if is_sentence(&rest[1..]) { Resemblance::Other } else { Resemblance::Signature };
     }
     if word.is_empty() && !rest.is_empty() {
         return Resemblance::Other;
@@ -54,6 +54,22 @@ pub fn resembles(text: &str) -> Resemblance {
         (TreeNode::Argument(_), None) if may_become_keyword(tree.text) => Resemblance::TooShort,
         _ => Resemblance::Other,
     }
+}
+
+/// Whether what follows a keyword's `(` is prose, as in `UAV(s) not supported`: it has no register,
+/// argument, comment or other call, and plain words come in a row.
+fn is_sentence(text: &str) -> bool {
+    let is_plain = |word: &&str| {
+        let letters = word.trim_end_matches([',', '.', '!']);
+        !letters.is_empty() && letters.chars().all(|c| c.is_ascii_lowercase())
+    };
+    let has_phrase = |part: &str| {
+        let words: Vec<&str> = part.split_ascii_whitespace().collect();
+        words.windows(2).any(|pair| pair.iter().all(is_plain))
+    };
+    let opening = &text[..text.floor_char_boundary(OPENING_BYTES)];
+    let is_code = |c: char| matches!(c, '(' | '=' | '/' | '0'..='9');
+    !opening.contains(is_code) && opening.split(')').any(has_phrase)
 }
 
 /// Judges a text whose first call has an unknown keyword, or no `(`.

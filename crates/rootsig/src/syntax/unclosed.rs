@@ -34,6 +34,7 @@ impl<'t> Lowering<'t, '_> {
     fn is_explained(&self, call: &Call) -> bool {
         let is_odd = |token: &Token| matches!(token.kind, TokenKind::Expression | TokenKind::Junk);
         let has_oddity = call.open().is_none()
+            || call.calls().any(|range| range.open().is_none())
             || self.sure_shape(call).is_none()
             || call.tokens.iter().any(is_odd);
         // An oddity in an argument that was passed over has not been reported.
