@@ -1,11 +1,12 @@
 //! Finding and reading included files, each once.
 
+use std::borrow::Borrow;
 use std::ffi::OsString;
 use std::fs;
 use std::hash::Hash;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
 use rootsig::diagnostic::Source;
 use rootsig::limits::MAX_FILE_BYTES;
@@ -71,8 +72,8 @@ pub struct Finder {
     tree: Option<Box<TreeSearch>>,
     /// The files of the tree, by how their paths end.
     candidates: Memo<PathBuf, Arc<[PathBuf]>>,
-    /// The macros that every shader starts with.
-    pub(crate) predefined: OnceLock<Arc<File>>,
+    /// The macros that shaders start with, by their text.
+    predefined: Memo<String, Arc<File>>,
 }
 
 type TreeSearch = dyn Fn(&Path) -> Vec<PathBuf> + Send + Sync;
@@ -91,7 +92,7 @@ impl Finder {
             identities: Memo::default(),
             tree: None,
             candidates: Memo::default(),
-            predefined: OnceLock::new(),
+            predefined: Memo::default(),
         }
     }
 
@@ -118,7 +119,7 @@ impl Finder {
         if tail.as_os_str().is_empty() {
             return Arc::default();
         }
-        self.candidates.get(tail.clone(), || {
+        self.candidates.get(&tail, || {
             let mut paths: Vec<PathBuf> =
                 search(&tail).iter().map(|path| self.shorten(path)).collect();
             paths.sort();
@@ -134,14 +135,15 @@ impl Finder {
     }
 
     fn known_identity(&self, path: &Path) -> Option<PathBuf> {
-        self.identities.get(path.to_owned(), || self.file_system.identity(path))
+        self.identities.get(path, || self.file_system.identity(path))
     }
 
     /// The header `name` in `folder`, found as Windows would find it.
     pub(crate) fn header(&self, folder: &Path, name: &str) -> Lookup {
-        let name = PathBuf::from(name.replace('\\', "/"));
-        let path = folder.join(&name);
-        self.headers.get(path.as_os_str().to_owned(), || {
+        let mut path = PathBuf::with_capacity(folder.as_os_str().len() + 1 + name.len());
+        path.push(folder);
+        path.push(name.replace('\\', "/"));
+        self.headers.get(path.as_os_str(), || {
             let shortest = self.shorten(&path);
             if shortest.as_os_str() != path.as_os_str() {
                 return self.load_once(&shortest);
@@ -150,8 +152,13 @@ impl Finder {
         })
     }
 
+    /// A file of macros that come from the settings, and so are the same for many shaders.
+    pub(crate) fn made_up(&self, path: &str, text: &str) -> Arc<File> {
+        self.predefined.get(text, || Arc::new(File::new(Source::new(path, text))))
+    }
+
     pub(crate) fn load_once(&self, path: &Path) -> Lookup {
-        self.headers.get(path.as_os_str().to_owned(), || self.load(path))
+        self.headers.get(path.as_os_str(), || self.load(path))
     }
 
     fn load(&self, path: &Path) -> Lookup {
@@ -189,7 +196,7 @@ impl Finder {
                 continue;
             }
             let lower_case = |name: &std::ffi::OsStr| name.to_string_lossy().to_lowercase();
-            let names = self.folders.get(corrected.clone(), || {
+            let names = self.folders.get(&corrected, || {
                 let mut names = self.file_system.names_in(&corrected);
                 names.sort();
                 Arc::new(names.into_iter().map(|name| (lower_case(&name), name)).collect())
@@ -219,19 +226,28 @@ impl Finder {
 }
 
 /// Results by key, each computed once even when threads ask together.
-struct Memo<K, V>(Mutex<FxHashMap<K, Arc<OnceLock<V>>>>);
+struct Memo<K, V>(RwLock<FxHashMap<K, Arc<OnceLock<V>>>>);
 
 impl<K, V> Default for Memo<K, V> {
     fn default() -> Self {
-        Self(Mutex::default())
+        Self(RwLock::default())
     }
 }
 
 impl<K: Hash + Eq, V: Clone> Memo<K, V> {
-    fn get(&self, key: K, compute: impl FnOnce() -> V) -> V {
-        let cell = Arc::clone(
-            self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default(),
-        );
+    fn get<Q>(&self, key: &Q, compute: impl FnOnce() -> V) -> V
+    where
+        Q: Hash + Eq + ToOwned<Owned = K> + ?Sized,
+        K: Borrow<Q>,
+    {
+        let cells = self.0.read().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = cells.get(key).and_then(|cell| cell.get()) {
+            return known.clone();
+        }
+        drop(cells);
+        let mut cells = self.0.write().unwrap_or_else(PoisonError::into_inner);
+        let cell = Arc::clone(cells.entry(key.to_owned()).or_default());
+        drop(cells);
         cell.get_or_init(compute).clone()
     }
 }

@@ -184,18 +184,15 @@ impl<'a> Preprocessor<'a> {
     ) -> Self {
         let mut this = Self::blank(finder, options, storage);
         let main = this.open(Arc::new(File::new(Arc::clone(main))));
-        let made_up = |path: &str, text: String| Arc::new(File::new(Source::new(path, text)));
         if options.compiler == Compiler::Dxc {
-            let fixed =
-                finder.predefined.get_or_init(|| made_up("<built-in>", PREDEFINED.to_owned()));
-            this.predefine(Arc::clone(fixed), false);
+            this.predefine(finder.made_up("<built-in>", PREDEFINED), false);
             let profile = options.profile.unwrap_or(Profile::NONE).definitions();
-            this.predefine(made_up("<built-in>", profile), options.profile.is_none());
+            this.predefine(finder.made_up("<built-in>", &profile), options.profile.is_none());
         }
         for define in &options.defines {
             let (name, value) = define.split_once('=').unwrap_or((define, "1"));
             let line = format!("#define {name} {value}").replace(['\r', '\n'], " ");
-            this.predefine(made_up("<command line>", line), false);
+            this.predefine(finder.made_up("<command line>", &line), false);
         }
         this.enter(main);
         this
