@@ -1,4 +1,4 @@
--- Mends `CBV(t0), CBV()` as a user would. Arguments: the folder that has rootsig, and the file.
+-- Mends `CBV(B0), CBV()` as a user would. Arguments: the folder that has rootsig, and the file.
 local programs, file = arg[1], arg[2]
 vim.env.PATH = programs .. (vim.fn.has("win32") == 1 and ";" or ":") .. vim.env.PATH
 

@@ -24,9 +24,9 @@ fn neovim_shows_a_diagnostic_applies_a_fix_and_completes() {
     for (name, line) in [("my shaders/a.hlsli", shader("TEXT")), ("a.rootsig", "TEXT\n".to_owned())]
     {
         let file = |signature| format!("/*é😀*/{}", line.replace("TEXT", signature));
-        let wrong = file("CBV(t0), CBV()");
+        let wrong = file("CBV(B0), CBV()");
         let (printed, saved) = edit(name, &wrong);
-        assert_eq!(printed.trim_end(), format!("wrong-register at {}", wrong.find("t0").unwrap()));
+        assert_eq!(printed.trim_end(), format!("wrong-register at {}", wrong.find("B0").unwrap()));
         assert_eq!(saved, file("CBV(b0), CBV(b1)"));
     }
 }
