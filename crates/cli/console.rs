@@ -135,7 +135,7 @@ impl Console {
     /// Says something to a person, unless standard error is being read by a program.
     pub fn remark(&self, text: &str) {
         if self.reports_are_results || !self.is_for_programs() {
-            say(&rootsig_text::printable(text));
+            say(&rootsig::text::printable(text));
         }
     }
 

@@ -33,7 +33,7 @@ fn line(console: &mut Console, path: &Path) -> Outcome<String> {
     if path.to_str().is_none_or(|text| text.contains(['\n', '\r'])) {
         return Err(refuse(console, path, "is not UTF-8, or has a line end"));
     }
-    Ok(rootsig_fs::portable(path) + "\n")
+    Ok(rootsig::text::uri::portable(path) + "\n")
 }
 
 fn refuse(console: &mut Console, path: &Path, reason: &str) -> Failure {
@@ -52,7 +52,7 @@ pub fn rule(console: &mut Console, targets: &[&Path], prerequisites: &[&Path]) -
 }
 
 fn escape(path: &Path) -> Option<String> {
-    let path = path.to_str().map(|_| rootsig_fs::portable(path))?;
+    let path = path.to_str().map(|_| rootsig::text::uri::portable(path))?;
     if path.contains(UNWRITABLE) || path.ends_with('\\') {
         return None;
     }

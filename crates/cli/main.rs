@@ -51,7 +51,7 @@ fn main() -> ExitCode {
         Err(Failure::Usage(message)) => {
             console::say(&format!(
                 "error: {}\n\nFor more information, try '--help'.",
-                rootsig_text::printable(&message)
+                rootsig::text::printable(&message)
             ));
             ExitCode::from(2)
         }

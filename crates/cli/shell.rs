@@ -33,7 +33,7 @@ pub fn expand_wildcards(command_line: &Command, arguments: Vec<OsString>) -> Vec
 
 fn has_wildcard(argument: &OsString) -> bool {
     // The `?` of `\\?\` is none.
-    rootsig_fs::portable(Path::new(argument)).contains(['*', '?'])
+    rootsig::text::uri::portable(Path::new(argument)).contains(['*', '?'])
 }
 
 /// The arguments that are paths, and belong to no option.
@@ -50,7 +50,7 @@ fn inputs_among(command_line: &Command, arguments: &[OsString]) -> Vec<OsString>
 
 fn matches_of(pattern: &OsString) -> Option<Vec<OsString>> {
     // On Windows, brackets are just letters of a name.
-    let pattern = rootsig_fs::portable(Path::new(pattern)).replace('[', "[[]");
+    let pattern = rootsig::text::uri::portable(Path::new(pattern)).replace('[', "[[]");
     let options = MatchOptions {
         case_sensitive: false,
         require_literal_separator: true,

@@ -31,13 +31,13 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let before = blobs(&source);
     // `apply` works on decoded text, which no longer shows that the file had legacy bytes.
     if source.has_legacy_bytes() {
-        return drop(rootsig_hlsl::format(&source));
+        return drop(rootsig_hlsl::format(&source, Default::default()));
     }
 
-    let edits = rootsig_hlsl::format(&source);
+    let edits = rootsig_hlsl::format(&source, Default::default());
     if !edits.is_empty() {
         let formatted = Source::new("input.hlsl", apply(source.text(), &edits));
-        assert_eq!(apply(formatted.text(), &rootsig_hlsl::format(&formatted)), formatted.text());
+        assert_eq!(apply(formatted.text(), &rootsig_hlsl::format(&formatted, Default::default())), formatted.text());
         assert_eq!(blobs(&formatted), before, "{}", formatted.text());
     }
 });

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use rootsig::diagnostic::{Code, Diagnostic, Report, Source};
+use rootsig::text::count;
 use rootsig_input::{Generation, Input, Language, Loaded, Member, Origin, Project, Valid};
 use rootsig_shader::code::Prefixes;
-use rootsig_text::count;
 
 use super::Run;
 use crate::arguments::{ManyInputs, Reading, identifier};
@@ -335,7 +335,7 @@ impl Compile {
         let mut files = Vec::new();
         let mut rules = String::new();
         for Product { path, bytes, sources, converts } in products {
-            let mut file = Output::new(path, bytes).made_from(sources);
+            let mut file = Output::new(path, bytes);
             if let Some(input) = converts {
                 file = file.may_convert(input);
             }
@@ -346,8 +346,7 @@ impl Compile {
             }
         }
         if let Some(path) = &self.depfile {
-            let sources = products.first().map_or(&[][..], |it| &it.sources);
-            files.push(Output::new(path, rules.as_bytes()).made_from(sources));
+            files.push(Output::new(path, rules.as_bytes()));
         }
         let folders = products.iter().filter_map(|it| it.path.parent());
         for folder in folders.filter(|_| self.out_dir.is_some()) {

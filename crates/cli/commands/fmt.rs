@@ -2,8 +2,8 @@
 
 use clap::Args;
 use rootsig::format::Indent;
+use rootsig::text::count;
 use rootsig_input::{Form, Formatted, Origin, Project, Request};
-use rootsig_text::count;
 
 use super::Run;
 use crate::arguments::ManyInputs;

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use rootsig::text::count;
 use rootsig_input::{LocalSignature, Origin, Valid, Verification};
-use rootsig_text::count;
 
 use super::Run;
 use crate::Outcome;

@@ -5,15 +5,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use rootsig::container::{Container, Part};
-use rootsig::diagnostic::{Code, Diagnostic, Source};
 use rootsig_input::{Form, Input};
 
 use super::target::{FileId, OldFile, Target};
 use super::{Output, Replaceable};
-use crate::console::Console;
 use crate::{Failure, Outcome};
 
-pub fn check(console: &mut Console, outputs: &[Output], targets: &[Target]) -> Outcome {
+pub fn check(outputs: &[Output], targets: &[Target]) -> Outcome {
     // Most runs make one new file, and need look at no other.
     let mut inputs = None;
     for (output, target) in outputs.iter().zip(targets) {
@@ -22,7 +20,7 @@ pub fn check(console: &mut Console, outputs: &[Output], targets: &[Target]) -> O
             continue;
         }
         if let Some(input) = inputs.get_or_insert_with(files_read).get(&old.id) {
-            return Err(refuse_input(console, output, input, old.id));
+            return Err(refuse_input(output, input));
         }
     }
     if outputs.len() > 1 { refuse_repeats(outputs, targets) } else { Ok(()) }
@@ -59,17 +57,13 @@ fn files_read() -> HashMap<FileId, PathBuf> {
     paths.filter_map(|path| Some((FileId::of_input(&path)?, path))).collect()
 }
 
-fn refuse_input(console: &mut Console, output: &Output, input: &Path, id: FileId) -> Failure {
+fn refuse_input(output: &Output, input: &Path) -> Failure {
     let what = match input {
         _ if input == output.path => "an input".to_owned(),
         _ if input == Path::new("-") => "an input (standard input)".to_owned(),
         _ => format!("an input (`{}`)", input.display()),
     };
-    let message = format!("`{}` is {what}, so it cannot be an output too", output.path.display());
-    if output.sources.iter().any(|source| FileId::of_input(source) == Some(id)) {
-        return Failure::Usage(message);
-    }
-    console.fail(&Diagnostic::new(Code::Io, Source::opaque(output.path).whole(), message))
+    Failure::Usage(format!("`{}` is {what}, so it cannot be an output too", output.path.display()))
 }
 
 /// What tells one output's file from another's.

@@ -9,7 +9,7 @@ mod target;
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use rootsig::diagnostic::{Code, Diagnostic, Source};
 
@@ -24,7 +24,6 @@ pub struct Output<'a> {
     path: &'a Path,
     bytes: &'a [u8],
     replaceable: Replaceable<'a>,
-    sources: &'a [PathBuf],
 }
 
 /// Which of the files that were read an output may replace.
@@ -39,7 +38,7 @@ enum Replaceable<'a> {
 impl<'a> Output<'a> {
     /// A result for a file, or for standard output if the path is `-`.
     pub fn new(path: &'a Path, bytes: &'a [u8]) -> Self {
-        Self { path, bytes, replaceable: Replaceable::Nothing, sources: &[] }
+        Self { path, bytes, replaceable: Replaceable::Nothing }
     }
 
     /// New contents for a file that was read.
@@ -56,11 +55,6 @@ impl<'a> Output<'a> {
     /// Lets it replace its input if that is a signature alone, which loses nothing by it.
     pub fn may_convert(self, original: &'a Path) -> Self {
         Self { replaceable: Replaceable::Blob(original), ..self }
-    }
-
-    /// Makes it wrong usage, and not only a failure, to send it to one of these files.
-    pub fn made_from(self, sources: &'a [PathBuf]) -> Self {
-        Self { sources, ..self }
     }
 }
 
@@ -86,7 +80,7 @@ pub fn write_all(console: &mut Console, outputs: &[Output]) -> Outcome {
         }
         targets.push(target);
     }
-    guard::check(console, outputs, &targets)?;
+    guard::check(outputs, &targets)?;
 
     let mut staged = Vec::with_capacity(outputs.len());
     for (output, target) in outputs.iter().zip(&targets) {

@@ -3,8 +3,8 @@
 use std::ptr;
 
 use rootsig::diagnostic::Report;
+use rootsig::text::count;
 use rootsig_input::{Explained, Verification};
-use rootsig_text::count;
 
 use crate::call::call;
 use crate::input::{self, RootsigInput, RootsigLocal};

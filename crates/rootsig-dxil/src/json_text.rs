@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 /// Parses a document, with an error at its place.
 pub(crate) fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Error> {
     serde_json::from_str(text).map_err(|error| {
-        let (offset, message) = rootsig_text::json::problem(text, &error);
+        let (offset, message) = rootsig::text::json::problem(text, &error);
         Diagnostic::new(Code::Malformed, Span::at(offset), message).into()
     })
 }

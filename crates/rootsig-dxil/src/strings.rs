@@ -4,7 +4,7 @@ use rootsig::Error;
 use rootsig::container::Reader;
 use rootsig::diagnostic::Code;
 use rootsig::limits::MAX_NAME_BYTES;
-use rootsig_text::quote;
+use rootsig::text::quote;
 
 use crate::error::error;
 

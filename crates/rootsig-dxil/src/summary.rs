@@ -4,10 +4,11 @@ use std::fmt;
 
 use rootsig::container::{Container, Digest, Part};
 use rootsig::diagnostic::{Code, Diagnostic};
+use rootsig::row;
+use rootsig::text::printable;
+use rootsig::text::table::align;
 use rootsig::{Description, Error, Options};
 use rootsig_shader::Shader;
-use rootsig_text::table::align;
-use rootsig_text::{printable, row};
 
 use crate::bindings::Bindings;
 use crate::codes::MinPrecision;

@@ -96,39 +96,9 @@ pub fn windows_device(path: &Path) -> Option<String> {
     Some(name.to_str()?.to_ascii_uppercase()).filter(|name| !name.ends_with(':'))
 }
 
-/// A path as other programs take it: with `/`, and on Windows without `\\?\`. What is not Unicode
-/// becomes U+FFFD.
-pub fn portable(path: &Path) -> String {
-    let text = path.to_string_lossy();
-    if !cfg!(windows) {
-        return text.into_owned();
-    }
-    let slashed = text.replace('\\', "/");
-    match path.components().next() {
-        Some(Component::Prefix(prefix)) => match prefix.kind() {
-            Prefix::VerbatimDisk(_) => slashed["//?/".len()..].to_owned(),
-            Prefix::VerbatimUNC(..) => format!("/{}", &slashed["//?/UNC".len()..]),
-            _ => slashed,
-        },
-        _ => slashed,
-    }
-}
-
 #[cfg(all(test, windows))]
 mod tests {
     use super::*;
-
-    #[test]
-    fn verbatim_paths_become_plain() {
-        for (path, plain) in [
-            (r"\\?\C:\game\a.hlsl", "C:/game/a.hlsl"),
-            (r"\\?\UNC\build\shaders\a.hlsl", "//build/shaders/a.hlsl"),
-            (r"\\build\shaders\a.hlsl", "//build/shaders/a.hlsl"),
-            (r"sub\a.hlsl", "sub/a.hlsl"),
-        ] {
-            assert_eq!(portable(Path::new(path)), plain);
-        }
-    }
 
     #[test]
     fn a_drive_is_no_device() {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rootsig::Resemblance;
 use rootsig::diagnostic::{Edit, Source, Span};
 use rootsig::format::Indent;
-use rootsig_text::newline_of;
+use rootsig::text::newline_of;
 
 use crate::file::File;
 use crate::keyword::Kind;
@@ -24,15 +24,10 @@ const WIDTH: usize = 100;
 ///
 /// ```
 /// let source = rootsig::diagnostic::Source::new("a.hlsl", "#define RS \"CBV( b0 ),SRV(t0)\"\n");
-/// let formatted = rootsig::format::apply(source.text(), &rootsig_hlsl::format(&source));
+/// let formatted = rootsig::format::apply(source.text(), &rootsig_hlsl::format(&source, Default::default()));
 /// assert_eq!(formatted, "#define RS \\\n    \"CBV(b0), \" \\\n    \"SRV(t0)\"\n");
 /// ```
-pub fn format(source: &Arc<Source>) -> Vec<Edit> {
-    format_with(source, Indent::default())
-}
-
-/// The same as [`format()`], with an editor's own indentation.
-pub fn format_with(source: &Arc<Source>, indent: Indent) -> Vec<Edit> {
+pub fn format(source: &Arc<Source>, indent: Indent) -> Vec<Edit> {
     let file = File::new(Arc::clone(source));
     let formatter = Formatter { file: &file, newline: newline_of(source.text()), indent };
     let mut edits = Vec::new();
@@ -70,7 +65,7 @@ impl Formatter<'_> {
             return None;
         }
         let lines =
-            rootsig::format::literals_with(&text, self.indent).filter(|lines| !lines.is_empty())?;
+            rootsig::format::literals(&text, self.indent).filter(|lines| !lines.is_empty())?;
 
         let source = &self.file.source;
         let start = self.file.saved_span(before.span).end();

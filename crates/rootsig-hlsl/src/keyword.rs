@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use rootsig_text::nearest;
+use rootsig::text::nearest;
 
 const KEYWORDS: [(&str, Kind); 3] = [
     ("RootSignature", Kind::Attribute),

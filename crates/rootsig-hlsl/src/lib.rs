@@ -73,7 +73,7 @@ pub use blocks::{Block, BlockKind, blocks};
 pub use file::MacroNames;
 pub use file_system::{Disk, FileSystem};
 pub use finder::Finder;
-pub use format::{format, format_with};
+pub use format::format;
 pub use header_cache::HeaderCache;
 pub use keyword::Kind;
 pub use options::{Compiler, Options, Profile};

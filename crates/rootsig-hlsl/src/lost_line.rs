@@ -1,7 +1,7 @@
 //! A line of literals that was meant to continue a macro, and does not.
 
 use rootsig::diagnostic::{Code, Diagnostic, Edit, Location, Report, Span};
-use rootsig_text::quote;
+use rootsig::text::quote;
 
 use crate::file::File;
 use crate::lexer::{TokenKind, lex};

@@ -1,7 +1,7 @@
 //! Names the usual mistakes in writing a signature as literals and macros.
 
 use rootsig::diagnostic::{Code, Report, Setting};
-use rootsig_text::quote;
+use rootsig::text::quote;
 
 use crate::elements::begins_with_keyword;
 use crate::lexer::TokenKind;

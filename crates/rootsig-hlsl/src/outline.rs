@@ -242,7 +242,7 @@ impl Outliner<'_> {
         if self.problems.len() <= MAX_DIAGNOSTICS {
             self.problems.push(Problem::new(
                 head,
-                format!("{} {problem}", rootsig_text::quote(&self.text[head.range()])),
+                format!("{} {problem}", rootsig::text::quote(&self.text[head.range()])),
             ));
         }
     }

@@ -132,7 +132,7 @@ impl SourceMap {
         for id in shown {
             let Expansion { definition, site, .. } = *self.expansion(id);
             if Some(id) > around_all || self.is_function_like(definition) {
-                let name = rootsig_text::quote(self.slice(definition));
+                let name = rootsig::text::quote(self.slice(definition));
                 report =
                     report.with_label(self.locate(site), format!("through this use of {name}"));
             }

@@ -9,8 +9,8 @@ use std::ops::Range;
 use logos::{Lexer, Logos};
 use rootsig::container::Container;
 use rootsig::diagnostic::{Code, Diagnostic, Span};
+use rootsig::text::quote;
 use rootsig::{Error, Resemblance};
-use rootsig_text::quote;
 
 /// The bytes that tell what an array holds.
 const TELLING_BYTES: usize = 12;

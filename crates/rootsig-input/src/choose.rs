@@ -1,7 +1,7 @@
 //! Chooses the one signature that a command works on.
 
 use rootsig::diagnostic::{Code, Diagnostic, Report, Setting};
-use rootsig_text::{listed, nearest, quote};
+use rootsig::text::{listed, nearest, quote};
 
 use crate::document::Document;
 use crate::entry::Entry;

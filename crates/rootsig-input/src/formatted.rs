@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rootsig::diagnostic::{Code, Diagnostic, Edit, Report, Source, Span};
 use rootsig::format::Indent;
-use rootsig_text::printable;
+use rootsig::text::printable;
 
 use crate::form::Form;
 use crate::input::Input;
@@ -33,9 +33,10 @@ impl Input {
     ) -> Result<Formatted, Vec<Report>> {
         let (form, source) = self.decode().map_err(|report| vec![*report])?;
         let mut edits = match form {
-            Form::Hlsl => rootsig_hlsl::format_with(&source, indent),
-            Form::Text => rootsig::format::edits_with(source.text(), indent)
-                .map_err(|it| it.locate(&source))?,
+            Form::Hlsl => rootsig_hlsl::format(&source, indent),
+            Form::Text => {
+                rootsig::format::edits(source.text(), indent).map_err(|it| it.locate(&source))?
+            }
             _ => {
                 let message = format!(
                     "only signature text and HLSL can be laid out, and this is {}; \

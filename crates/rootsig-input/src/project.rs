@@ -6,9 +6,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rootsig::diagnostic::{Code, Diagnostic, Report, Source};
 use rootsig::diff::Diff;
+use rootsig::text::quote;
 use rootsig::{ParseOptionError, Purpose};
 use rootsig_hlsl::{Finder, Wanted};
-use rootsig_text::quote;
 
 use crate::arrays::{self, Array};
 use crate::checked::InVariant;

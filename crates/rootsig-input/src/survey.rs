@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use std::fmt;
 
 use rootsig::diagnostic::{Report, Severity};
-use rootsig_text::count;
+use rootsig::text::count;
 
 use crate::checked::{Checked, SignatureKey};
 use crate::tally::Tallies;

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use rootsig::diagnostic::Report;
-use rootsig_text::{count, quote};
+use rootsig::text::{count, quote};
 
 use crate::checked::{Finding, Mistake, Place, SignatureKey};
 use crate::usage::Usage;

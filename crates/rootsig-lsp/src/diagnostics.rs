@@ -7,8 +7,8 @@ use gen_lsp_types::{
     self as lsp, CodeDescription, DiagnosticRelatedInformation, DiagnosticSeverity, Uri,
 };
 use rootsig::diagnostic::{Code, Location, Remedy, Report, Setting, Severity, Source};
+use rootsig::text::uri;
 use rootsig_input::Settings;
-use rootsig_text::uri;
 
 use crate::editor::Editor;
 use crate::positions::Positions;

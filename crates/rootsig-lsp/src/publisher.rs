@@ -102,7 +102,7 @@ fn dimming(buffer: &Buffer, workspace: &Workspace, editor: &Editor) -> Vec<Diagn
         return Vec::new();
     }
     let message = match buffer.examined.variant.as_deref() {
-        Some(name) => format!("left out by `#if` in variant {}", rootsig_text::quote(name)),
+        Some(name) => format!("left out by `#if` in variant {}", rootsig::text::quote(name)),
         None => "left out by `#if`, with the macros of `rootsig.toml`".to_owned(),
     };
     let positions = Positions::new(buffer.source.text(), editor.encoding);

@@ -35,7 +35,7 @@ pub(crate) fn workspace_folders(params: &Value) -> Vec<PathBuf> {
 mod tests {
     use std::path::Path;
 
-    use rootsig_text::uri::from_path;
+    use rootsig::text::uri::from_path;
 
     use super::*;
 

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use rootsig::explain::Explanation;
+use rootsig::text::quote;
 use rootsig::{RecordKind, RootFlags, Visibility};
-use rootsig_text::quote;
 
 use crate::library::{HitGroup, Library};
 use crate::resource::Resource;

@@ -1,7 +1,7 @@
 //! What a shader has in its registers.
 
+use rootsig::text::quote;
 use rootsig::{Registers, ResourceKind};
-use rootsig_text::quote;
 
 use crate::buffer::Buffer;
 

@@ -1,8 +1,9 @@
 //! A module as a person reads it.
 
 use rootsig::RootFlags;
-use rootsig_text::table::align;
-use rootsig_text::{count, printable, row};
+use rootsig::row;
+use rootsig::text::table::align;
+use rootsig::text::{count, printable};
 
 use crate::buffer::Member;
 use crate::library::Library;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use rootsig_text::{nearest, one_of, quote};
+use crate::text::{nearest, one_of, quote};
 
 /// A word that is not one of an option's values.
 #[derive(Clone, Debug, PartialEq, Eq)]

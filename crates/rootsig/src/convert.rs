@@ -2,13 +2,12 @@
 //!
 //! Going up needs no work: the model of a 1.0 signature already holds the flags that 1.0 implies.
 
-use rootsig_text::count;
-
 use crate::diagnostic::{Code, Diagnostic};
 use crate::findings::Findings;
 use crate::model::{Description, RootElement, SamplerFlags, Version};
 use crate::places::Places;
 use crate::schema::Field;
+use crate::text::count;
 
 pub(crate) fn to_target(description: &mut Description, places: &Places, findings: &mut Findings) {
     let target = findings.options.target.unwrap_or(description.version);

@@ -53,6 +53,8 @@ pub mod explain;
 pub mod format;
 pub mod layout;
 pub mod limits;
+#[doc(hidden)]
+pub mod text;
 
 mod choice;
 mod convert;

@@ -38,41 +38,30 @@ pub struct Options {
 impl Options {
     /// How a diagnostic with this code is reported, or `None` if it is an allowed lint.
     pub fn severity(&self, code: Code) -> Option<Severity> {
-        self.severity_of_case(code, false)
+        if code.is_misfit() {
+            return Some(Severity::Error);
+        }
+        self.severity_as_lint(code)
     }
 
     /// The diagnostic with the severity that its lint has here, or `None` if that is allowed.
-    ///
-    /// Upgrading breaks no build: under [`Purpose::Build`], denying `warnings` leaves as warnings
-    /// the lints, and the cases of lints, that version 0.1 did not have.
     pub fn leveled<P>(&self, diagnostic: Diagnostic<P>) -> Option<Diagnostic<P>> {
-        let severity = self.severity_of_case(diagnostic.code, diagnostic.spares_builds)?;
+        let severity = self.severity(diagnostic.code)?;
         Some(diagnostic.with_severity(severity))
     }
 
     /// As [`Self::severity`], for what is found in a shader's source. There, such errors of
     /// verification as [`Code::Unbound`] are lints that warn.
     pub fn severity_as_lint(&self, code: Code) -> Option<Severity> {
-        self.severity_by_level(code, true)
-    }
-
-    fn severity_of_case(&self, code: Code, spares_builds: bool) -> Option<Severity> {
-        if code.is_misfit() || self.purpose == Purpose::Build && code.stops_builds() {
+        if self.purpose == Purpose::Build && code.stops_builds() {
             return Some(Severity::Error);
         }
-        self.severity_by_level(code, spares_builds)
-    }
-
-    fn severity_by_level(&self, code: Code, spares_builds: bool) -> Option<Severity> {
-        let is_build = self.purpose == Purpose::Build;
         let Some(level) = self.lints.levels[code as usize].or(self.default_level(code)) else {
             return Some(code.severity());
         };
-        let is_spared = is_build && (spares_builds || code.spares_builds());
         match (level, self.lints.warnings) {
             (Level::Allow, _) | (Level::Warn, Level::Allow) => None,
             (Level::Warn, Level::Warn) => Some(Severity::Warning),
-            (Level::Warn, Level::Deny) if is_spared => Some(Severity::Warning),
             (Level::Deny, _) | (Level::Warn, Level::Deny) => Some(Severity::Error),
         }
     }

@@ -32,7 +32,7 @@ fn project() -> Folder {
 fn assert_keeps(folder: &Folder, file: &str, command: &str) {
     let before = folder.read(file);
     let run = folder.rootsig(&command.split(' ').collect::<Vec<_>>());
-    assert_ne!(run.says("cannot be an output too").status, Some(0), "{command}");
+    assert_eq!(run.says("cannot be an output too").status, Some(2), "{command}");
     assert_eq!(folder.read(file), before, "{command}");
 }
 

@@ -246,37 +246,25 @@ fn severities(
 }
 
 #[test]
-fn denying_warnings_fails_no_build_over_a_case_that_0_1_did_not_report() {
+fn denying_warnings_denies_every_warning_in_a_build() {
     let mut options = on_tier(Tier::Two);
     options.context = Context::Attribute;
-    let denied = |text, purpose, lint| severities(text, &options, purpose, lint, Level::Deny);
-    for (lint, old, new) in [
-        ("not-in-dxc", "CBV(b0,)", LOCAL),
-        (
-            "binding-tier",
-            "DescriptorTable(CBV(b0, numDescriptors = 15))",
-            "RootFlags(SAMPLER_HEAP_DIRECTLY_INDEXED)",
-        ),
-    ] {
-        assert_eq!(denied(old, Purpose::Build, "warnings"), [Severity::Error]);
-        assert_eq!(denied(new, Purpose::Build, "warnings"), [Severity::Warning]);
-        assert_eq!(denied(new, Purpose::Build, lint), [Severity::Error]);
-        assert_eq!(denied(new, Purpose::Check, "warnings"), [Severity::Error]);
+    for text in ["CBV(b0,)", LOCAL, "RootFlags(SAMPLER_HEAP_DIRECTLY_INDEXED)"] {
+        let denied = severities(text, &options, Purpose::Build, "warnings", Level::Deny);
+        assert_eq!(denied, [Severity::Error], "{text}");
     }
 }
 
 #[test]
-fn a_refused_digest_fails_a_strict_check_and_no_build() {
-    let mut options = Options::default();
-    options.lints.set("warnings".parse().unwrap(), Level::Deny);
+fn a_refused_digest_is_a_warning_that_can_be_denied() {
+    let mut strict = Options::default();
+    strict.lints.set("warnings".parse().unwrap(), Level::Deny);
     for (byte, code) in [(0, "zero-digest"), (7, "wrong-digest")] {
         let mut blob = compile("CBV(b0)").container();
         blob[4..20].fill(byte);
-        options.purpose = Purpose::Build;
-        let built = rootsig::read::container(&blob, &options).unwrap();
-        assert_eq!(built.diagnostics()[0].code.name(), code);
-        options.purpose = Purpose::Check;
-        assert!(rootsig::read::container(&blob, &options).is_err());
+        let read = rootsig::read::container(&blob, &Options::default()).unwrap();
+        assert_eq!(read.diagnostics()[0].code.name(), code);
+        assert!(rootsig::read::container(&blob, &strict).is_err());
     }
 }
 

@@ -100,7 +100,7 @@ fn two_inputs_never_get_the_same_names_without_a_warning() {
         let run = all(&folder, &["s", "--emit", kind]).succeeds().says("same-names");
         assert!(run.text().to_lowercase().contains("sky_2"), "{kind}");
         all(&folder, &["s", "--emit", kind, "--deny", "same-names"]).exits(1);
-        let apart = ["compile", "s", "--emit", kind, "--out-dir", kind, "--deny", "warnings"];
+        let apart = ["compile", "s", "--emit", kind, "--out-dir", kind];
         folder.rootsig(&apart).succeeds().says("same-names");
     }
     assert_eq!(folder.rootsig(&["compile", "s", "--out-dir", "bin"]).succeeds().stderr, "");

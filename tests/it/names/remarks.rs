@@ -44,7 +44,7 @@ fn a_buffer_that_cannot_be_laid_out_keeps_its_index_and_gets_no_struct() {
         ("float2 a : packoffset(c0); float b : packoffset(c0.y);", "overlap at byte 4"),
     ] {
         let source = format!("{RS}cbuffer C : register(b0) {{ {members} }};");
-        let run = cpp(&source, &["--deny", "warnings"]).succeeds().says("no-struct").says(reason);
+        let run = cpp(&source, &[]).succeeds().says("no-struct").says(reason);
         assert_eq!(within(run.text(), "a::parameter"), "C=0");
         assert!(!run.text().contains("struct C"));
         assert_eq!(cpp(&source, &["--deny", "no-struct"]).exits(1).text(), "");

@@ -24,7 +24,7 @@ fn text_round_trips_under_either_compat() {
             let text = it.decompile(compat).unwrap();
             let read = rootsig::compile(&text, &options(it.version(), compat)).unwrap();
             assert_eq!(read.rts0(), it.rts0());
-            assert!(edits(&text).unwrap().is_empty(), "not laid out:\n{text}");
+            assert!(edits(&text, Default::default()).unwrap().is_empty(), "not laid out:\n{text}");
         }
     });
 }
@@ -114,13 +114,16 @@ fn fmt_changes_only_white_space_and_is_idempotent() {
     for version in VERSIONS {
         check(CASES, (signature(version), vec(select(GAPS), 1..30)), |(it, gaps)| {
             let text = scatter(&it, &gaps);
-            let formatted = apply(&text, &edits(&text).unwrap());
+            let formatted = apply(&text, &edits(&text, Default::default()).unwrap());
             assert_eq!(rts0(&formatted, version), it.rts0());
             assert_eq!(
                 formatted.replace(char::is_whitespace, ""),
                 text.replace(char::is_whitespace, "")
             );
-            assert_eq!(apply(&formatted, &edits(&formatted).unwrap()), formatted);
+            assert_eq!(
+                apply(&formatted, &edits(&formatted, Default::default()).unwrap()),
+                formatted
+            );
         });
     }
 }
@@ -128,7 +131,9 @@ fn fmt_changes_only_white_space_and_is_idempotent() {
 #[test]
 fn fmt_keeps_the_bytes_of_a_macro_and_is_idempotent() {
     const GAPS: &[&str] = &["", "", " ", "\\t", "\" \"", "\" \\\n  \"", "\\\n"];
-    let format = |text: &str| apply(text, &rootsig_hlsl::format(&Source::new("a.hlsl", text)));
+    let format = |text: &str| {
+        apply(text, &rootsig_hlsl::format(&Source::new("a.hlsl", text), Default::default()))
+    };
     for version in VERSIONS {
         check(CASES, (signature(version), vec(select(GAPS), 1..30)), |(it, gaps)| {
             let formatted = format(&format!("#define RS \\\n\"{}\"\n", scatter(&it, &gaps)));

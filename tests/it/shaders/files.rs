@@ -1,6 +1,6 @@
 //! Shaders in folders and in C headers.
 
-use rootsig_text::byte_list;
+use rootsig::text::byte_list;
 
 use super::{PIPELINE, embed, sample, short};
 use crate::support::{Folder, compile, fixture};

@@ -58,14 +58,14 @@ fn a_static_sampler_must_compare_just_if_the_shaders_does() {
 }
 
 #[test]
-fn denying_warnings_fails_verify_but_not_a_build_that_used_to_pass() {
+fn denying_warnings_fails_every_command_that_verifies() {
     let folder = folder().with("rs.bin", compile(&FITTING.replace("= 6", "= 5")).container());
     let arguments = ["pixel.dxil", "--signature", "rs.bin", "--deny", "warnings"];
     folder.rootsig(&[&["verify"], &arguments[..]].concat()).exits(1);
-    folder.rootsig(&[&["attach", "-o", "out"], &arguments[..]].concat()).succeeds().says("too-few");
+    folder.rootsig(&[&["attach", "-o", "out"], &arguments[..]].concat()).exits(1).says("too-few");
     folder
         .rootsig(&["dxc", "-dumpbin", "pixel.dxil", "-verifyrootsignature", "rs.bin", "-WX"])
-        .succeeds();
+        .exits(1);
 }
 
 #[test]

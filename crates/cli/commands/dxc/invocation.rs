@@ -4,10 +4,10 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use rootsig::diagnostic::Report;
+use rootsig::text::{count, quote};
 use rootsig::{Compat, Level, Lint, Version};
 use rootsig_hlsl::Compiler;
 use rootsig_input::Settings;
-use rootsig_text::{count, quote};
 
 use super::options::{self, Found, Meaning, Switch, Valued};
 use super::response;

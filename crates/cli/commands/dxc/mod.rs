@@ -73,14 +73,12 @@ fn run(console: &mut Console, compiler: Compiler, arguments: Vec<OsString>) -> O
     let errors = console.captured.take().unwrap_or_default();
     let mut to_write = Vec::new();
     for (path, bytes) in made.iter().flatten() {
-        let output = Output::new(path, bytes).made_from(&job.sources);
+        let output = Output::new(path, bytes);
         // A compiled shader may be edited in place.
         let is_edit = !invocation.compiles() && invocation.outputs.object.as_ref() == Some(path);
         to_write.push(if is_edit { output.may_replace(job.input) } else { output });
     }
-    to_write.extend(
-        errors_path.map(|path| Output::new(path, errors.as_bytes()).made_from(&job.sources)),
-    );
+    to_write.extend(errors_path.map(|path| Output::new(path, errors.as_bytes())));
     output::write_all(console, &to_write)?;
     if let (Err(Failure::Reported), Some(path)) = (&made, errors_path) {
         console.remark(&format!("rootsig: error: failed; the errors are in {}", path.display()));

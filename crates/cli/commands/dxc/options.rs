@@ -213,5 +213,5 @@ fn found<'a>(name: &str, meaning: Meaning, argument: &'a str) -> Found<'a> {
 
 /// The option that an unknown argument may be a slip for.
 pub fn nearest(argument: &str) -> Option<&'static str> {
-    rootsig_text::nearest(argument, all().map(|(name, _)| (name, name)))
+    rootsig::text::nearest(argument, all().map(|(name, _)| (name, name)))
 }

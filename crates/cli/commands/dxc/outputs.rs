@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use rootsig::container::{Container, Digest};
-use rootsig_text::{byte_list, printable};
+use rootsig::text::{byte_list, printable};
 
 use super::job::{Job, nothing_to_extract};
 use super::options::PRIVATE;

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use rootsig_text::nearest;
+use rootsig::text::nearest;
 use serde::{Deserialize, Deserializer, de};
 
 use crate::codes::{ComponentType, Interpolation, SemanticKind};

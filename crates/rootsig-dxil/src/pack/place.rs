@@ -2,7 +2,7 @@
 
 use rootsig::Error;
 use rootsig::diagnostic::Code;
-use rootsig_text::quote;
+use rootsig::text::quote;
 
 use super::class::{PipelinePoint, SemanticClass};
 use super::element::Element;

@@ -4,8 +4,9 @@ use std::fmt;
 
 use rootsig::Error;
 use rootsig::diagnostic::{Code, Diagnostic, Setting, Span};
-use rootsig_text::table::align;
-use rootsig_text::{count, printable, quote, row};
+use rootsig::row;
+use rootsig::text::table::align;
+use rootsig::text::{count, printable, quote};
 use serde::Serialize;
 
 use super::element::Element;

@@ -2,7 +2,7 @@ use std::cmp::Reverse;
 
 use rootsig::Error;
 use rootsig::diagnostic::Code;
-use rootsig_text::quote;
+use rootsig::text::quote;
 
 use super::stage::Record;
 use super::{ELEMENT_BYTES, Element, Psv, RECORD_BYTES, RESOURCE_BYTES};

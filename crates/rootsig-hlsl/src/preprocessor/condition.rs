@@ -3,7 +3,7 @@
 use std::mem;
 
 use rootsig::limits::MAX_NESTING;
-use rootsig_text::quote;
+use rootsig::text::quote;
 
 use super::include::HeaderName;
 use super::{Opened, Preprocessor, Token};

@@ -1,6 +1,6 @@
 //! Obeying directives.
 
-use rootsig_text::{nearest, quote};
+use rootsig::text::{nearest, quote};
 
 use super::{Conditional, Macro, Opened, Preprocessor, Token};
 use crate::cost;

@@ -3,7 +3,7 @@
 use std::mem;
 
 use rootsig::limits::{MAX_EXPANDED_TOKENS, MAX_NESTING};
-use rootsig_text::{count, quote};
+use rootsig::text::{count, quote};
 
 use super::{Preprocessor, Token};
 use crate::cost;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rootsig::diagnostic::{Code, Report, Setting, Severity, Source};
 use rootsig::limits::MAX_INCLUDE_DEPTH;
-use rootsig_text::quote;
+use rootsig::text::quote;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Frame, Opened, Preprocessor, Token};

@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use rootsig::diagnostic::{Code, Diagnostic, Report, Setting, Source, Span};
 use rootsig::limits::{MAX_DIAGNOSTICS, MAX_PREPROCESSED_BYTES};
-use rootsig_text::nearest;
+use rootsig::text::nearest;
 use rustc_hash::{FxHashMap, FxHashSet};
 use typed_arena::Arena;
 

@@ -1,6 +1,6 @@
 //! A macro's body with its arguments put in, and `#` and `##` applied.
 
-use rootsig_text::quote;
+use rootsig::text::quote;
 
 use super::{Opened, Preprocessor, Token};
 use crate::definition::{Content, Definition, Piece};

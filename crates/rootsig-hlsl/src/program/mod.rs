@@ -20,8 +20,8 @@ use resources::Resources;
 use rootsig::Registers;
 use rootsig::diagnostic::{Code, Diagnostic, Location, Report, Span};
 use rootsig::limits::MAX_LOOKUPS;
+use rootsig::text::quote;
 use rootsig_shader::{Library, Module, Shader, Stage};
-use rootsig_text::quote;
 use rustc_hash::FxHashSet;
 
 use crate::finder::Finder;

@@ -2,7 +2,7 @@
 
 use rootsig::Resemblance;
 use rootsig::diagnostic::{Code, Edit, Report};
-use rootsig_text::quote;
+use rootsig::text::quote;
 
 use super::gathering::Gathering;
 use crate::declaration::{Declaration, Standing};

@@ -111,7 +111,7 @@ fn overlaps(a: Span, b: Span) -> bool {
 
 fn or_define(mut error: Diagnostic, name: &str) -> Diagnostic {
     let stop = if error.message.ends_with('?') { "" } else { "." };
-    let name = rootsig_text::quote(name);
+    let name = rootsig::text::quote(name);
     error.message += &format!("{stop} If {name} is a macro, define it");
     error.with_remedy(Setting::Define, None)
 }

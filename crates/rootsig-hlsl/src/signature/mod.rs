@@ -10,8 +10,8 @@ use std::sync::Arc;
 
 pub use macros::MacroUse;
 use rootsig::diagnostic::{Code, Diagnostic, Extent, Location, Report, Source, Span};
+use rootsig::text::quote;
 use rootsig::{Context, Options, RecordKind, RootSignature};
-use rootsig_text::quote;
 
 use crate::declaration::{Coverage, Declaration, Standing};
 use crate::keyword::Kind;

@@ -1,6 +1,6 @@
 //! Text for a hover, which can be Markdown or plain.
 
-use rootsig_text::printable;
+use rootsig::text::printable;
 
 /// The lines of a list or a listing that are shown.
 const MOST_LINES: usize = 100;

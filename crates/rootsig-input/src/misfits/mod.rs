@@ -5,9 +5,9 @@ mod suggest;
 
 pub(crate) use lints::{Compiled, Misfit, lints};
 use rootsig::diagnostic::{Code, Location, Report};
+use rootsig::text::quote;
 use rootsig_hlsl::{EntryPoint, Use};
 use rootsig_shader::{Finding, Shader};
-use rootsig_text::quote;
 
 /// The use that a finding is about, if it is about one.
 pub(crate) fn culprit<'a>(finding: &Finding, entry_point: &'a EntryPoint) -> Option<&'a Use> {

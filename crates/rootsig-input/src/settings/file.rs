@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rootsig::ParseOptionError;
 use rootsig::diagnostic::{Code, Diagnostic, Report, Source};
 use rootsig::limits::{MAX_DIAGNOSTICS, MAX_VARIANTS};
-use rootsig_text::quote;
+use rootsig::text::quote;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 

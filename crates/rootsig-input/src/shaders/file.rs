@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use rootsig::container::Container;
 use rootsig::diagnostic::{Code, Diagnostic, Location, Report, Setting, Source};
+use rootsig::text::{listed, nearest, quote};
 use rootsig_dxil::Bindings;
 use rootsig_shader::Module;
-use rootsig_text::{listed, nearest, quote};
 
 use super::source::InSource;
 use crate::input::Input;

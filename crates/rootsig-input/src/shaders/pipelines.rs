@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use rootsig::Options;
 use rootsig::container::{Container, Part};
 use rootsig::diagnostic::{Code, Diagnostic, Report, Setting, Source, Span};
+use rootsig::text::quote;
 use rootsig_hlsl::EntryPoint;
 use rootsig_shader::{Shader, Stage};
-use rootsig_text::quote;
 
 use super::file::{ShaderFile, no_signature};
 use super::held::Held;

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use rootsig::Options;
 use rootsig::diagnostic::{Code, Diagnostic, Location, Report, Source};
+use rootsig::text::quote;
 use rootsig_hlsl::{Bindings, Entries, EntryPoint, Kind, Wanted};
 use rootsig_shader::{Finding, Module};
-use rootsig_text::quote;
 
 use super::file::{ShaderFile, advice};
 use super::held::judging;

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use rootsig::diagnostic::{Code, Diagnostic, Report, Source};
+use rootsig::text::quote;
 use rootsig_shader::{Finding, Scope};
-use rootsig_text::quote;
 
 use super::file::{ShaderFile, advice, no_signature};
 use super::held::{Held, judging};

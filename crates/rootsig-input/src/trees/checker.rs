@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use rootsig::Purpose;
 use rootsig::diagnostic::{Code, Diagnostic, Report, Severity, Source};
+use rootsig::text::count;
 use rootsig_hlsl::{Finder, Wanted};
-use rootsig_text::count;
 
 use super::members::{Member, as_folder};
 use super::parallel::in_parallel;

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rootsig::diagnostic::{Diagnostic, Location, Report, Source};
+use rootsig::text::quote;
 use rootsig_hlsl::Finder;
-use rootsig_text::quote;
 
 use super::checker::{Checker, Interest};
 use super::reading::Reading;

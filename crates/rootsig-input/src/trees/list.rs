@@ -6,9 +6,9 @@ use std::fmt;
 use std::sync::Arc;
 
 use rootsig::diagnostic::{Location, Report, Severity};
+use rootsig::row;
+use rootsig::text::table::align;
 use rootsig_hlsl::{Kind, MacroNames, Wanted};
-use rootsig_text::row;
-use rootsig_text::table::align;
 use serde::Serialize;
 
 use super::checker::Checker;

@@ -19,10 +19,8 @@ impl Features<'_> {
     pub fn formatting(&self, indent: Indent) -> Vec<TextEdit> {
         let source = &self.buffer.source;
         let edits = match self.buffer.form {
-            Some(Form::Text) => {
-                rootsig::format::edits_with(source.text(), indent).unwrap_or_default()
-            }
-            Some(_) => rootsig_hlsl::format_with(source, indent),
+            Some(Form::Text) => rootsig::format::edits(source.text(), indent).unwrap_or_default(),
+            Some(_) => rootsig_hlsl::format(source, indent),
             None => Vec::new(),
         };
         edits.into_iter().map(|edit| self.positions.text_edit(edit.place, edit.text)).collect()

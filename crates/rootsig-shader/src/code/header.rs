@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use rootsig::RootSignature;
 use rootsig::diagnostic::{Code, Diagnostic, Location, Report};
-use rootsig_text::quote;
+use rootsig::text::quote;
 
 use super::identifiers::Language;
 use super::names::Names;

@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use rootsig::diagnostic::{Location, Report};
 use rootsig::layout::Layout;
+use rootsig::text::quote;
 use rootsig::{ResourceKind, RootSignature};
-use rootsig_text::quote;
 
 use super::group::Group;
 use super::identifiers::{Language, Objection, Scope, spelling};

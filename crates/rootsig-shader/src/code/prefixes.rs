@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use rootsig::diagnostic::{Code, Diagnostic, Location, Report};
+use rootsig::text::code::constant_case;
+use rootsig::text::quote;
 use rootsig::{Constant, RootSignature};
-use rootsig_text::code::constant_case;
-use rootsig_text::quote;
 
 use super::identifiers::{Language, Objection, Scope, spelling};
 use super::names::Names;

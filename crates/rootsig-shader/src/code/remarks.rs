@@ -1,7 +1,7 @@
 //! Says what was renamed, assumed or left out.
 
 use rootsig::diagnostic::{Code, Diagnostic, Location, Report, Setting};
-use rootsig_text::quote;
+use rootsig::text::quote;
 
 use super::identifiers::Language;
 use super::places::Places;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use rootsig::limits::MAX_BUFFER_BYTES;
-use rootsig_text::quote;
+use rootsig::text::quote;
 
 use super::identifiers::{Language, Objection, Scope, spelling};
 use super::types::{BitField, Bits, Field, Gap, Number, NumberKind, Part, Strided, Struct, Type};

@@ -5,8 +5,8 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use rootsig::diagnostic::{Code, Diagnostic, Span};
 use rootsig::limits::{MAX_DIAGNOSTICS, MAX_STATIC_SAMPLERS};
+use rootsig::text::quote;
 use rootsig::{RootElement, RootFlags};
-use rootsig_text::quote;
 
 use super::claims::{Claim, Claims};
 use super::signature::Signature;

@@ -5,9 +5,10 @@ use std::fmt;
 
 use rootsig::explain::{Explanation, Picture};
 use rootsig::layout::Record;
+use rootsig::row;
+use rootsig::text::printable;
+use rootsig::text::table::align;
 use rootsig::{Description, RecordKind};
-use rootsig_text::table::align;
-use rootsig_text::{printable, row};
 use serde::Serialize;
 
 use super::export::Export;

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use rootsig::diagnostic::{Code, Diagnostic, Span};
 use rootsig::limits::MAX_DIAGNOSTICS;
-use rootsig_text::quote;
+use rootsig::text::quote;
 
 use crate::finding::Finding;
 use crate::module::{Module, Shader};

@@ -1,8 +1,8 @@
 //! Holds one shader against the signatures that it gets.
 
 use rootsig::diagnostic::{Code, Diagnostic, Span};
+use rootsig::text::{count, quote};
 use rootsig::{Registers, RootConstants, RootElement, StaticSampler};
-use rootsig_text::{count, quote};
 
 use super::slots::{Slot, Slots};
 use super::usage::Usage;

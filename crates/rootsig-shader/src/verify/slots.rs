@@ -1,8 +1,8 @@
 //! A signature, arranged for finding what binds a register.
 
 use rootsig::diagnostic::Span;
+use rootsig::text::quote;
 use rootsig::{Binding, Registers, RootElement, RootFlags, RootSignature, Visibility};
-use rootsig_text::quote;
 
 use crate::module::Shader;
 

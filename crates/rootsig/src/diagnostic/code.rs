@@ -52,7 +52,6 @@ macro_rules! codes {
     };
 }
 
-// New codes go at the end: see `Code::spares_builds`.
 codes! {
     /// Punctuation is missing or out of place.
     Syntax: "syntax", Error;
@@ -228,12 +227,6 @@ impl Code {
     /// Whether it is an error in a build, whatever its level.
     pub(crate) const fn stops_builds(self) -> bool {
         matches!(self.class(), Class::Unsupported)
-    }
-
-    /// Whether a build is spared when `warnings` are denied. That holds for every lint but those of
-    /// version 0.1, so that upgrading breaks no build.
-    pub(crate) fn spares_builds(self) -> bool {
-        self > Self::BindingTier || self == Self::WrongDigest
     }
 
     /// A lint's level where none is set, or `None` if the code then has its usual severity.

@@ -7,9 +7,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use rootsig_text::printable;
-
 use super::{Position, Source, Span};
+use crate::text::printable;
 
 /// Lines up to this many bytes are shown whole.
 const WHOLE_LINE: usize = 110;

@@ -4,10 +4,10 @@ use std::fmt;
 use std::sync::Arc;
 
 use ariadne::{Color, Config, Fmt, ReportKind};
-use rootsig_text::{printable, quote};
 
 use super::excerpt::Excerpt;
 use super::{Location, Report, Severity, Span};
+use crate::text::{printable, quote};
 
 /// Labels further apart than this many lines go in separate excerpts.
 const NEAR_LINES: usize = 40;

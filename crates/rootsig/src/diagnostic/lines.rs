@@ -1,8 +1,7 @@
 //! Reports on one line each, for programs to read.
 
-use rootsig_text::printable;
-
 use super::{Report, Severity};
+use crate::text::printable;
 
 impl Report {
     /// `file:line:column: error[code]: message`

@@ -65,7 +65,6 @@ pub struct Diagnostic<P = Span> {
     pub fixes: Vec<Fix<P>>,
     /// The setting that would mend it.
     pub remedy: Option<Remedy>,
-    pub(crate) spares_builds: bool,
 }
 
 /// A diagnostic that knows its files.
@@ -123,19 +122,12 @@ impl<P> Diagnostic<P> {
             notes: Vec::new(),
             fixes: Vec::new(),
             remedy: None,
-            spares_builds: false,
         }
     }
 
     /// Sets the severity.
     pub fn with_severity(self, severity: Severity) -> Self {
         Self { severity, ..self }
-    }
-
-    /// Marks a case that a lint did not report in version 0.1. It fails a build only if its lint is
-    /// denied by name: see [`Options::leveled`](crate::Options::leveled).
-    pub(crate) fn sparing_builds(self) -> Self {
-        Self { spares_builds: true, ..self }
     }
 
     /// Sets the words shown at the offending text.
@@ -196,7 +188,6 @@ impl<P> Diagnostic<P> {
             labels: self.labels.into_iter().map(label).collect(),
             notes: self.notes,
             remedy: self.remedy,
-            spares_builds: self.spares_builds,
             fixes: self.fixes.into_iter().filter_map(fix).collect(),
             place: place(self.place),
         }
@@ -212,7 +203,7 @@ impl Diagnostic {
 
 impl<P> fmt::Display for Diagnostic<P> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let message = rootsig_text::printable(&self.message);
+        let message = crate::text::printable(&self.message);
         write!(formatter, "{}[{}]: {message}", self.severity, self.code)
     }
 }

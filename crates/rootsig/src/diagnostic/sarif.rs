@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use rootsig_text::uri;
 use serde::Serialize;
 
 use super::{Code, Edit, Fix, Location, Report};
+use crate::text::uri;
 
 /// One SARIF log of these reports, without a line end. A relative path stays relative, which lets
 /// a service match it to its own checkout.

@@ -4,9 +4,8 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use rootsig_text::printable;
-
 use super::{Extent, Span};
+use crate::text::printable;
 
 const BLOCK_BYTES: usize = 1024;
 

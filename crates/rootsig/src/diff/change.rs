@@ -2,9 +2,8 @@
 
 use std::fmt;
 
-use rootsig_text::count;
-
 use crate::model::{Registers, RootFlags};
+use crate::text::count;
 
 /// One difference in meaning.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,12 +1,11 @@
 //! Hover: what a word means, and what its element costs.
 
-use rootsig_text::count;
-
 use super::site::Site;
 use super::{Analysis, Role};
 use crate::diagnostic::Span;
 use crate::model::RootElement;
 use crate::schema::{Field, Shape, Values};
+use crate::text::count;
 
 impl Analysis<'_> {
     /// The word at `offset`, and Markdown about it.

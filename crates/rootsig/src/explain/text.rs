@@ -2,13 +2,12 @@
 
 use std::fmt;
 
-use rootsig_text::row;
-use rootsig_text::table::align;
-
 use super::words::{contents, record_size};
 use super::{Explanation, StageView};
 use crate::layout::{Layout, Parameter};
 use crate::model::{Node, Registers, RootElement};
+use crate::row;
+use crate::text::table::align;
 
 /// The columns that a list of registers may fill, so that the text fits in a comment.
 const WIDTH: usize = 76;

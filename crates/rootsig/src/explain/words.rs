@@ -1,12 +1,11 @@
 //! The phrases that the text and the picture share.
 
-use rootsig_text::count;
-
 use super::Explanation;
 use crate::layout::{Layout, Parameter, Record};
 use crate::model::{RecordKind, RootElement};
 use crate::options::Compat;
 use crate::schema::{Field, Shape};
+use crate::text::count;
 
 impl Explanation<'_> {
     pub(super) fn title(&self) -> String {

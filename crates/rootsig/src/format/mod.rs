@@ -6,7 +6,7 @@
 //!
 //! ```
 //! let text = "CBV( b0 ),SRV(t0,space=1) // maps";
-//! let edits = rootsig::format::edits(text)?;
+//! let edits = rootsig::format::edits(text, Default::default())?;
 //! assert_eq!(rootsig::format::apply(text, &edits), "CBV(b0),\nSRV(t0, space = 1) // maps\n");
 //! # Ok::<(), rootsig::Error>(())
 //! ```
@@ -14,7 +14,7 @@
 mod arrange;
 mod indent;
 
-use rootsig_text::newline_of;
+use crate::text::newline_of;
 
 use crate::diagnostic::{Diagnostic, Edit, Span};
 use crate::error::{Error, check_size};
@@ -26,12 +26,7 @@ pub use indent::Indent;
 /// The edits that lay out a file of signature text, in order. They keep its line ends and comments.
 ///
 /// It fails if the text cannot be read, but not if it only breaks a rule.
-pub fn edits(text: &str) -> Result<Vec<Edit>, Error> {
-    edits_with(text, Indent::default())
-}
-
-/// The same as [`edits`], with an editor's own indentation.
-pub fn edits_with(text: &str, indent: Indent) -> Result<Vec<Edit>, Error> {
+pub fn edits(text: &str, indent: Indent) -> Result<Vec<Edit>, Error> {
     let tree = parse_well_formed(text)?;
     let newline = newline_of(text);
     let mut edits = Vec::new();
@@ -62,12 +57,7 @@ pub fn edits_with(text: &str, indent: Indent) -> Result<Vec<Edit>, Error> {
 /// The text laid out as string literals, one for each line, with their indents.
 ///
 /// `None` if the text cannot be read, or has a comment, which a literal cannot hold safely.
-pub fn literals(text: &str) -> Option<Vec<String>> {
-    literals_with(text, Indent::default())
-}
-
-/// The same as [`literals`], with an editor's own indentation.
-pub fn literals_with(text: &str, indent: Indent) -> Option<Vec<String>> {
+pub fn literals(text: &str, indent: Indent) -> Option<Vec<String>> {
     let tree = parse_well_formed(text).ok()?;
     tree.trivia.comments.is_empty().then(|| lines_of(&tree, indent).map(quoted).collect())
 }

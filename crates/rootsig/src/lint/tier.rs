@@ -84,7 +84,7 @@ impl Linter<'_, '_> {
             self.description.elements[index].title(),
         );
         let diagnostic = Diagnostic::new(Code::BindingTier, self.places.element(index), message);
-        self.findings.push(diagnostic.sparing_builds());
+        self.findings.push(diagnostic);
     }
 
     /// The range at which a stage's tables first take more than a sampler heap. Ranges that share
@@ -116,7 +116,7 @@ impl Linter<'_, '_> {
                 tier as u32
             );
             let place = self.places.flag(self.flags_index, Field::RootFlags, flag.bits());
-            self.findings.push(Diagnostic::new(Code::BindingTier, place, message).sparing_builds());
+            self.findings.push(Diagnostic::new(Code::BindingTier, place, message));
         }
     }
 }

@@ -1,7 +1,5 @@
 //! One call's arguments to one element's fields.
 
-use rootsig_text::{one_of, quote};
-
 use super::expression::{in_parentheses, is_plain, needless_parentheses};
 use super::guess::{self, Guess};
 use super::lowering::{Filling, Lowering, Understood, Unknown};
@@ -11,6 +9,7 @@ use crate::diagnostic::{Code, Diagnostic, Edit, Span};
 use crate::limits::MAX_DIAGNOSTICS;
 use crate::model::{ResourceKind, Version, Visibility};
 use crate::schema::{Field, FieldSet, Shape, Values};
+use crate::text::{one_of, quote};
 
 impl<'t> Lowering<'t, '_> {
     /// Adds the element that a call's arguments make.

@@ -1,12 +1,11 @@
 //! Values with parentheses or arithmetic, which the language lacks.
 
-use rootsig_text::quote;
-
 use super::guess::Guess;
 use super::spelling;
 use super::token::{Token, TokenKind};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::schema::Field;
+use crate::text::quote;
 
 /// What is inside `(…)`.
 pub(super) fn in_parentheses(text: &str) -> Option<&str> {

@@ -4,12 +4,11 @@
 //! the word is the name itself in another dress, or is a [slip](is_slip) of the fingers. A word
 //! that merely lies near a name may mean something else, as `bounded` does.
 
-use rootsig_text::nearest;
-
 use super::token::{Token, TokenKind};
 use crate::diagnostic::{Diagnostic, Edit};
 use crate::model::{Names, ResourceKind};
 use crate::schema::{Field, Shape, Values};
+use crate::text::nearest;
 
 /// What habit or another API calls an argument, and its likely name here.
 const OTHER_ARGUMENTS: [(&str, &str); 7] = [

@@ -1,7 +1,5 @@
 //! The tree to elements: which stands where.
 
-use rootsig_text::{one_of, quote};
-
 use super::guess::{self, Guess};
 use super::lowering::{Lowering, Understood, Unknown};
 use super::recovery::Recovery;
@@ -14,6 +12,7 @@ use crate::model::{DescriptorTable, ResourceKind, RootElement, Version};
 use crate::options::Options;
 use crate::schema::{Field, FieldSet, Shape};
 use crate::signature::Draft;
+use crate::text::{one_of, quote};
 
 const LOOSE_SAMPLER: Shape = Shape::Descriptor(ResourceKind::Sampler);
 const SAMPLER_RANGE: Shape = Shape::Range(ResourceKind::Sampler);

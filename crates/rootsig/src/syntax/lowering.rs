@@ -1,13 +1,12 @@
 //! The state that lowering carries from one node of the tree to the next.
 
-use rootsig_text::quote;
-
 use super::recovery::Recovery;
 use super::tree::Call;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::model::RootElement;
 use crate::schema::{FieldSet, Shape};
 use crate::signature::Draft;
+use crate::text::quote;
 
 pub(super) struct Lowering<'t, 'o> {
     pub text: &'t str,

@@ -1,13 +1,12 @@
 //! Numbers, read as both compilers read them.
 
-use rootsig_text::quote;
-
 use super::guess::{self, Guess};
 use super::lowering::Lowering;
 use super::spelling;
 use super::token::{Token, TokenKind, span_of};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::schema::{Field, LARGEST_FLOAT, Values};
+use crate::text::quote;
 
 fn is_decimal(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())

@@ -1,7 +1,5 @@
 //! Registers, and the many ways to miswrite one.
 
-use rootsig_text::quote;
-
 use super::expression::in_parentheses;
 use super::guess::Guess;
 use super::lowering::{Filling, Lowering, Unknown};
@@ -10,6 +8,7 @@ use super::token::{Token, TokenKind, span_of};
 use crate::diagnostic::{Code, Diagnostic, Edit, Span};
 use crate::model::ResourceKind;
 use crate::schema::{Field, Shape};
+use crate::text::quote;
 
 impl Lowering<'_, '_> {
     #[inline]

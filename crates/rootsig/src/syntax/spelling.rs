@@ -1,10 +1,9 @@
 //! The spellings that are accepted, and which compilers refuse them.
 
-use rootsig_text::one_of;
-
 use crate::diagnostic::Code;
 use crate::model::{AddressMode, ComparisonFunc, Filter, Name, Names, RootFlags};
 use crate::schema::{Field, Values};
+use crate::text::one_of;
 
 /// Spellings accepted beside a name's own, in the order (alias, name).
 const ALIASES: [(&str, &str); 3] = [

@@ -1,7 +1,5 @@
 //! A value's tokens to a field's word: names and flags, and what is wrong with any value.
 
-use rootsig_text::quote;
-
 use super::expression::{in_parentheses, is_plain, needless_parentheses, not_worked_out};
 use super::guess::{self, Guess};
 use super::lowering::{Filling, Lowering};
@@ -11,6 +9,7 @@ use super::tree::Argument;
 use crate::diagnostic::{Code, Diagnostic, Edit, Severity, Span};
 use crate::model::{Names, bits};
 use crate::schema::{Field, Values};
+use crate::text::quote;
 
 /// The characters of C's arithmetic, but for the signs.
 const OPERATORS: [&str; 6] = ["*", "/", "%", "<", ">", "?"];

@@ -157,8 +157,7 @@ impl Validator<'_, '_> {
             }
             Context::Attribute => {
                 let message = format!("DXC refuses `{local}` in an attribute; {ADVICE}");
-                self.findings
-                    .push(Diagnostic::new(Code::NotInDxc, place, message).sparing_builds());
+                self.findings.push(Diagnostic::new(Code::NotInDxc, place, message));
             }
             Context::Bare | Context::Hlsl | Context::Local => {}
         }

@@ -1,11 +1,10 @@
 //! The rules for a table and its ranges.
 
-use rootsig_text::count;
-
 use super::Validator;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::{DescriptorTableClause, Node, ResourceKind, RootElement};
 use crate::schema::Field;
+use crate::text::count;
 
 /// One more than the last register, and than the last offset.
 const END: u64 = 1 << 32;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use rootsig::Constant;
-use rootsig_text::code::{self, BLOB_MEANING};
+use rootsig::text::code::{self, BLOB_MEANING};
 
 use super::c_family::{self, INCLUDES, declaration, definition, fillers};
 use super::{Blob, Section, strided_arrays};

@@ -1,8 +1,8 @@
 //! Rust, with a module for each signature's names. None of it is unsafe.
 
 use rootsig::Constant;
-use rootsig_text::byte_list;
-use rootsig_text::code::{self, BLOB_MEANING, NOTICE, rust_integer};
+use rootsig::text::byte_list;
+use rootsig::text::code::{self, BLOB_MEANING, NOTICE, rust_integer};
 
 use super::{Blob, Section, has_strided_array};
 use crate::code::names::Names;

@@ -3,9 +3,8 @@
 use std::fmt;
 use std::ops::Range;
 
-use rootsig_text::printable;
-
 use crate::model::{ResourceKind, RootElement};
+use crate::text::printable;
 
 pub(super) const MARGIN: f64 = 16.0;
 /// The width between the margins, unless some text needs more.

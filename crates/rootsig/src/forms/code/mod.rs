@@ -4,10 +4,9 @@
 
 mod constants;
 
-pub use constants::Constant;
-use rootsig_text::code::{self, NOTICE, constant_case};
-
 use crate::signature::RootSignature;
+use crate::text::code::{self, NOTICE, constant_case};
+pub use constants::Constant;
 
 impl RootSignature {
     /// The indices, sizes and offsets that generated code has, named after their registers.

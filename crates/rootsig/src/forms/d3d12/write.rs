@@ -3,13 +3,12 @@
 //! Members are assigned in a function, since before C++20 an initializer list can set only the
 //! first member of a union.
 
-use rootsig_text::code::{c_header, constant_case};
-
 use super::spelling::{self, UNDECLARED_FLAG};
 use crate::forms::rts0::record;
 use crate::model::{Node, RootElement, Version};
 use crate::schema::{Field, Shape};
 use crate::signature::RootSignature;
+use crate::text::code::{c_header, constant_case};
 
 impl RootSignature {
     /// A header for C and C++ with the signature as Direct3D's structs, for a program to adjust and

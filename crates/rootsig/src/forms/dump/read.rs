@@ -1,8 +1,6 @@
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
-use rootsig_text::quote;
-
 use super::{OPENING, keyword, llvm_name, read_float, word_for_max};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::error::{Error, check_size};
@@ -12,6 +10,7 @@ use crate::model::{Names, ResourceKind, RootElement, Version};
 use crate::options::Options;
 use crate::schema::{Field, FieldSet, Shape, Values};
 use crate::signature::{Draft, RootSignature};
+use crate::text::quote;
 
 /// How Clang's names for the declarations of signatures begin.
 const DECLARATION: &str = "__hlsl_rootsig_decl_";

@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use rootsig_text::{one_of, quote};
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
@@ -15,12 +14,13 @@ use crate::options::Options;
 use crate::schema::{Field, FieldSet, Shape, Values};
 use crate::signature::{Draft, RootSignature};
 use crate::syntax::expectation;
+use crate::text::{one_of, quote};
 
 /// Reads the JSON form.
 pub fn json(text: &str, options: &Options) -> Result<RootSignature, Error> {
     check_size(text.len())?;
     let document = serde_json::from_str(text).map_err(|error| {
-        let (offset, message) = rootsig_text::json::problem(text, &error);
+        let (offset, message) = crate::text::json::problem(text, &error);
         Diagnostic::new(Code::Malformed, Span::at(offset), message)
     })?;
     let mut reader = Reader { text, draft: Draft::new(Version::default(), options) };

@@ -1,5 +1,3 @@
-use rootsig_text::{count, one_of, quote};
-
 use super::metadata::{self, Definitions, Flaw, Operand, Tuple, Value};
 use super::{LIST, operands, tag};
 use crate::diagnostic::{Code, Diagnostic, Span};
@@ -10,6 +8,7 @@ use crate::model::{RootElement, Version};
 use crate::options::Options;
 use crate::schema::{Field, FieldSet, Shape, Values};
 use crate::signature::Draft;
+use crate::text::{count, one_of, quote};
 
 /// More than a message quotes.
 const EXCERPT_BYTES: usize = 400;

@@ -1,10 +1,7 @@
 //! The wording and layout that rootsig's crates share: quotes, counts, suggestions and columns.
 //!
-//! It is theirs alone, and each requires its exact version. To use rootsig, start from the
-//! `rootsig` crate.
-//!
 //! ```
-//! use rootsig_text::{count, nearest, quote};
+//! use rootsig::text::{count, nearest, quote};
 //!
 //! assert_eq!(format!("{} in {}", count(2, "range"), quote("a\n  b")), "2 ranges in `a b`");
 //! assert_eq!(nearest("spcae", [("space", 1), ("offset", 2)]), Some(1));
@@ -14,7 +11,7 @@ pub mod code;
 #[cfg(feature = "json")]
 pub mod json;
 pub mod table;
-#[cfg(feature = "uri")]
+#[cfg(feature = "json")]
 pub mod uri;
 
 use std::borrow::Cow;

@@ -1,6 +1,6 @@
 //! Columns of text.
 
-use crate::printable;
+use super::printable;
 
 /// The rows with their cells aligned, each row on a line that begins with `indent`.
 pub fn align(indent: &str, rows: &[Vec<String>]) -> String {
@@ -22,6 +22,7 @@ pub fn align(indent: &str, rows: &[Vec<String>]) -> String {
 }
 
 /// A row, from anything that can be displayed.
+#[doc(hidden)]
 #[macro_export]
 macro_rules! row {
     ($($cell:expr),* $(,)?) => { vec![$($cell.to_string()),*] };
