@@ -58,7 +58,7 @@ jobs:
 
       - name: Build the archive
         run: |
-          ${{ matrix.python }} packaging/archive.py --target "$TARGET" --out-dir dist
+          ${{ matrix.python }} integrations/packaging/archive.py --target "$TARGET" --out-dir dist
           cmake -E tar xf dist/rootsig-*
           mv rootsig-*-"$TARGET" unpacked
 
@@ -98,8 +98,8 @@ jobs:
       - name: Package the VS Code extension, with the server inside
         if: matrix.vscode
         run: |
-          npm --prefix editors/vscode ci --ignore-scripts --no-audit --no-fund
-          npm --prefix editors/vscode run package -- --target ${{ matrix.vscode }} \
+          npm --prefix integrations/vscode ci --ignore-scripts --no-audit --no-fund
+          npm --prefix integrations/vscode run package -- --target ${{ matrix.vscode }} \
             --server unpacked/bin/${{ matrix.program }} --licenses unpacked/share/doc/rootsig \
             --out dist/rootsig-${{ matrix.vscode }}.vsix
 

@@ -14,7 +14,12 @@ static ARCHIVE: LazyLock<String> = LazyLock::new(|| {
         let built = Path::new(ROOTSIG).parent().unwrap().with_file_name("debug");
         let arguments =
             ["--debug-build", built.to_str().unwrap(), "--out-dir", env!("CARGO_TARGET_TMPDIR")];
-        folder.run(checkout("packaging/archive.py"), &arguments).succeeds().text().trim().to_owned()
+        folder
+            .run(checkout("integrations/packaging/archive.py"), &arguments)
+            .succeeds()
+            .text()
+            .trim()
+            .to_owned()
     })
 });
 

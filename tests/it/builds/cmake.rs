@@ -4,7 +4,7 @@ use crate::support::{Folder, ROOTSIG, checkout, compile, fixture};
 fn configure(folder: &Folder) {
     let settings = [
         format!("-DROOTSIG_EXECUTABLE={ROOTSIG}"),
-        format!("-DCMAKE_MODULE_PATH={}", checkout("cmake").display()),
+        format!("-DCMAKE_MODULE_PATH={}", checkout("integrations/cmake").display()),
     ];
     folder.run("cmake", &["-G", "Ninja", "-B", "build", &settings[0], &settings[1]]).succeeds();
 }

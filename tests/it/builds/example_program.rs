@@ -1,4 +1,4 @@
-//! `examples/add`, built from the copy in the release archive and run on vkd3d.
+//! `docs/examples/add`, built from the copy in the release archive and run on vkd3d.
 
 use std::path::Path;
 

@@ -39,7 +39,7 @@ const ADD_SIGNATURE: &str = "CBV(b0), DescriptorTable(SRV(t0), UAV(u0))";
 /// Writes the example's shader, as source and compiled, and `bare.rootsig`, which fits it.
 fn write_add_shader(folder: &Folder, subfolder: &str) {
     for name in ["add.hlsl", "signature.hlsli", "add.cso"] {
-        let contents = std::fs::read(checkout("examples/add").join(name)).unwrap();
+        let contents = std::fs::read(checkout("docs/examples/add").join(name)).unwrap();
         folder.write(&format!("{subfolder}/{name}"), contents);
     }
     folder.write(&format!("{subfolder}/bare.rootsig"), ADD_SIGNATURE);

@@ -106,17 +106,18 @@ def check_size(shared: Path) -> None:
 
 def add_cmake_package(prefix: Path, target: Target, version: str) -> None:
     package = prefix / "lib/cmake/rootsig"
-    copy(ROOT / "cmake/Rootsig.cmake", package / "Rootsig.cmake")
+    copy(ROOT / "integrations/cmake/Rootsig.cmake", package / "Rootsig.cmake")
     values = {**target._asdict(), "version": version}
-    for template in (ROOT / "cmake").glob("*.cmake.in"):
+    for template in (ROOT / "integrations/cmake").glob("*.cmake.in"):
         text = re.sub(r"@(\w+)@", lambda name: values[name[1]], template.read_text("utf-8"))
         (package / template.stem).write_bytes(text.encode())
 
 
 def add_documents(prefix: Path, target: Target) -> None:
     folder = prefix / "share/doc/rootsig"
-    for name in ["README.md", "LICENSE-APACHE", "LICENSE-MIT", "docs", "examples"]:
+    for name in ["README.md", "LICENSE-APACHE", "LICENSE-MIT", "docs"]:
         copy(ROOT / name, folder / name)
+    (folder / "docs/examples").rename(folder / "examples")
     (folder / "THIRD-PARTY-LICENSES.txt").write_bytes(licenses.of_crates(target.triple).encode())
     copy(licenses.of_standard_library(), folder / "THIRD-PARTY-RUST.html")
     if target.compiler == "MinGW":
@@ -144,7 +145,7 @@ def without_owner(member: tarfile.TarInfo) -> tarfile.TarInfo:
 def fill(prefix: Path, built: Path, target: Target, version: str) -> None:
     add_binaries(prefix, built, target)
     copy(ROOT / "crates/rootsig-capi/include", prefix / "include")
-    copy(ROOT / "msbuild", prefix / "share/rootsig/msbuild")
+    copy(ROOT / "integrations/msbuild", prefix / "share/rootsig/msbuild")
     add_cmake_package(prefix, target, version)
     add_documents(prefix, target)
 

@@ -39,7 +39,7 @@ fn build(folder: &Path) -> PathBuf {
     succeed(
         Command::new("cc")
             .args(["-O2", "-Icrates/rootsig-capi/include", "-Itests/peers", "-I", VKD3D_HEADERS])
-            .args(["benches/speed/serialize.c", "tests/peers/vkd3d_blob.c"])
+            .args(["tests/benches/speed/serialize.c", "tests/peers/vkd3d_blob.c"])
             .arg(library)
             .args(["-lvkd3d", "-o"])
             .arg(&program)

@@ -1,4 +1,4 @@
-import blur from "../../fixtures/blur.hlsl";
+import blur from "../../../fixtures/blur.hlsl";
 import bindless from "../examples/bindless.rootsig";
 import misfit from "../examples/misfit.hlsl";
 import mistakes from "../examples/mistakes.rootsig";

@@ -1,4 +1,4 @@
-"""What differs between the archives. The templates in cmake/ name these fields."""
+"""What differs between the archives. The templates in ../cmake name these fields."""
 
 from typing import NamedTuple
 

@@ -37,7 +37,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let edits = rootsig_hlsl::format(&source, Default::default());
     if !edits.is_empty() {
         let formatted = Source::new("input.hlsl", apply(source.text(), &edits));
-        assert_eq!(apply(formatted.text(), &rootsig_hlsl::format(&formatted, Default::default())), formatted.text());
+        assert_eq!(
+            apply(formatted.text(), &rootsig_hlsl::format(&formatted, Default::default())),
+            formatted.text()
+        );
         assert_eq!(blobs(&formatted), before, "{}", formatted.text());
     }
 });

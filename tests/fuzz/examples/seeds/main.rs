@@ -2,7 +2,7 @@
 
 mod arrays;
 mod fxc;
-#[path = "../../../tests/it/shaders/write_fxc.rs"]
+#[path = "../../../it/shaders/write_fxc.rs"]
 mod write_fxc;
 
 use std::fs;
@@ -56,13 +56,14 @@ fn write(target: &str, seeds: impl IntoIterator<Item = impl AsRef<[u8]>>) {
 
 /// The contents of each fixture with this extension.
 fn fixtures(extension: &str) -> Vec<Vec<u8>> {
-    let pattern = format!("{}/../fixtures/**/*.{extension}", glob::Pattern::escape(FUZZ));
+    let pattern = format!("{}/../../fixtures/**/*.{extension}", glob::Pattern::escape(FUZZ));
     glob::glob(&pattern).unwrap().map(|path| fs::read(path.unwrap()).unwrap()).collect()
 }
 
 /// Signatures as text, with mistakes and without.
 fn texts() -> Vec<String> {
-    let recorded = fs::read_to_string(Path::new(FUZZ).join("../fixtures/recorded.jsonl")).unwrap();
+    let recorded =
+        fs::read_to_string(Path::new(FUZZ).join("../../fixtures/recorded.jsonl")).unwrap();
     let recorded = recorded.lines().map(|line| {
         let case: serde_json::Value = serde_json::from_str(line).unwrap();
         case["source"].as_str().unwrap().to_owned()

@@ -83,6 +83,9 @@ pub fn check_round_trips(signature: &RootSignature, compat: Compat) {
     }
     if let Ok(text) = signature.decompile(compat) {
         same("text", rootsig::compile(&text, &options));
-        assert!(rootsig::format::edits(&text, Default::default()).is_ok_and(|edits| edits.is_empty()), "{text}");
+        assert!(
+            rootsig::format::edits(&text, Default::default()).is_ok_and(|edits| edits.is_empty()),
+            "{text}"
+        );
     }
 }

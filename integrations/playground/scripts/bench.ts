@@ -65,7 +65,7 @@ function percentiles(times: number[]): string {
 
 const [site, browser] = await Promise.all([serve(), launch()]);
 const files = [
-  at("../fixtures/blur.hlsl"),
+  at("../../fixtures/blur.hlsl"),
   at("examples/bindless.rootsig"),
   ...process.argv.slice(2),
 ];

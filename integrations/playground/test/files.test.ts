@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { at } from "../scripts/paths";
 import { rootsig, visiting } from "./support/harness";
 
-const fixture = (path: string) => readFileSync(at(`../fixtures/${path}`));
+const fixture = (path: string) => readFileSync(at(`../../fixtures/${path}`));
 
 visiting("a blob or a C header opens as source that gives the same bytes", async (visit) => {
   for (const [version, emit, name] of [
