@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use rootsig::Options;
 use rootsig::diagnostic::{Code, Diagnostic, Location, Report, Source};
-use rootsig_hlsl::{Finder, MacroNames, MissingHeader, Trail, Wanted};
+use rootsig_hlsl::{Finder, MacroNames, MissingHeader, Trace, Wanted};
 
 use crate::entry::Entry;
 use crate::form::Form;
@@ -31,7 +31,7 @@ pub struct Document {
     /// The macros that were only to be listed, which are not among the entries.
     pub(crate) macro_names: Vec<MacroNames>,
     /// The way through its files, if it is HLSL.
-    pub(crate) trail: Option<Trail>,
+    pub(crate) trace: Option<Trace>,
     /// Filled when an editor first needs it.
     pub(crate) wiring: OnceLock<Wiring>,
     pub(crate) form: Option<Form>,
@@ -59,7 +59,7 @@ impl Input {
             missing_headers: Vec::new(),
             fragments: Vec::new(),
             macro_names: Vec::new(),
-            trail: None,
+            trace: None,
             wiring: OnceLock::new(),
             form: None,
             is_empty: false,
@@ -91,7 +91,7 @@ impl Document {
         self.missing_headers = scan.missing_headers;
         self.fragments = scan.fragments;
         self.macro_names = scan.macro_names;
-        self.trail = Some(scan.trail);
+        self.trace = Some(scan.trace);
     }
 
     /// Makes a missing include the lint that it is wherever nothing is built.

@@ -18,10 +18,10 @@ impl Document {
         let mut checked = self.check_keeping(&settings.options, finder, |entry, signature| {
             signatures.extend(entry.in_hlsl().map(|source| Compiled { source, signature }));
         });
-        let Some(trail) = &self.trail else { return checked };
+        let Some(trace) = &self.trace else { return checked };
         let path: Arc<Path> = self.source.path().into();
         for Misfit { report, entry_point } in
-            lints(&path.to_string_lossy(), trail, signatures, settings, finder)
+            lints(&path.to_string_lossy(), trace, signatures, settings, finder)
         {
             let mistake = Mistake::Misfit(place(finder, &report.place), report.code);
             let user = entry_point.map(|it| (place(finder, &it), Arc::clone(&path)));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rootsig::diagnostic::{Code, Diagnostic, Report, Severity, Source};
 use rootsig::{Compat, Description, Error, Options, RootSignature};
-use rootsig_hlsl::{Finder, Trail, Wanted};
+use rootsig_hlsl::{Finder, Trace, Wanted};
 
 use crate::document::Document;
 use crate::entry::Entry;
@@ -29,7 +29,7 @@ pub struct Loaded {
     pub sources: Vec<PathBuf>,
     pub(crate) options: Options,
     /// The way through its files, if it is HLSL.
-    pub(crate) trail: Option<Trail>,
+    pub(crate) trace: Option<Trace>,
 }
 
 /// A signature that keeps every rule, and the way back to its source.
@@ -63,7 +63,7 @@ impl Loaded {
                 None
             }
         };
-        let Document { mut reports, headers, trail, .. } = document;
+        let Document { mut reports, headers, trace, .. } = document;
         let (signature, own) = entry.as_ref().map(|it| it.compile(options)).unwrap_or_default();
         let signature = signature.filter(|_| !reports.iter().any(Report::is_error));
         reports.extend(own);
@@ -74,7 +74,7 @@ impl Loaded {
             headers,
             sources: Vec::new(),
             options: options.clone(),
-            trail,
+            trace,
         }
     }
 

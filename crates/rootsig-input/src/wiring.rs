@@ -9,7 +9,7 @@ use rootsig::diagnostic::{Location, Span};
 use rootsig::editor::{Analysis, Symbol};
 use rootsig::explain::Explanation;
 use rootsig::{Binding, Options, Registers, Visibility};
-use rootsig_hlsl::{Bindings, Disk, Entries, Finder, Kind, Registered, Signature, Trail};
+use rootsig_hlsl::{Bindings, Disk, Entries, Finder, Kind, Registered, Signature, Trace};
 use rootsig_shader::{Module, Scope, Shader, StateObject};
 
 use crate::entry::Entry;
@@ -66,13 +66,13 @@ pub(crate) fn spelling(signature: &Signature) -> (&str, Option<Span>, bool) {
 }
 
 impl Wiring {
-    pub fn new(entries: &[Entry], trail: &Trail, settings: &Settings) -> Self {
+    pub fn new(entries: &[Entry], trace: &Trace, settings: &Settings) -> Self {
         let candidates = Candidates::of(entries);
         if candidates.distinct.is_empty() {
             return Self::default();
         }
-        // Following a trail reads no file.
-        let bindings = Finder::new(Disk).bindings(trail, &settings.preprocessor, Entries::Mapped);
+        // Following a trace reads no file.
+        let bindings = Finder::new(Disk).bindings(trace, &settings.preprocessor, Entries::Mapped);
         let links = link(&bindings, &candidates, &settings.options);
         Self { resources: bindings.registered, links }
     }

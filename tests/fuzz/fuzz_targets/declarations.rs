@@ -14,7 +14,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let read = |finder: &Finder, bytes: &[u8]| {
         let options = Options::default();
         let scan = finder.scan(&Source::decode("input.hlsl", bytes).ok()?, &options, Wanted::Main);
-        let bindings = finder.bindings(&scan.trail, &options, Entries::All);
+        let bindings = finder.bindings(&scan.trace, &options, Entries::All);
         render(bindings.limit.into_iter().collect::<Vec<_>>());
         Some(bindings.module)
     };

@@ -71,7 +71,7 @@ fn expanded_tokens() {
     refuses(
         "a.hlsl",
         doubling(""),
-        &format!("`M40` passes the macro expansion limit of {MAX_EXPANDED_TOKENS}"),
+        &format!("`M40` exceeds the macro expansion limit of {MAX_EXPANDED_TOKENS}"),
     );
 }
 

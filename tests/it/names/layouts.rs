@@ -48,7 +48,7 @@ impl Cases {
         self.folder.write(&format!("shaders/{prefix}.hlsl"), text);
         let source = rootsig::diagnostic::Source::new("a.hlsl", text);
         let (finder, options) = (Finder::new(Disk), Options::default());
-        let trail = finder.scan(&source, &options, Wanted::Main).trail;
+        let trail = finder.scan(&source, &options, Wanted::Main).trace;
         for declaration in finder.declarations(&trail, &options).unwrap() {
             self.all.push(Case { prefix: prefix.to_owned(), buffer: declaration.resource });
         }

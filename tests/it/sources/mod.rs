@@ -16,7 +16,7 @@ fn read(text: &str, entries: Entries) -> Bindings {
     let finder = Finder::new(Disk);
     let options = Options::default();
     let scan = finder.scan(&Source::new("a.hlsl", text), &options, Wanted::Main);
-    finder.bindings(&scan.trail, &options, entries)
+    finder.bindings(&scan.trace, &options, entries)
 }
 
 fn main_of(text: &str) -> Shader {

@@ -26,7 +26,7 @@ float f() {
 fn bindings(finder: &Finder, folder: &Folder, text: &str) -> String {
     let options = Options::default();
     let scan = finder.scan(&Source::new(folder.path("a.hlsl"), text), &options, Wanted::Main);
-    finder.bindings(&scan.trail, &options, Entries::All).module.to_json()
+    finder.bindings(&scan.trace, &options, Entries::All).module.to_json()
 }
 
 #[test]

@@ -36,9 +36,9 @@ impl<'a> Reader<'a> {
 
     /// Worked out once for the document, when it is first needed.
     pub(super) fn wiring(self) -> Option<&'a Wiring> {
-        let Document { entries, trail, wiring, .. } = self.document;
-        let trail = trail.as_ref()?;
-        Some(wiring.get_or_init(|| Wiring::new(entries, trail, self.settings)))
+        let Document { entries, trace, wiring, .. } = self.document;
+        let trace = trace.as_ref()?;
+        Some(wiring.get_or_init(|| Wiring::new(entries, trace, self.settings)))
     }
 
     /// A place, if it is in the file.

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use rootsig::diagnostic::{Code, Location, Report};
 use rootsig::limits::{MAX_DIAGNOSTICS, MAX_DIAGNOSTICS_IN_FILE};
 use rootsig::{Options, Registers, RootElement, RootSignature};
-use rootsig_hlsl::{Bindings, Entries, EntryPoint, Finder, Kind, Signature, Trail};
+use rootsig_hlsl::{Bindings, Entries, EntryPoint, Finder, Kind, Signature, Trace};
 use rootsig_shader::{Finding, Scope, Shader, Stage, StateObject, Verifier};
 
 use super::suggest::with_suggestion;
@@ -41,7 +41,7 @@ pub(crate) struct Misfit {
 /// `file` is what messages call the shader.
 pub(crate) fn lints(
     file: &str,
-    trail: &Trail,
+    trace: &Trace,
     mut signatures: Vec<Compiled>,
     settings: &Settings,
     finder: &Finder,
@@ -55,7 +55,7 @@ pub(crate) fn lints(
     let elements = signatures.iter().flat_map(|it| it.signature.elements());
     let constants = elements.filter(|it| matches!(it, RootElement::RootConstants(_)));
     let constants: Vec<Registers> = constants.filter_map(|it| it.registers()).collect();
-    let mut bindings = finder.bindings(trail, &settings.preprocessor, Entries::Surely(&constants));
+    let mut bindings = finder.bindings(trace, &settings.preprocessor, Entries::Surely(&constants));
     for (shader, entry_point) in bindings.module.shaders.iter_mut().zip(&mut bindings.entry_points)
     {
         super::drop_unassigned(shader, entry_point);

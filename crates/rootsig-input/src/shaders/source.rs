@@ -51,9 +51,9 @@ impl Project {
         let settings = &job.configured.settings;
         let decoded = Ok((Form::Hlsl, Arc::clone(source)));
         let mut document = job.input.open_decoded(decoded, Wanted::Main, settings, &self.finder);
-        let trail = document.trail.filter(|_| !document.reports.iter().any(Report::is_error));
-        let Some(trail) = trail else { return Err(document.reports) };
-        let read = |entries| self.finder.bindings(&trail, &settings.preprocessor, entries);
+        let trace = document.trace.filter(|_| !document.reports.iter().any(Report::is_error));
+        let Some(trace) = trace else { return Err(document.reports) };
+        let read = |entries| self.finder.bindings(&trace, &settings.preprocessor, entries);
         let mut bindings = read(name.map_or(Entries::All, Entries::Named));
         if let Some(limit) = bindings.limit {
             return Err(vec![limit]);

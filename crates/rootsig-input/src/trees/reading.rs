@@ -69,7 +69,7 @@ impl Reading {
 
     /// Notes what the conditionals of one variant leave out.
     pub(super) fn add_left_out(&mut self, document: &Document, finder: &Finder) {
-        for (source, spans) in document.trail.iter().flat_map(|trail| trail.left_out()) {
+        for (source, spans) in document.trace.iter().flat_map(|trace| trace.left_out()) {
             if let Some(account) = self.accounts.get_mut(&finder.identity(source.path())) {
                 account.facts.push(Fact::LeftOut(spans));
             }

@@ -119,9 +119,9 @@ impl Project {
             }
         }
         let is_shader = is_shader && !generated.reports.iter().any(Report::is_error);
-        let trail = document.trail.as_ref();
+        let trace = document.trace.as_ref();
         let naming = (!signatures.is_empty())
-            .then(|| self.naming(origin, trail, generation, &settings.options, &mut generated));
+            .then(|| self.naming(origin, trace, generation, &settings.options, &mut generated));
         Contents { signatures, naming: naming.flatten(), is_shader, settings, generated }
     }
 }

@@ -89,9 +89,9 @@ impl Project {
             Language::C if !generation.has_names => signature.c_header(&prefix),
             Language::Rust if !generation.has_names => signature.rust_module(&prefix),
             language => {
-                let trail = loaded.trail.as_ref();
+                let trace = loaded.trace.as_ref();
                 let naming =
-                    self.naming(origin, trail, generation, &loaded.options, &mut generated);
+                    self.naming(origin, trace, generation, &loaded.options, &mut generated);
                 let mut header = Header::new(language);
                 let item = Item { prefix, signature, entry, options: &loaded.options };
                 generated.reports.extend(item.add_to(&mut header, naming.as_ref()));

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use rootsig::diagnostic::{Code, Diagnostic, Report, Setting, Severity};
 use rootsig::{Options, RootSignature};
-use rootsig_hlsl::{Kind, Trail, Wanted};
+use rootsig_hlsl::{Kind, Trace, Wanted};
 use rootsig_shader::code::{Declaration, Declarations, Resources};
 use rootsig_shader::{Finding, Shader, Verifier};
 
@@ -35,11 +35,11 @@ pub(super) struct Naming {
 pub(super) type User<'a> = (&'a ShaderFile, usize);
 
 impl Project {
-    /// `None` if no names are wanted. `trail` is the input's, if that is HLSL.
+    /// `None` if no names are wanted. `trace` is the input's, if that is HLSL.
     pub(super) fn naming(
         &self,
         origin: &Origin,
-        trail: Option<&Trail>,
+        trace: Option<&Trace>,
         generation: &Generation,
         options: &Options,
         generated: &mut Generated,
@@ -48,12 +48,12 @@ impl Project {
             return None;
         }
         let mut naming = Naming { is_given: !generation.shaders.is_empty(), ..Naming::default() };
-        let outcome = match trail {
+        let outcome = match trace {
             _ if naming.is_given => generation
                 .shaders
                 .iter()
                 .try_for_each(|shader| self.read_given(shader, &mut naming, generated)),
-            Some(trail) => self.read_own_source(origin, trail, &mut naming),
+            Some(trace) => self.read_own_source(origin, trace, &mut naming),
             None => self.read_own_shader(origin, &mut naming),
         };
         // Notes on source are about what `verify` passes over.
@@ -87,8 +87,8 @@ impl Project {
             let job = self.job(origin)?;
             let document = job.input.open(Wanted::Main, &job.configured.settings, &self.finder);
             generated.sources.extend(job.sources(origin, &document.headers));
-            if let Some(trail) = &document.trail {
-                naming.declarations.extend(self.declarations(origin, trail)?);
+            if let Some(trace) = &document.trace {
+                naming.declarations.extend(self.declarations(origin, trace)?);
             }
         }
         naming.files.extend(files);
@@ -98,10 +98,10 @@ impl Project {
     fn read_own_source(
         &self,
         origin: &Origin,
-        trail: &Trail,
+        trace: &Trace,
         naming: &mut Naming,
     ) -> Result<(), Vec<Report>> {
-        naming.declarations.extend(self.declarations(origin, trail)?);
+        naming.declarations.extend(self.declarations(origin, trace)?);
         match self.source_shaders(origin, None) {
             Some(Ok(file)) => self.add_own(file, naming),
             Some(Err(errors)) if errors.iter().any(|it| it.code == Code::Limit) => {
@@ -138,10 +138,10 @@ impl Project {
     fn declarations(
         &self,
         origin: &Origin,
-        trail: &Trail,
+        trace: &Trace,
     ) -> Result<Vec<Declaration>, Vec<Report>> {
         let settings = self.settings(origin)?;
-        self.finder.declarations(trail, &settings.preprocessor).map_err(|limit| vec![*limit])
+        self.finder.declarations(trace, &settings.preprocessor).map_err(|limit| vec![*limit])
     }
 }
 

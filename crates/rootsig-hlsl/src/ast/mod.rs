@@ -1,0 +1,240 @@
+//! What a stretch of text declares. Nothing here refers to another stretch but by name, so one
+//! fragment serves every shader that includes its header.
+
+mod constant;
+mod mention;
+pub mod number;
+pub mod symbol;
+mod type_name;
+
+use std::ops::{Range, RangeInclusive};
+use std::sync::Arc;
+
+pub(crate) use constant::Constant;
+pub(crate) use mention::{Form, Guard, Mention, Mentions, Name, Qualifier, Receiver};
+use rootsig::diagnostic::Span;
+use rootsig_shader::{Library, Stage};
+pub(crate) use type_name::{Argument, BuiltIn, Element, Object, TypeName};
+
+use symbol::Symbol;
+
+/// The namespaces and structs that something is in, outermost first.
+pub(crate) type Scope = Arc<[Symbol]>;
+
+/// A place in a file's text. For what a macro made, that is the macro's use.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Spot {
+    /// `None` for the file that the fragment begins in.
+    pub file: Option<u32>,
+    pub span: Span,
+}
+
+#[derive(Default)]
+pub(crate) struct Fragment {
+    pub items: Vec<Item>,
+    pub library: Library,
+    /// Whether a profile or a missing header could change one of the subobjects.
+    pub has_doubtful_subobject: bool,
+    /// The subobjects that are neither signatures, hit groups nor associations.
+    pub configurations: Vec<String>,
+    /// What `using namespace` names.
+    pub used_namespaces: Vec<Symbol>,
+    /// Whether it names a type such as `float16_t`.
+    pub names_16_bit_type: bool,
+    /// The scope of each namespace that is open at its end, outermost first.
+    pub open_namespaces: Vec<Scope>,
+    /// What `__COUNTER__` comes to next.
+    pub counter: usize,
+    /// What reading it cost of the preprocessor's limit.
+    pub cost: usize,
+}
+
+/// Something that has a name.
+pub(crate) struct Item {
+    pub name: Box<str>,
+    /// For a struct's specialization, that of the name with its arguments.
+    pub symbol: Symbol,
+    pub scope: Scope,
+    pub spot: Spot,
+    /// Whether it is declared whatever the profile and the missing headers may be.
+    pub is_sure: bool,
+    pub kind: ItemKind,
+}
+
+pub(crate) enum ItemKind {
+    Function(Box<Function>),
+    Variable(Box<Variable>),
+    Buffer(Buffer),
+    Record(Box<Record>),
+    Alias(Box<Alias>),
+}
+
+pub(crate) struct Function {
+    /// How many arguments it takes.
+    pub arity: RangeInclusive<usize>,
+    pub has_body: bool,
+    /// Whether no `}` ends its body, so that what it mentions is unknown.
+    pub is_unclosed: bool,
+    pub is_exported: bool,
+    pub attributes: Attributes,
+    /// Its result and its parameters.
+    pub varyings: Vec<Varying>,
+    pub mentions: Mentions,
+}
+
+/// What a function's attributes say.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Attributes {
+    pub has_signature: bool,
+    /// Whether there is `[shader("…")]`.
+    pub names_stage: bool,
+    pub stage: Option<Stage>,
+    /// Whether a profile or a missing header could change them.
+    pub are_doubtful: bool,
+}
+
+pub(crate) struct Varying {
+    pub type_name: TypeName,
+    pub semantic: Option<Semantic>,
+    pub is_input: bool,
+    pub is_output: bool,
+}
+
+/// What a semantic tells of a shader.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Semantic {
+    /// `SV_Target`, `SV_Depth` and the like.
+    Target,
+    /// `SV_Position`
+    Position,
+    /// `SV_VertexID` and the others that no vertex buffer holds.
+    Generated,
+    Other,
+}
+
+pub(crate) struct Variable {
+    pub type_name: Arc<TypeName>,
+    pub lengths: Lengths,
+    pub storage: Storage,
+    pub annotations: Annotations,
+    /// Its initializer's value, if it is `const`.
+    pub value: Constant,
+    /// What its initializer mentions.
+    pub mentions: Mentions,
+}
+
+/// An array's lengths, outermost first. `None` stands for `[]`.
+pub(crate) type Lengths = Vec<Option<Constant>>;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Storage {
+    /// A global that the program gives: a resource, or a member of `$Globals`.
+    Uniform,
+    /// The same in a `cbuffer`, which is this many items before it.
+    InBuffer(usize),
+    /// A member of each value of a struct.
+    Field,
+    /// The shader's own: `static`, `groupshared`, or an enumerator.
+    Private,
+}
+
+/// What follows a `:` in a declaration.
+#[derive(Default)]
+pub(crate) struct Annotations {
+    pub registers: Vec<Register>,
+    /// The bytes that `packoffset`, or a `c` register, puts before it.
+    pub offset: Option<u32>,
+    pub bits: Option<Constant>,
+    pub semantic: Option<Semantic>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Register {
+    /// The one stage that it is for, as in `register(ps, t0)`.
+    pub stage: Option<Stage>,
+    /// Its letter in lower case, and its number. `register(space1)` has neither.
+    pub slot: Option<(char, u32)>,
+    pub space: u32,
+    /// Its keyword.
+    pub spot: Option<Spot>,
+}
+
+/// A `cbuffer` or a `tbuffer`.
+pub(crate) struct Buffer {
+    pub is_texture: bool,
+    pub registers: Vec<Register>,
+    pub members: Members,
+}
+
+/// A struct or class.
+pub(crate) struct Record {
+    pub parameters: Vec<Parameter>,
+    pub bases: Vec<TypeName>,
+    pub members: Members,
+}
+
+/// What is between an item's braces.
+#[derive(Default)]
+pub(crate) struct Members {
+    /// How many of the items after it they are, counting their own members.
+    pub items: usize,
+    /// How many of those come before the first declaration that could not be read, if one could not.
+    pub before_gap: Option<usize>,
+}
+
+impl Members {
+    /// The indices of those whose offsets can be known, given that of the item itself.
+    pub fn known(&self, owner: usize) -> Range<usize> {
+        owner + 1..owner + 1 + self.before_gap.unwrap_or(self.items)
+    }
+}
+
+/// A `typedef`, a `using`, or an enum as its underlying type.
+pub(crate) struct Alias {
+    pub parameters: Vec<Parameter>,
+    pub type_name: Arc<TypeName>,
+    pub lengths: Lengths,
+}
+
+/// A template's parameter.
+#[derive(Clone)]
+pub(crate) struct Parameter {
+    pub symbol: Symbol,
+    pub default: Option<Argument>,
+}
+
+impl Item {
+    pub fn function(&self) -> Option<&Function> {
+        match &self.kind {
+            ItemKind::Function(function) => Some(function),
+            _ => None,
+        }
+    }
+
+    pub fn variable(&self) -> Option<&Variable> {
+        match &self.kind {
+            ItemKind::Variable(variable) => Some(variable),
+            _ => None,
+        }
+    }
+
+    pub fn record(&self) -> Option<&Record> {
+        match &self.kind {
+            ItemKind::Record(record) => Some(record),
+            _ => None,
+        }
+    }
+
+    /// What `register` says of a variable or a buffer.
+    pub fn registers(&self) -> &[Register] {
+        match &self.kind {
+            ItemKind::Variable(variable) => &variable.annotations.registers,
+            ItemKind::Buffer(buffer) => &buffer.registers,
+            _ => &[],
+        }
+    }
+
+    pub fn is_type(&self) -> bool {
+        matches!(self.kind, ItemKind::Record(_) | ItemKind::Alias(_))
+    }
+}

@@ -1,0 +1,165 @@
+//! Reads attributes, and what follows a `:`: registers, offsets, widths and semantics.
+
+use rootsig_shader::Stage;
+
+use super::constant::constant;
+use super::cursor::Cursor;
+use crate::ast::{Annotations, Attributes, Register, Semantic};
+use crate::options::stage_of_prefix;
+use crate::source::lexer::TokenKind;
+
+const ROW_BYTES: u32 = 16;
+
+/// The attributes before a declaration.
+#[derive(Default)]
+pub(super) struct Attributed {
+    pub attributes: Attributes,
+    /// What `patchconstantfunc` names.
+    pub patch_function: Option<String>,
+}
+
+impl Attributed {
+    pub fn read(&mut self, cursor: &mut Cursor) {
+        while let Some(inside) = cursor.group("[") {
+            self.attributes.are_doubtful |= !inside.is_sure();
+            for mut attribute in inside.list() {
+                let Some(name) = attribute.name() else { continue };
+                let text = attribute.group("(").and_then(|mut arguments| arguments.string());
+                self.add(&name.text.to_ascii_lowercase(), text);
+            }
+        }
+    }
+
+    fn add(&mut self, name: &str, text: Option<String>) {
+        let attributes = &mut self.attributes;
+        let known = attributes.stage;
+        let stage = match name {
+            "rootsignature" => return attributes.has_signature = true,
+            "shader" => {
+                attributes.stage = text.as_deref().and_then(stage_named);
+                return attributes.names_stage = true;
+            }
+            "patchconstantfunc" => {
+                self.patch_function = text;
+                Stage::Hull
+            }
+            "outputcontrolpoints" | "partitioning" => Stage::Hull,
+            "maxvertexcount" => Stage::Geometry,
+            "earlydepthstencil" => Stage::Pixel,
+            "nodelaunch" | "nodeisprogramentry" => Stage::Node,
+            // Each of the rest is shared by stages that have another attribute as well.
+            "outputtopology" if known == Some(Stage::Domain) => Stage::Hull,
+            "outputtopology" if matches!(known, None | Some(Stage::Compute)) => Stage::Mesh,
+            "domain" if known.is_none() => Stage::Domain,
+            "numthreads" if known.is_none() => Stage::Compute,
+            _ => return,
+        };
+        if !attributes.names_stage {
+            attributes.stage = Some(stage);
+        }
+    }
+}
+
+/// The stage in `[shader("…")]`, in any case.
+pub(crate) fn stage_named(name: &str) -> Option<Stage> {
+    Some(match name.to_ascii_lowercase().as_str() {
+        "vertex" => Stage::Vertex,
+        "hull" => Stage::Hull,
+        "domain" => Stage::Domain,
+        "geometry" => Stage::Geometry,
+        "amplification" => Stage::Amplification,
+        "mesh" => Stage::Mesh,
+        "pixel" => Stage::Pixel,
+        "compute" => Stage::Compute,
+        "raygeneration" => Stage::RayGeneration,
+        "intersection" => Stage::Intersection,
+        "anyhit" => Stage::AnyHit,
+        "closesthit" => Stage::ClosestHit,
+        "miss" => Stage::Miss,
+        "callable" => Stage::Callable,
+        "node" => Stage::Node,
+        _ => return None,
+    })
+}
+
+/// `is_field` says whether a width can stand there.
+pub(super) fn annotations(cursor: &mut Cursor, is_field: bool) -> Option<Annotations> {
+    let mut found = Annotations::default();
+    while cursor.eat(":") {
+        let start = *cursor;
+        if is_field && !(cursor.is_name(0) && matches!(cursor.text(1), "(" | ":")) {
+            let words = cursor.until(&[",", ";", ":"]);
+            // One name may be either, and only a width has a value.
+            found.bits = Some(constant(words));
+            found.semantic = start.is_name(0).then(|| semantic(start.text(0)));
+            continue;
+        }
+        let word = cursor.name()?;
+        let spot = Some(word.spot);
+        match (word.text, cursor.group("(")) {
+            ("packoffset", Some(inside)) => found.offset = Some(packoffset(inside)?),
+            ("register", Some(inside)) => match register(inside) {
+                Some(Register { slot: Some(('c', row)), .. }) => {
+                    found.offset = row.checked_mul(ROW_BYTES);
+                }
+                register => found.registers.extend(register.map(|it| Register { spot, ..it })),
+            },
+            (name, None) => found.semantic = Some(semantic(name)),
+            // A ray payload's `read(…)` and `write(…)`.
+            (_, Some(_)) => {}
+        }
+    }
+    Some(found)
+}
+
+fn semantic(name: &str) -> Semantic {
+    match name.to_ascii_lowercase().trim_end_matches(|c: char| c.is_ascii_digit()) {
+        "sv_target"
+        | "sv_depth"
+        | "sv_depthgreaterequal"
+        | "sv_depthlessequal"
+        | "sv_stencilref" => Semantic::Target,
+        "sv_position" => Semantic::Position,
+        "sv_vertexid"
+        | "sv_instanceid"
+        | "sv_viewid"
+        | "sv_startvertexlocation"
+        | "sv_startinstancelocation" => Semantic::Generated,
+        _ => Semantic::Other,
+    }
+}
+
+/// `c3`, or `c3.y`, in bytes.
+fn packoffset(inside: Cursor) -> Option<u32> {
+    let spelt: String = inside.rest.iter().map(|word| word.text).collect();
+    let (row, component) = spelt.split_once('.').unwrap_or((&spelt, "x"));
+    let (_, row) = slot(row).filter(|&(letter, _)| letter == 'c')?;
+    let column = "xyzw".find(component).or("rgba".find(component))?;
+    row.checked_mul(ROW_BYTES)?.checked_add(4 * column as u32)
+}
+
+fn register(inside: Cursor) -> Option<Register> {
+    let mut register = Register::default();
+    for mut part in inside.list() {
+        let word = part.name()?.text.to_ascii_lowercase();
+        if let Some(space) = word.strip_prefix("space") {
+            register.space = space.parse().ok()?;
+        } else if let Some((letter, number)) = slot(&word) {
+            let index = match part.group("[").map(|it| it.rest) {
+                None => 0,
+                Some([only]) if only.kind == TokenKind::Number => only.text.parse().ok()?,
+                Some(_) => return None,
+            };
+            register.slot = Some((letter, number.checked_add(index)?));
+        } else {
+            register.stage = Some(stage_of_prefix(word.split('_').next()?)?);
+        }
+        part.is_empty().then_some(())?;
+    }
+    Some(register)
+}
+
+fn slot(word: &str) -> Option<(char, u32)> {
+    let mut characters = word.chars();
+    Some((characters.next()?.to_ascii_lowercase(), characters.as_str().parse().ok()?))
+}

@@ -1,0 +1,223 @@
+//! Tells the kinds of declaration apart, and reads variables, aliases and buffers.
+
+use std::sync::Arc;
+
+use super::annotations::{Attributed, annotations};
+use super::constant::constant;
+use super::cursor::Cursor;
+use super::types::{Modifiers, lengths, parameters, type_name};
+use super::{Parser, Setting};
+use crate::ast::{
+    Alias, Buffer, BuiltIn, Constant, ItemKind, Members, Parameter, Storage, TypeName, Variable,
+};
+
+/// Unknown words before a type, such as the macros of a missing header, that are skipped.
+const MOST_STRANGE_WORDS: usize = 4;
+
+/// All that comes before a declaration's name.
+pub(super) struct Head<'w> {
+    pub attributed: Attributed,
+    pub parameters: Vec<Parameter>,
+    pub modifiers: Modifiers,
+    pub type_name: TypeName,
+    /// The words of the type.
+    pub type_words: Cursor<'w>,
+}
+
+impl Parser {
+    /// `None` if the words make no declaration. The cursor is then where that became clear.
+    pub(super) fn declaration(&mut self, cursor: &mut Cursor, setting: Setting) -> Option<()> {
+        if cursor.eat(";") {
+            return Some(());
+        }
+        let mut attributed = Attributed::default();
+        attributed.read(cursor);
+        let parameters = match cursor.eat("template") {
+            true => parameters(cursor.angles()?),
+            false => Vec::new(),
+        };
+        attributed.read(cursor);
+        match cursor.text(0) {
+            "cbuffer" | "tbuffer" => return self.buffer(cursor),
+            "using" => return self.using(cursor, parameters),
+            "public" | "private" | "protected" if cursor.text(1) == ":" => {
+                cursor.take();
+                return cursor.expect(":");
+            }
+            "technique" | "technique10" | "technique11" | "fxgroup" => {
+                cursor.until(&["{", "}"]);
+                return cursor.group("{").map(drop);
+            }
+            "static_assert" | "_Static_assert" => {
+                cursor.take();
+                return cursor.group("(").map(drop);
+            }
+            _ if self.subobject(cursor).is_some() => return Some(()),
+            _ => {}
+        }
+
+        let mut modifiers = Modifiers::default();
+        modifiers.read(cursor);
+        attributed.read(cursor);
+        let (type_name, type_words) = match self.definition(cursor, &parameters) {
+            Some(_) if cursor.eat(";") => return Some(()),
+            Some(defined) => (defined, cursor.up_to(*cursor)),
+            None if is_forward_declaration(cursor) => return Some(()),
+            None => declared_type(cursor, &mut modifiers, setting)?,
+        };
+        self.fragment.names_16_bit_type |= type_name.built_in.is_some_and(BuiltIn::is_16_bit);
+        let head = Head { attributed, parameters, modifiers, type_name, type_words };
+        let mut ahead = *cursor;
+        let path = ahead.path(|after| after.is_at("("))?;
+        if ahead.is_at("(") || path.word.text == "operator" {
+            *cursor = ahead;
+            return self.function(cursor, head, &path);
+        }
+        self.declarators(cursor, head, setting)
+    }
+
+    fn declarators(&mut self, cursor: &mut Cursor, head: Head, setting: Setting) -> Option<()> {
+        let Head { parameters, modifiers, type_name, type_words, .. } = head;
+        let type_name = Arc::new(type_name);
+        loop {
+            let type_name = Arc::clone(&type_name);
+            let start = *cursor;
+            let name = cursor.name()?;
+            let kind = if modifiers.is_typedef {
+                let parameters = parameters.clone();
+                ItemKind::Alias(Box::new(Alias { parameters, type_name, lengths: lengths(cursor) }))
+            } else {
+                ItemKind::Variable(Box::new(self.variable(cursor, type_name, modifiers, setting)?))
+            };
+            let is_last = cursor.eat(";");
+            if !is_last {
+                cursor.expect(",")?;
+            }
+            let index = self.add(name, kind);
+            self.fragment.items[index].is_sure =
+                type_words.is_sure() && start.up_to(*cursor).is_sure();
+            if is_last {
+                return Some(());
+            }
+        }
+    }
+
+    /// What follows a variable's name.
+    fn variable(
+        &mut self,
+        cursor: &mut Cursor,
+        type_name: Arc<TypeName>,
+        modifiers: Modifiers,
+        setting: Setting,
+    ) -> Option<Variable> {
+        let lengths = lengths(cursor);
+        let annotations = annotations(cursor, setting == Setting::Record)?;
+        // An effect's annotations and state blocks.
+        if cursor.eat("<") {
+            cursor.until(&[">", "{", "}"]);
+            cursor.expect(">")?;
+        }
+        cursor.group("{");
+
+        let storage = match setting {
+            _ if modifiers.is_private => Storage::Private,
+            Setting::File => Storage::Uniform,
+            Setting::Buffer(index) => Storage::InBuffer(self.fragment.items.len() - index),
+            Setting::Record => Storage::Field,
+        };
+        let mut value = Constant::Unknown;
+        if cursor.eat("=") {
+            let initializer = initializer(cursor);
+            // A compiler ignores that of a uniform, which the program sets.
+            if storage == Storage::Private {
+                self.mentions.expression(initializer);
+                if modifiers.is_const {
+                    value = constant(initializer);
+                }
+            }
+        }
+        let mentions = self.mentions.finish();
+        Some(Variable { type_name, lengths, storage, annotations, value, mentions })
+    }
+
+    fn buffer(&mut self, cursor: &mut Cursor) -> Option<()> {
+        let is_texture = cursor.take()?.text == "tbuffer";
+        let start = *cursor;
+        let name = cursor.name()?;
+        let registers = annotations(cursor, false)?.registers;
+        let is_sure = start.up_to(*cursor).is_sure();
+        let inside = cursor.group("{")?;
+        let buffer = Buffer { is_texture, registers, members: Members::default() };
+        let index = self.add(name, ItemKind::Buffer(buffer));
+        self.fragment.items[index].is_sure = is_sure;
+        let members = self.members(inside, Setting::Buffer(index));
+        if let ItemKind::Buffer(buffer) = &mut self.fragment.items[index].kind {
+            buffer.members = members;
+        }
+        Some(())
+    }
+
+    fn using(&mut self, cursor: &mut Cursor, parameters: Vec<Parameter>) -> Option<()> {
+        cursor.take();
+        let is_namespace = cursor.eat("namespace");
+        let path = cursor.path(|_| false)?;
+        if is_namespace {
+            self.fragment.used_namespaces.push(path.name.symbol);
+        } else if cursor.eat("=") {
+            let type_name = Arc::new(type_name(cursor, &mut Modifiers::default())?);
+            let alias = Alias { parameters, type_name, lengths: lengths(cursor) };
+            self.add(path.word, ItemKind::Alias(Box::new(alias)));
+        } else {
+            self.fragment.used_namespaces.extend(path.name.qualifier.inner());
+        }
+        cursor.expect(";")
+    }
+}
+
+/// Takes `struct Name;`.
+fn is_forward_declaration(cursor: &mut Cursor) -> bool {
+    let is_one = matches!(cursor.text(0), "struct" | "class") && cursor.text(2) == ";";
+    if is_one {
+        cursor.until(&[";"]);
+    }
+    is_one
+}
+
+/// The type that stands directly before the declared name, and its words.
+fn declared_type<'w>(
+    cursor: &mut Cursor<'w>,
+    modifiers: &mut Modifiers,
+    setting: Setting,
+) -> Option<(TypeName, Cursor<'w>)> {
+    for _ in 0..=MOST_STRANGE_WORDS {
+        let start = *cursor;
+        // A conversion has its type after its name.
+        if cursor.is_at("operator") {
+            return Some((type_name(&mut { start }, modifiers)?, start.up_to(start)));
+        }
+        let found = type_name(cursor, modifiers)?;
+        let mut ahead = *cursor;
+        let is_before_type =
+            ahead.path(|_| true).is_some_and(|it| it.word.text != "operator") && ahead.is_name(0);
+        if !is_before_type {
+            return Some((found, start.up_to(*cursor)));
+        }
+        // A known type begins an unfinished declaration, and among members any word may take bytes.
+        if found.built_in.is_some() || setting != Setting::File {
+            return None;
+        }
+    }
+    None
+}
+
+fn initializer<'w>(cursor: &mut Cursor<'w>) -> Cursor<'w> {
+    let start = *cursor;
+    while !matches!(cursor.text(0), "" | "," | ";" | "}") {
+        // Two names in a row begin the next declaration, where a `;` is missing.
+        if cursor.is_name(0) && cursor.is_name(1) {
+            break;
+        }
+        cursor.skip_operand();
+    }
+    start.up_to(*cursor)
+}
