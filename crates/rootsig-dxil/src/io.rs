@@ -66,7 +66,7 @@ pub enum Layout {
 
 /// One of the three signature parts.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default, deny_unknown_fields, expecting = "an object")]
 #[non_exhaustive]
 pub struct IoSignature {
     /// How it is laid out.
@@ -82,7 +82,7 @@ pub struct IoSignature {
 
 /// One row of an input or output.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default, deny_unknown_fields, expecting = "an object")]
 #[non_exhaustive]
 pub struct Entry {
     /// The semantic's name, without its index.

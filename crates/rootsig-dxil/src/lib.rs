@@ -49,7 +49,6 @@ mod edit;
 mod error;
 mod fxc;
 mod json;
-mod json_text;
 mod metadata;
 mod rdat;
 mod shader;

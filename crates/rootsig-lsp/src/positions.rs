@@ -1,4 +1,7 @@
 //! The protocol's lines and columns, which exist only at this edge. Inside, all is byte offsets.
+//!
+//! Not by `line-index`, which does not end a line at a lone CR, and would be built again for each
+//! change of a batch.
 
 use gen_lsp_types::{Position, Range, TextEdit};
 use rootsig::diagnostic::Span;

@@ -51,6 +51,9 @@ pub mod diff;
 pub mod editor;
 pub mod explain;
 pub mod format;
+#[cfg(feature = "json")]
+#[doc(hidden)]
+pub mod json;
 pub mod layout;
 pub mod limits;
 #[doc(hidden)]

@@ -2,6 +2,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 use rootsig::container::{Container, Digest, Part};
 use rootsig::diagnostic::Code;
+use rootsig::json::parse;
 use rootsig::{Error, Options};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -10,7 +11,6 @@ use serde_json::value::RawValue;
 use super::FORMAT_VERSION;
 use crate::error::error;
 use crate::io::IoSignature;
-use crate::json_text::{parse, within};
 use crate::psv::Psv;
 
 #[derive(Deserialize)]
@@ -20,7 +20,7 @@ struct Versioned {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "an object with `parts`")]
 struct Document<'a> {
     #[serde(rename = "format_version")]
     _format_version: Option<IgnoredAny>,
@@ -90,4 +90,14 @@ fn part(text: &str) -> Result<([u8; 4], Vec<u8>), Error> {
         }
     };
     Ok((name, data))
+}
+
+/// Reads a value that is inside `text`, and moves its errors to their places in `text`.
+fn within<T>(
+    text: &str,
+    raw: &RawValue,
+    read: impl FnOnce(&str) -> Result<T, Error>,
+) -> Result<T, Error> {
+    let start = raw.get().as_ptr().addr() - text.as_ptr().addr();
+    read(raw.get()).map_err(|error| error.shifted(start))
 }

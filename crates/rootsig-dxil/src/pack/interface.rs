@@ -1,16 +1,15 @@
 //! What there is to pack, from a compiled shader or from JSON.
 
-use rootsig::Error;
 use rootsig::container::Container;
 use rootsig::diagnostic::Code;
 use rootsig::limits::MAX_IO_ELEMENTS;
+use rootsig::{Error, json};
 use serde::Deserialize;
 
 use super::element::Element;
 use crate::codes::{MinPrecision, SemanticKind, Stage};
 use crate::error::error;
 use crate::io::IoSignature;
-use crate::json_text;
 use crate::psv::{self, Psv};
 
 /// One of a shader's three signatures.
@@ -81,8 +80,8 @@ impl Interface {
     /// Reads the JSON that `docs/packing.md` describes. A bare list is a vertex shader's output.
     pub fn from_json(text: &str) -> Result<Self, Error> {
         let interface: Self = match text.trim_start().chars().next() {
-            Some('[') => Self { output: json_text::parse(text)?, ..Self::default() },
-            Some('{') => json_text::parse(text)?,
+            Some('[') => Self { output: json::parse(text)?, ..Self::default() },
+            Some('{') => json::parse(text)?,
             _ => {
                 let message =
                     "this is neither a compiled shader nor JSON, which begins with `{` or `[`";

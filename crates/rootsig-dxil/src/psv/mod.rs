@@ -27,7 +27,7 @@ const ELEMENT_BYTES: usize = 16;
 
 /// The decoded part.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default, deny_unknown_fields, expecting = "an object")]
 #[non_exhaustive]
 pub struct Psv {
     /// How the string table is laid out.
@@ -74,7 +74,7 @@ pub struct Psv {
 /// A table has such a mask for each input component. Each list must have the length that the
 /// stage and the vector counts give it, which is none where either count is 0.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default, deny_unknown_fields, expecting = "an object")]
 #[non_exhaustive]
 pub struct Dependencies {
     /// In each stream, the outputs that depend on the view ID.
@@ -91,7 +91,7 @@ pub struct Dependencies {
 
 /// A resource, or an array of them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default, deny_unknown_fields, expecting = "an object")]
 #[non_exhaustive]
 pub struct Resource {
     /// How it is bound.
@@ -111,7 +111,7 @@ pub struct Resource {
 
 /// An input or an output.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default, deny_unknown_fields, expecting = "an object")]
 #[non_exhaustive]
 pub struct Element {
     /// An arbitrary semantic's name; empty for a system value.

@@ -13,7 +13,7 @@ macro_rules! stages {
     })*) => {
         /// A shader's stage, and the values that only that stage has.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-        #[serde(rename_all = "snake_case", deny_unknown_fields)]
+        #[serde(rename_all = "snake_case", deny_unknown_fields, expecting = "an object")]
         #[non_exhaustive]
         pub enum StageInfo {
             $($(#[$meta])* $variant { $($(#[$field_meta])* #[serde(default)] $field: $type,)* },)*

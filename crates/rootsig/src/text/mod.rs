@@ -8,8 +8,6 @@
 //! ```
 
 pub mod code;
-#[cfg(feature = "json")]
-pub mod json;
 pub mod table;
 #[cfg(feature = "json")]
 pub mod uri;

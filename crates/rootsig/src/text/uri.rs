@@ -1,4 +1,7 @@
 //! Paths as other programs take them: in depfiles, in SARIF and in editors.
+//!
+//! Not by the `url` crate, which brings in ICU, refuses the relative paths that SARIF needs, and has
+//! no paths in WebAssembly.
 
 use std::path::{Component, Path, Prefix};
 

@@ -19,10 +19,7 @@ use crate::text::{one_of, quote};
 /// Reads the JSON form.
 pub fn json(text: &str, options: &Options) -> Result<RootSignature, Error> {
     check_size(text.len())?;
-    let document = serde_json::from_str(text).map_err(|error| {
-        let (offset, message) = crate::text::json::problem(text, &error);
-        Diagnostic::new(Code::Malformed, Span::at(offset), message)
-    })?;
+    let document = crate::json::parse(text)?;
     let mut reader = Reader { text, draft: Draft::new(Version::default(), options) };
     reader.document(document);
     reader.draft.finish()
