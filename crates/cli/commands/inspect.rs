@@ -43,14 +43,12 @@ pub struct Assemble {
 impl Run for Inspect {
     fn run(self, console: &mut Console) -> Outcome {
         let binary = Binary::read_container(console, &self.container)?;
-        let container = binary.parse(console, Container::parse)?;
         if self.format == Format::Json {
-            let json = binary.parse(console, |_| rootsig_dxil::inspect(&container))?;
-            let warning = rootsig_dxil::inspect_warning(&container, &binary.input.bytes);
+            let (json, warning) = binary.parse(console, rootsig_dxil::inspect)?;
             console.report_all(&binary.locate(warning));
             return console.print(json + "\n");
         }
-        let summary = binary.parse(console, |_| Summary::of(&container))?;
+        let summary = binary.parse(console, |bytes| Summary::of(&Container::parse(bytes)?))?;
         console.print(summary.to_string())?;
         console.pass(&binary.locate(summary.errors()))
     }

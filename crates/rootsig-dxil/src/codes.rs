@@ -200,11 +200,6 @@ impl Stage {
             _ => return None,
         })
     }
-
-    pub(crate) fn of_model(stage: rootsig_shader::Stage) -> Self {
-        let mut known = (0..=Self::NODE.0).map(Self);
-        known.find(|it| it.model() == Some(stage)).expect("DXIL numbers every stage")
-    }
 }
 
 impl ResourceShape {

@@ -1,9 +1,10 @@
-//! Compiled shaders: what they bind, whether a root signature fits them, and the container parts
-//! that say so. It needs neither DXC nor Windows, and does no I/O.
+//! Compiled shaders: what they bind, and the container parts that say so. It needs neither DXC nor
+//! Windows, and does no I/O.
 //!
 //! ```
 //! use rootsig_dxil::psv::{Psv, Resource, StageInfo};
-//! use rootsig_dxil::{ResourceType, Shader, Verifier};
+//! use rootsig_dxil::{Bindings, ResourceType};
+//! use rootsig_shader::{Verifier, infer};
 //! use rootsig::container::{Container, Digest, Part};
 //!
 //! // A back end describes its shader,
@@ -13,12 +14,13 @@
 //! let bytes = Container::new(vec![Part::new(Psv::NAME, &part)]).to_bytes(Digest::Unsigned);
 //!
 //! // and a tool asks what fits it.
-//! let shader = Shader::parse(&bytes)?;
-//! let inferred = rootsig_dxil::infer([&shader], &Default::default())?;
+//! let shaders = Bindings::of(&Container::parse(&bytes)?)?.module.shaders;
+//! let inferred = infer(&shaders, Default::default(), &Default::default())?.signature;
 //! assert_eq!(inferred.decompile(Default::default())?, "DescriptorTable(UAV(u0))\n");
 //!
 //! let signature = rootsig::compile("UAV(u0)", &Default::default())?;
-//! assert_eq!(Verifier::new(&signature).check("blur", &shader)[0].code.name(), "needs-table");
+//! let findings = Verifier::new(&signature).check("blur", &shaders[0]);
+//! assert_eq!(findings[0].diagnostic.code.name(), "needs-table");
 //! # Ok::<(), rootsig::Error>(())
 //! ```
 //!
@@ -27,8 +29,6 @@
 //! | To | Use |
 //! |---|---|
 //! | fill `rootsig-shader`'s model from DXC's or FXC's shader, or a library | [`Bindings`] |
-//! | check a signature against single shaders | [`Shader`], [`Verifier`] |
-//! | make a signature that fits | [`infer()`] |
 //! | take out, remove or embed a signature | [`extract`], [`strip`], [`attach`] |
 //! | find a library's signatures | [`subobjects`] |
 //! | read or write PSV0 | [`psv`] |
@@ -51,7 +51,6 @@ mod fxc;
 mod json;
 mod metadata;
 mod rdat;
-mod shader;
 mod strings;
 mod summary;
 
@@ -61,7 +60,6 @@ pub use codes::{
     SystemValue,
 };
 pub use edit::{attach, extract, strip};
-pub use json::{assemble, inspect, inspect_warning};
+pub use json::{assemble, inspect};
 pub use rdat::{Subobject, record_kind, subobjects};
-pub use shader::{Shader, Verifier, infer};
 pub use summary::Summary;

@@ -1,6 +1,6 @@
 //! Our parts in LLVM's layout, against those that `yaml2obj` writes from the same values.
 
-use rootsig::container::{Container, Digest};
+use rootsig::container::Digest;
 use rootsig_dxil::Stage;
 use rootsig_dxil::io::{Entry, IoSignature, Layout};
 use rootsig_dxil::psv::{Element, Psv, Resource, StageInfo};
@@ -222,7 +222,7 @@ fn llvms_containers_are_decoded_and_assembled_again() {
             json!({"Name": "ISG1", "Size": sizes[0], "Signature": signature_yaml(&inputs)}),
             json!({"Name": "PSV0", "Size": sizes[1], "PSVInfo": psv_yaml(&psv)}),
         ]);
-        let json = rootsig_dxil::inspect(&Container::parse(&theirs).unwrap()).unwrap();
+        let (json, _) = rootsig_dxil::inspect(&theirs).unwrap();
         assert!(!json.contains("\"bytes\""), "{json}");
         assert_eq!(rootsig_dxil::assemble(&json, Digest::Unsigned).unwrap(), theirs);
     });

@@ -7,10 +7,11 @@ use proptest::prelude::{any, prop_oneof};
 use proptest::sample::{Index, select};
 use rootsig::container::{Container, Digest, Part};
 use rootsig::{Compat, Options};
+use rootsig_dxil::Bindings;
 use rootsig_dxil::io::{IoSignature, Layout};
 use rootsig_dxil::pack::{Interface, Side, Strategy};
 use rootsig_dxil::psv::{Psv, StageInfo};
-use rootsig_dxil::{Shader, Verifier};
+use rootsig_shader::{Placement, Shader, Verifier, infer};
 
 use super::generate::{STAGES, check, elements_of, interface, psv, resource, signature};
 use super::{PIPELINE, container, embed, sample};
@@ -68,16 +69,17 @@ fn what_infer_prints_passes_verify_within_64_dwords() {
             psv.resources = resources;
             let features = (heaps << 25).to_le_bytes();
             let parts = [(Psv::NAME, &psv.write().unwrap()[..]), (*b"SFI0", &features[..])];
-            Shader::parse(&container(&parts)).unwrap()
+            Bindings::of(&Container::parse(&container(&parts)).unwrap()).unwrap().module.shaders
         };
-        let shaders: Vec<Shader> = described.into_iter().map(build).collect();
-        let inferred = rootsig_dxil::infer(&shaders, &Options::default()).unwrap();
-        let text = inferred.decompile(Compat::default()).unwrap();
+        let shaders: Vec<Shader> = described.into_iter().flat_map(build).collect();
+        let inferred = infer(&shaders, Placement::default(), &Options::default()).unwrap();
+        let text = inferred.signature.decompile(Compat::default()).unwrap();
         let signature = compile(&text);
         assert!(signature.layout().cost <= 64, "{text}");
         let mut verifier = Verifier::new(&signature);
         for shader in &shaders {
-            assert_eq!(verifier.check("it", shader), [], "{text}");
+            let findings = verifier.check("it", shader);
+            assert!(findings.is_empty(), "{text}: {findings:?}");
         }
     });
 }
@@ -144,15 +146,15 @@ fn a_mutated_container_never_panics_and_keeps_its_parts_through_json() {
             let mut bytes = original.clone();
             mutations.into_iter().for_each(|(at, byte)| *at.get_mut(&mut bytes) = byte);
             let Ok(container) = Container::parse(&bytes) else { return };
-            if let Ok(shader) = Shader::parse(&bytes) {
+            for shader in Bindings::of(&container).into_iter().flat_map(|it| it.module.shaders) {
                 Verifier::new(&signature).check(name, &shader);
-                drop(rootsig_dxil::infer([&shader], &Options::default()));
+                drop(infer([&shader], Placement::default(), &Options::default()));
             }
             if let Ok(interface) = Interface::of(&container) {
                 drop(Side::ALL.map(|side| STRATEGIES.map(|it| interface.pack(side, it))));
             }
             drop(rootsig_dxil::subobjects(&container));
-            if let Ok(json) = rootsig_dxil::inspect(&container) {
+            if let Ok((json, _)) = rootsig_dxil::inspect(&bytes) {
                 let rebuilt = rootsig_dxil::assemble(&json, Digest::Unsigned).unwrap();
                 assert_eq!(rebuilt, container.to_bytes(Digest::Unsigned));
             }

@@ -11,12 +11,14 @@ use super::FORMAT_VERSION;
 use crate::io::IoSignature;
 use crate::psv::Psv;
 
-/// The container's parts as JSON, without a line end.
+/// A container's parts as JSON, without a line end, and a warning if that would not give back
+/// these bytes.
 ///
 /// A part is decoded if writing it again gives the same bytes, and is otherwise carried in Base64.
 /// It fails if a part that it should be able to decode is cut short or inconsistent.
-pub fn inspect(container: &Container<'_>) -> Result<String, Error> {
-    let psv = Psv::of(container)?;
+pub fn inspect(bytes: &[u8]) -> Result<(String, Option<Diagnostic>), Error> {
+    let container = Container::parse(bytes)?;
+    let psv = Psv::of(&container)?;
     let mut parts = Vec::new();
     for &part in &container.parts {
         let contents = match part.name {
@@ -32,11 +34,11 @@ pub fn inspect(container: &Container<'_>) -> Result<String, Error> {
     }
     let digest = container.digest().to_string();
     let document = Document { format_version: FORMAT_VERSION, digest, parts };
-    Ok(serde_json::to_string_pretty(&document).expect("every key is a string"))
+    let json = serde_json::to_string_pretty(&document).expect("every key is a string");
+    Ok((json, loss(&container, bytes)))
 }
 
-/// A warning if [`inspect`]'s JSON would not give back these bytes, which `container` is from.
-pub fn inspect_warning(container: &Container<'_>, bytes: &[u8]) -> Option<Diagnostic> {
+fn loss(container: &Container<'_>, bytes: &[u8]) -> Option<Diagnostic> {
     const MAGIC_AND_DIGEST_BYTES: usize = 20;
     let rebuilt = container.to_bytes(Digest::Unsigned);
     (rebuilt.get(MAGIC_AND_DIGEST_BYTES..) != bytes.get(MAGIC_AND_DIGEST_BYTES..)).then(|| {

@@ -1,21 +1,18 @@
 //! Places in an input.
 
-use std::cmp::Ordering;
-use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
 /// A place in an input: some of its bytes, some of its elements, or all of it.
 ///
-/// [`Span::extent`] says which, and [`Source::at`](super::Source::at) takes any. Spans compare by
-/// their offsets alone.
-#[derive(Clone, Copy, Debug, Default)]
+/// [`Span::extent`] says which, and [`Source::at`](super::Source::at) takes any.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Span {
     start: u32,
     end: u32,
     unit: Unit,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Unit {
     #[default]
     Byte,
@@ -106,28 +103,13 @@ impl From<Range<usize>> for Span {
     }
 }
 
-impl PartialEq for Span {
-    fn eq(&self, other: &Self) -> bool {
-        self.cmp(other).is_eq()
-    }
-}
+#[cfg(test)]
+mod tests {
+    use super::Span;
 
-impl Eq for Span {}
-
-impl PartialOrd for Span {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl Ord for Span {
-    fn cmp(&self, other: &Self) -> Ordering {
-        (self.start, self.end).cmp(&(other.start, other.end))
-    }
-}
-
-impl Hash for Span {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.range().hash(state);
+    #[test]
+    fn spans_of_different_units_differ() {
+        assert_ne!(Span::WHOLE, Span::at(0));
+        assert_ne!(Span::element(2), Span::from(2..3));
     }
 }
