@@ -45,6 +45,8 @@
 //! | `json` | the JSON form of a signature, of a report and of an explanation; SARIF |
 //! | `render` | `Report::to_human`, with excerpts of the source |
 
+#[doc(hidden)]
+pub mod code;
 pub mod container;
 pub mod diagnostic;
 pub mod diff;
@@ -85,9 +87,9 @@ pub mod read {
 }
 
 pub use choice::ParseOptionError;
+pub use code::Constant;
 pub use diagnostic::level::Level;
 pub use error::Error;
-pub use forms::code::Constant;
 pub use forms::d3d12::D3d12Structs;
 pub use forms::rts0::LabelledField;
 pub use model::{

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use rootsig::code::register_name;
 use rootsig::diagnostic::{Location, Report};
 use rootsig::layout::Layout;
 use rootsig::text::quote;
@@ -10,7 +11,7 @@ use rootsig::{ResourceKind, RootSignature};
 use super::group::Group;
 use super::identifiers::{Language, Objection, Scope, spelling};
 use super::places::{Place, Places};
-use super::record::{self, Argument, register_name};
+use super::record::{self, Argument};
 use super::remarks::Remarks;
 use super::resources::{Resources, is_globals};
 use super::structs::Structs;

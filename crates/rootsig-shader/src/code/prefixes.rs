@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
+use rootsig::code::constant_case;
 use rootsig::diagnostic::{Code, Diagnostic, Location, Report};
-use rootsig::text::code::constant_case;
 use rootsig::text::quote;
 use rootsig::{Constant, RootSignature};
 

@@ -1,7 +1,8 @@
 //! A local signature's arguments, as the struct of their record.
 
+use rootsig::code::register_name;
 use rootsig::layout::{Layout, Record};
-use rootsig::{RecordKind, Registers, RootElement, RootSignature};
+use rootsig::{RecordKind, RootElement, RootSignature};
 
 use super::structs::Structs;
 use super::types::{Field, Number, Part, Type};
@@ -71,10 +72,4 @@ pub(super) fn add(
 
 fn array(number: Number, length: u32) -> Type {
     Type::Array(Box::new(Type::Number(number)), length)
-}
-
-/// `t3`, or `t3_space1`.
-pub(super) fn register_name(registers: Registers) -> String {
-    let name = format!("{}{}", registers.kind.letter(), registers.first);
-    if registers.space == 0 { name } else { format!("{name}_space{}", registers.space) }
 }

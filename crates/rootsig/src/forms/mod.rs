@@ -1,6 +1,5 @@
 //! A module for each form of a signature, with its reader and its writer.
 
-pub(crate) mod code;
 pub(crate) mod d3d12;
 pub(crate) mod dump;
 #[cfg(feature = "json")]

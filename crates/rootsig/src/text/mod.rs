@@ -7,7 +7,6 @@
 //! assert_eq!(nearest("spcae", [("space", 1), ("offset", 2)]), Some(1));
 //! ```
 
-pub mod code;
 pub mod table;
 #[cfg(feature = "json")]
 pub mod uri;

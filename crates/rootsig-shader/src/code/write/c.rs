@@ -2,11 +2,10 @@
 
 use std::collections::HashMap;
 
-use rootsig::Constant;
-use rootsig::text::code::{self, BLOB_MEANING};
+use rootsig::code::c_items;
 
 use super::c_family::{self, INCLUDES, declaration, definition, fillers};
-use super::{Blob, Section, strided_arrays};
+use super::{Section, strided_arrays};
 use crate::code::names::Names;
 use crate::code::types::{Strided, Struct, Type};
 
@@ -22,20 +21,9 @@ pub(in crate::code) fn file(sections: &[Section]) -> String {
 }
 
 fn section(section: &Section) -> String {
-    let prefix = &section.prefix.capitals;
-    let mut out = String::new();
-    if let Some(names) = &section.names {
-        out += &named(&section.prefix.identifier, names);
-    }
-    for Constant { name, value, meaning, .. } in &section.constants {
-        out += &code::c_constant(prefix, name, *value, meaning);
-    }
-    out + &match &section.blob {
-        Blob::Own(bytes) => code::c_blob(prefix, bytes),
-        Blob::SameAs(owner) => {
-            format!("\n/* {BLOB_MEANING} */\n#define {prefix}_BLOB {}_BLOB\n", owner.capitals)
-        }
-    }
+    let Section { prefix, blob, constants, names } = section;
+    let named = names.as_ref().map(|names| named(&prefix.identifier, names));
+    named.unwrap_or_default() + &c_items(&prefix.capitals, constants, blob.item())
 }
 
 fn named(prefix: &str, names: &Names) -> String {

@@ -18,7 +18,7 @@ pub(super) type Spell<'a> = &'a dyn Fn(&Type) -> String;
 
 /// A header that holds `body`.
 pub(super) fn guarded(prefix: &str, body: &str) -> String {
-    rootsig::text::code::c_header(prefix, &digest(body), body)
+    rootsig::code::c_header(prefix, &digest(body), body)
 }
 
 /// Enough to tell two versions of some code apart.

@@ -1,8 +1,8 @@
 //! C++17, with a namespace for each signature.
 
 use rootsig::Constant;
+use rootsig::code::{BLOB_MEANING, hex};
 use rootsig::text::byte_list;
-use rootsig::text::code::{BLOB_MEANING, hex};
 
 use super::c_family::{self, INCLUDES, declaration, definition};
 use super::{Blob, Section, has_strided_array};

@@ -5,7 +5,7 @@ mod c_family;
 pub(super) mod cpp;
 pub(super) mod rust;
 
-use rootsig::Constant;
+use rootsig::{Constant, code};
 
 use super::names::Names;
 use super::prefixes::Prefix;
@@ -23,6 +23,15 @@ pub(super) struct Section {
 pub(super) enum Blob {
     Own(Vec<u8>),
     SameAs(Prefix),
+}
+
+impl Blob {
+    fn item(&self) -> code::Blob<'_> {
+        match self {
+            Self::Own(bytes) => code::Blob::Bytes(bytes),
+            Self::SameAs(owner) => code::Blob::Alias(format!("{}_BLOB", owner.capitals)),
+        }
+    }
 }
 
 impl Section {

@@ -1,8 +1,6 @@
 //! Rust, with a module for each signature's names. None of it is unsafe.
 
-use rootsig::Constant;
-use rootsig::text::byte_list;
-use rootsig::text::code::{self, BLOB_MEANING, NOTICE, rust_integer};
+use rootsig::code::{self, BLOB_MEANING, rust_file, rust_integer, rust_items, rust_slice};
 
 use super::{Blob, Section, has_strided_array};
 use crate::code::names::Names;
@@ -14,32 +12,20 @@ const SUPPORT: &str = include_str!("support/rust.rs");
 const ALLOWED: &str = "dead_code, missing_docs, nonstandard_style, clippy::all, clippy::pedantic";
 
 pub(in crate::code) fn file(sections: &[Section]) -> String {
-    format!("// {NOTICE}\n") + &sections.iter().map(section).collect::<String>()
+    rust_file(&sections.iter().map(section).collect::<String>())
 }
 
 fn section(section: &Section) -> String {
-    let prefix = &section.prefix.capitals;
-    let mut out = String::new();
-    out.extend(section.names.as_ref().map(|names| module(section, names)));
-    for Constant { name, value, meaning, .. } in &section.constants {
-        out += &code::rust_constant(prefix, name, *value, meaning);
-    }
-    let alias = |blob: String| {
-        format!(
-            "\n/// {BLOB_MEANING}\n#[allow(dead_code)]\npub const {prefix}_BLOB: &[u8] = {blob};\n"
-        )
-    };
-    out + &match &section.blob {
-        _ if section.names.is_some() => alias(format!("{}::BLOB", section.prefix.identifier)),
-        Blob::Own(bytes) => code::rust_blob(prefix, bytes),
-        Blob::SameAs(owner) => alias(format!("{}_BLOB", owner.capitals)),
-    }
+    let Section { prefix, blob, constants, names } = section;
+    let Some(names) = names else { return rust_items(&prefix.capitals, constants, blob.item()) };
+    let blob = code::Blob::Alias(format!("{}::BLOB", prefix.identifier));
+    module(section, names) + &rust_items(&prefix.capitals, constants, blob)
 }
 
 /// It holds the blob, since inside a function `super` could not name a constant beside it.
 fn module(section: &Section, names: &Names) -> String {
     let blob = match &section.blob {
-        Blob::Own(bytes) => format!("&[\n{}]", byte_list(bytes, "    ")),
+        Blob::Own(bytes) => rust_slice(bytes),
         Blob::SameAs(owner) => format!("super::{}_BLOB", owner.capitals),
     };
     let mut items = vec![format!("/// {BLOB_MEANING}\npub const BLOB: &[u8] = {blob};\n")];

@@ -4,11 +4,11 @@
 //! first member of a union.
 
 use super::spelling::{self, UNDECLARED_FLAG};
+use crate::code::{c_header, constant_case};
 use crate::forms::rts0::record;
 use crate::model::{Node, RootElement, Version};
 use crate::schema::{Field, Shape};
 use crate::signature::RootSignature;
-use crate::text::code::{c_header, constant_case};
 
 impl RootSignature {
     /// A header for C and C++ with the signature as Direct3D's structs, for a program to adjust and

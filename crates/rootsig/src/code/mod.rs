@@ -3,10 +3,11 @@
 //! The only text from outside is the prefix, which is reduced to letters, digits and `_`.
 
 mod constants;
+mod items;
 
 use crate::signature::RootSignature;
-use crate::text::code::{self, NOTICE, constant_case};
-pub use constants::Constant;
+pub use constants::{Constant, register_name};
+pub use items::*;
 
 impl RootSignature {
     /// The indices, sizes and offsets that generated code has, named after their registers.
@@ -23,23 +24,13 @@ impl RootSignature {
     /// # Ok::<(), rootsig::Error>(())
     /// ```
     pub fn c_header(&self, prefix: &str) -> String {
-        let prefix = constant_case(prefix);
-        let blob = self.container();
-        let mut body = String::new();
-        for Constant { name, value, meaning } in self.constants() {
-            body += &code::c_constant(&prefix, &name, value, &meaning);
-        }
-        body += &code::c_blob(&prefix, &blob);
-        code::c_header(&prefix, &blob[4..8], &body)
+        let (prefix, blob) = (constant_case(prefix), self.container());
+        c_header(&prefix, &blob[4..8], &c_items(&prefix, &self.constants(), Blob::Bytes(&blob)))
     }
 
     /// The same as Rust constants, to be a module's file or to be `include!`d.
     pub fn rust_module(&self, prefix: &str) -> String {
-        let prefix = constant_case(prefix);
-        let mut out = format!("// {NOTICE}\n");
-        for Constant { name, value, meaning } in self.constants() {
-            out += &code::rust_constant(&prefix, &name, value, &meaning);
-        }
-        out + &code::rust_blob(&prefix, &self.container())
+        let (prefix, blob) = (constant_case(prefix), self.container());
+        rust_file(&rust_items(&prefix, &self.constants(), Blob::Bytes(&blob)))
     }
 }

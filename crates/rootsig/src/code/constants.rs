@@ -86,6 +86,12 @@ pub(super) fn constants(description: &Description, blob_size: usize) -> Vec<Cons
     constants
 }
 
+/// `t3`, or `t3_space1`.
+pub fn register_name(registers: Registers) -> String {
+    let name = format!("{}{}", registers.kind.letter(), registers.first);
+    if registers.space == 0 { name } else { format!("{name}_space{}", registers.space) }
+}
+
 /// A valid signature binds a register once for a stage, so register, space and stage are unique.
 struct Namer {
     /// How many elements begin at each register.
@@ -96,24 +102,18 @@ impl Namer {
     fn new(description: &Description) -> Self {
         let mut uses = HashMap::new();
         for registers in description.elements.iter().filter_map(RootElement::registers) {
-            *uses.entry(Self::plain(registers)).or_default() += 1;
+            *uses.entry(register_name(registers)).or_default() += 1;
         }
         Self { uses }
     }
 
-    fn plain(registers: Registers) -> String {
-        let name = format!("{}{}", registers.kind.letter().to_ascii_uppercase(), registers.first);
-        if registers.space == 0 { name } else { format!("{name}_SPACE{}", registers.space) }
-    }
-
     /// The stage is in the name only where it is needed.
     fn register(&self, registers: Registers, visibility: Visibility) -> String {
-        let name = Self::plain(registers);
+        let mut name = register_name(registers);
         if self.uses[&name] > 1 {
-            format!("{name}_{}", visibility.stage_name().to_ascii_uppercase())
-        } else {
-            name
+            name = format!("{name}_{}", visibility.stage_name());
         }
+        name.to_ascii_uppercase()
     }
 
     /// A parameter's name, and words for it.
