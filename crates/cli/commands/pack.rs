@@ -53,6 +53,6 @@ impl Run for Pack {
             Format::Text => packing.to_string(),
             Format::Json => packing.to_json() + "\n",
         })?;
-        console.pass(&binary.locate(packing.misfits()))
+        console.pass(&binary.locate(packing.errors()))
     }
 }

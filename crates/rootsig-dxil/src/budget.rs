@@ -40,7 +40,7 @@ impl std::fmt::Display for Overspent {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(
             formatter,
-            "names and members pass the limit of {} MiB, or of {MAX_REFLECTION_GROWTH} times the \
+            "names and members exceed the limit of {} MiB, or of {MAX_REFLECTION_GROWTH} times the \
              container's size",
             MAX_REFLECTION_BYTES >> 20
         )

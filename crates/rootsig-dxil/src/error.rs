@@ -1,7 +1,7 @@
 //! Errors that several readers give.
 
 use rootsig::Error;
-use rootsig::container::{Part, Reader};
+use rootsig::container::{Part, PartReader};
 use rootsig::diagnostic::{Code, Diagnostic, Span};
 
 /// An error about an input as a whole.
@@ -14,7 +14,7 @@ pub(crate) fn cannot_verify(reason: &str) -> Error {
 }
 
 /// Refuses the registers that were just read, if the first is past the last.
-pub(crate) fn check_order(reader: &Reader, first: u32, last: u32) -> Result<(), Error> {
+pub(crate) fn check_order(reader: &PartReader, first: u32, last: u32) -> Result<(), Error> {
     if first <= last {
         return Ok(());
     }

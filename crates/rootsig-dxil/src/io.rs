@@ -14,7 +14,7 @@
 use std::collections::HashMap;
 
 use rootsig::Error;
-use rootsig::container::{Part, Reader};
+use rootsig::container::{Part, PartReader};
 use rootsig::diagnostic::Code;
 use rootsig::limits::MAX_IO_ELEMENTS;
 use serde::{Deserialize, Serialize};
@@ -122,7 +122,7 @@ impl Entry {
     }
 
     /// The entry, and where its name is.
-    fn read(reader: &mut Reader, part: Part) -> Result<(u32, Self), Error> {
+    fn read(reader: &mut PartReader, part: Part) -> Result<(u32, Self), Error> {
         let form = EntryForm::of(part.name);
         let stream =
             if form == EntryForm::Original { 0 } else { reader.u32("an entry's stream")? };
@@ -196,7 +196,7 @@ impl IoSignature {
     /// The part's bytes. It fails on a name that cannot be stored, and on too many entries.
     pub fn write(&self) -> Result<Vec<u8>, Error> {
         if self.entries.len() > MAX_IO_ELEMENTS {
-            let message = format!("the signature passes the limit of {MAX_IO_ELEMENTS} entries");
+            let message = format!("the signature exceeds the limit of {MAX_IO_ELEMENTS} entries");
             return Err(error(Code::Limit, message));
         }
         let names_start = (HEADER_BYTES + ENTRY_BYTES * self.entries.len()) as u32;

@@ -1,7 +1,7 @@
 //! Tables of NUL-terminated strings.
 
 use rootsig::Error;
-use rootsig::container::Reader;
+use rootsig::container::PartReader;
 use rootsig::diagnostic::Code;
 use rootsig::limits::MAX_NAME_BYTES;
 use rootsig::text::quote;
@@ -9,7 +9,7 @@ use rootsig::text::quote;
 use crate::error::error;
 
 /// Reads an offset, and gives the string at that place in `table`.
-pub(crate) fn read(reader: &mut Reader, table: &[u8], field: &str) -> Result<String, Error> {
+pub(crate) fn read(reader: &mut PartReader, table: &[u8], field: &str) -> Result<String, Error> {
     let offset = reader.u32(field)? as usize;
     let rest = table.get(offset..).unwrap_or_default();
     let length = rest.iter().take(MAX_NAME_BYTES + 1).position(|&byte| byte == 0);

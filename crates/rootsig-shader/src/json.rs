@@ -13,7 +13,7 @@ const FORMAT_VERSION: u32 = 1;
 impl Module {
     /// All that is known of the module, as JSON without a line end.
     pub fn to_json(&self) -> String {
-        let document = Document {
+        let document = ModuleObject {
             format_version: FORMAT_VERSION,
             shaders: self.shaders.iter().map(ShaderObject::new).collect(),
             library: self.library.as_ref().map(LibraryObject::new),
@@ -23,7 +23,7 @@ impl Module {
 }
 
 #[derive(Serialize)]
-struct Document<'a> {
+struct ModuleObject<'a> {
     format_version: u32,
     shaders: Vec<ShaderObject<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -13,8 +13,8 @@
 //! shader.resources.push(albedo.into());
 //!
 //! let signature = rootsig::compile("DescriptorTable(SRV(t0))", &Default::default())?;
-//! let misfits = Verifier::new(&signature).check("blur.hlsl", &shader);
-//! assert!(misfits[0].diagnostic.message.contains("uses `albedo` (Texture2D, t3 in space 0)"));
+//! let findings = Verifier::new(&signature).check("blur.hlsl", &shader);
+//! assert!(findings[0].diagnostic.message.contains("uses `albedo` (Texture2D, t3 in space 0)"));
 //!
 //! let inferred = rootsig_shader::infer([&shader], Default::default(), &Default::default())?;
 //! assert_eq!(inferred.signature.decompile(Default::default())?, "DescriptorTable(SRV(t3))\n");
@@ -27,8 +27,8 @@
 //! |---|---|
 //! | describe what a file holds | [`Module`], with each [`Shader`], [`Resource`] and [`Buffer`] |
 //! | show that | [`Module::to_text`], [`Module::to_json`] |
-//! | hold shaders against one signature | [`Verifier`] |
-//! | hold a library's exports against the signatures that they get | [`StateObject`] |
+//! | verify shaders against one signature | [`Verifier`] |
+//! | verify a library's exports against the signatures that they get | [`StateObject`] |
 //! | show which those are, and each record | [`StateObject::explain`] |
 //! | make a signature that fits | [`infer()`] |
 //! | write C, C++ or Rust with the resources' names and structs | [`code`] |

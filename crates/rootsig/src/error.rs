@@ -69,6 +69,6 @@ pub(crate) fn check_size(bytes: usize) -> Result<(), Error> {
     if bytes <= MAX_FILE_BYTES {
         return Ok(());
     }
-    let message = format!("the input passes the limit of {} MiB", MAX_FILE_BYTES >> 20);
+    let message = format!("the input exceeds the limit of {} MiB", MAX_FILE_BYTES >> 20);
     Err(Diagnostic::new(Code::Limit, Span::WHOLE, message).into())
 }

@@ -31,14 +31,14 @@ pub struct Options {
     pub record: Option<RecordKind>,
     /// Lint levels.
     pub lints: Lints,
-    /// Whether the result is to be used, or only judged.
+    /// Whether the result is to be used, or only checked.
     pub purpose: Purpose,
 }
 
 impl Options {
     /// How a diagnostic with this code is reported, or `None` if it is an allowed lint.
     pub fn severity(&self, code: Code) -> Option<Severity> {
-        if code.is_misfit() {
+        if code.is_binding_error() {
             return Some(Severity::Error);
         }
         self.severity_as_lint(code)
@@ -120,7 +120,7 @@ pub enum Context {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Purpose {
-    /// For its bytes, so nothing is guessed or passed over.
+    /// For its bytes, so nothing is guessed or skipped.
     #[default]
     Build,
     /// For its mistakes, as in a check of a tree or in an editor.

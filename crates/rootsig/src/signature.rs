@@ -104,7 +104,7 @@ impl<'a> Draft<'a> {
     /// Reports the first element past the limit.
     #[cold]
     pub fn refuse_excess(&mut self, span: Span) {
-        let message = format!("the signature passes the limit of {MAX_ELEMENTS} elements");
+        let message = format!("the signature exceeds the limit of {MAX_ELEMENTS} elements");
         self.misread(Diagnostic::new(Code::Limit, span, message));
     }
 

@@ -190,7 +190,7 @@ fn wild_counts_and_abbreviations_are_refused() {
         (0..1000).fold(bits, |bits, _| bits.item(4))
     });
     for flaw in [endless_record, endless_abbreviation, endless_array, multiplying] {
-        assert!(flaw.contains("the records pass the limit"), "{flaw}");
+        assert!(flaw.contains("the records exceed the limit"), "{flaw}");
     }
     let wide = module(&|bits| bits.item(DEFINE).variable(1, 5).fixed(1 << 1, 4).variable(65, 5));
     assert!(wide.contains("with 65 bits"), "{wide}");

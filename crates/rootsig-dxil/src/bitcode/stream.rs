@@ -115,7 +115,7 @@ impl<'a> Stream<'a> {
         }
     }
 
-    /// Passes over a block of which nothing has been read.
+    /// Skips a block of which nothing has been read.
     pub fn skip(&mut self, block: &Block) -> Result<(), Error> {
         self.bits.skip(block.length_in_bits)
     }
@@ -262,7 +262,7 @@ impl<'a> Stream<'a> {
     fn pay(&mut self, operands: u64) -> Result<(), Error> {
         self.allowance = self.allowance.checked_sub(operands).ok_or_else(|| {
             self.bits.invalid(format!(
-                "the records pass the limit of {MAX_BITCODE_OPERANDS} operands, or of two for \
+                "the records exceed the limit of {MAX_BITCODE_OPERANDS} operands, or of two for \
                  each bit"
             ))
         })?;

@@ -1,4 +1,4 @@
-//! Reads a module's types, integers and metadata into flat tables, and passes over its code.
+//! Reads a module's types, integers and metadata into flat tables, and skips its code.
 
 use std::ops::Range;
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use rootsig::container::{Part, Reader};
+use rootsig::container::{Part, PartReader};
 use rootsig::{Error, Registers, ResourceKind};
 use rootsig_shader::{Resource, Shape, Stage};
 
@@ -37,7 +37,7 @@ pub(crate) struct Program {
 /// An instruction's first token, and a reader of its operands.
 struct Instruction<'a> {
     token: u32,
-    operands: Reader<'a>,
+    operands: PartReader<'a>,
 }
 
 impl Program {
@@ -115,7 +115,7 @@ fn typed_shape(dimension: u32) -> Shape {
 
 impl<'a> Instruction<'a> {
     /// The next instruction, and its length in words.
-    fn read(code: &mut Reader<'a>, name: [u8; 4]) -> Result<(Self, u32), Error> {
+    fn read(code: &mut PartReader<'a>, name: [u8; 4]) -> Result<(Self, u32), Error> {
         let token = code.u32("an instruction")?;
         let (length, header_words) = match bits(token, 24, 7) {
             length @ 1.. if bits(token, 0, 11) != CUSTOM_DATA => (length, 1),
@@ -197,7 +197,7 @@ impl<'a> Instruction<'a> {
         self.operands.u32("an operand's index")
     }
 
-    /// Passes over an operand that is a register. Each of its indices may add another register.
+    /// Skips an operand that is a register. Each of its indices may add another register.
     fn skip_register(&mut self, depth: usize) -> Result<(), Error> {
         /// FXC indexes a register by another, and that one by a constant.
         const MAX_DEPTH: usize = 4;

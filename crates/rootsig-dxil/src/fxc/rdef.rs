@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use rootsig::container::{Part, Reader};
+use rootsig::container::{Part, PartReader};
 use rootsig::limits::MAX_TYPE_DEPTH;
 use rootsig::{Error, ResourceKind};
 use rootsig_shader::{Buffer, MatrixOrder, Member, Scalar, Struct, Type};
@@ -64,13 +64,13 @@ pub(super) fn read(part: Part, budget: Budget) -> Result<Vec<Binding>, Error> {
 }
 
 impl<'a> Rdef<'a> {
-    fn name(&mut self, record: &mut Reader, field: &str) -> Result<String, Error> {
+    fn name(&mut self, record: &mut PartReader, field: &str) -> Result<String, Error> {
         let name = strings::read(record, self.part.data, field)?;
         self.budget.pay_for(&name).map_err(|problem| record.invalid(problem))?;
         Ok(name)
     }
 
-    fn binding(&mut self, list: &mut Reader<'a>) -> Result<Binding, Error> {
+    fn binding(&mut self, list: &mut PartReader<'a>) -> Result<Binding, Error> {
         let has_spaces = self.model >= (5, 1);
         let mut record = next_record(list, if has_spaces { 40 } else { 32 }, "a resource")?;
         let name = self.name(&mut record, "a resource's name")?;
@@ -102,7 +102,7 @@ impl<'a> Rdef<'a> {
     /// `None` for the others that are listed as buffers, such as a structured buffer's element.
     fn constant_buffer(
         &mut self,
-        list: &mut Reader<'a>,
+        list: &mut PartReader<'a>,
     ) -> Result<Option<(String, Buffer)>, Error> {
         let mut record = next_record(list, BUFFER_BYTES, "a buffer")?;
         let name = self.name(&mut record, "a buffer's name")?;
@@ -124,7 +124,7 @@ impl<'a> Rdef<'a> {
     }
 
     /// A variable and its size, unless it takes no room.
-    fn variable(&mut self, list: &mut Reader<'a>) -> Result<Option<(Member, u32)>, Error> {
+    fn variable(&mut self, list: &mut PartReader<'a>) -> Result<Option<(Member, u32)>, Error> {
         let mut record =
             next_record(list, if self.model >= (5, 0) { 40 } else { 24 }, "a variable")?;
         let name = self.name(&mut record, "a variable's name")?;
@@ -136,7 +136,11 @@ impl<'a> Rdef<'a> {
     }
 
     /// `None` for an object, such as a texture in a struct.
-    fn data_type(&mut self, mut record: Reader<'a>, depth: usize) -> Result<Option<Type>, Error> {
+    fn data_type(
+        &mut self,
+        mut record: PartReader<'a>,
+        depth: usize,
+    ) -> Result<Option<Type>, Error> {
         let [class, scalar_type] = halves(record.u32("a type's class")?);
         if depth >= MAX_TYPE_DEPTH {
             return Err(record.invalid(format!("types nest past the limit of {MAX_TYPE_DEPTH}")));
@@ -162,7 +166,7 @@ impl<'a> Rdef<'a> {
     /// Reads the rest of a struct's record.
     fn struct_type(
         &mut self,
-        mut record: Reader<'a>,
+        mut record: PartReader<'a>,
         count: u32,
         depth: usize,
     ) -> Result<Struct, Error> {
@@ -187,7 +191,11 @@ impl<'a> Rdef<'a> {
 }
 
 /// A copy of the list's own reader, since offsets in a record count from the part's start.
-fn next_record<'a>(list: &mut Reader<'a>, bytes: usize, what: &str) -> Result<Reader<'a>, Error> {
+fn next_record<'a>(
+    list: &mut PartReader<'a>,
+    bytes: usize,
+    what: &str,
+) -> Result<PartReader<'a>, Error> {
     let record = list.clone();
     list.bytes(bytes, what)?;
     Ok(record)

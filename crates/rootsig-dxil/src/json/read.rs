@@ -21,7 +21,7 @@ struct Versioned {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "an object with `parts`")]
-struct Document<'a> {
+struct ContainerObject<'a> {
     #[serde(rename = "format_version")]
     _format_version: Option<IgnoredAny>,
     /// Only for people to read.
@@ -53,7 +53,7 @@ pub fn assemble(text: &str, digest: Digest) -> Result<Vec<u8>, Error> {
             format!("the format version is {version}, and this rootsig reads {FORMAT_VERSION}"),
         ));
     }
-    let document: Document = parse(text)?;
+    let document: ContainerObject = parse(text)?;
     let parts =
         document.parts.iter().map(|raw| within(text, raw, part)).collect::<Result<Vec<_>, _>>()?;
     Ok(Container::new(parts.iter().map(|(name, data)| Part::new(*name, data)).collect())

@@ -33,7 +33,7 @@ pub fn inspect(bytes: &[u8]) -> Result<(String, Option<Diagnostic>), Error> {
         });
     }
     let digest = container.digest().to_string();
-    let document = Document { format_version: FORMAT_VERSION, digest, parts };
+    let document = ContainerObject { format_version: FORMAT_VERSION, digest, parts };
     let json = serde_json::to_string_pretty(&document).expect("every key is a string");
     Ok((json, loss(&container, bytes)))
 }
@@ -49,7 +49,7 @@ fn loss(container: &Container<'_>, bytes: &[u8]) -> Option<Diagnostic> {
 }
 
 #[derive(Serialize)]
-struct Document<'a> {
+struct ContainerObject<'a> {
     format_version: u64,
     digest: String,
     parts: Vec<PartObject<'a>>,

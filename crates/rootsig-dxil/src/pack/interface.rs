@@ -91,7 +91,7 @@ impl Interface {
         match Side::ALL.into_iter().find(|&side| interface.side(side).len() > MAX_IO_ELEMENTS) {
             Some(side) => Err(error(
                 Code::Limit,
-                format!("`{}` passes the limit of {MAX_IO_ELEMENTS} elements", side.name()),
+                format!("`{}` exceeds the limit of {MAX_IO_ELEMENTS} elements", side.name()),
             )),
             None => Ok(interface),
         }

@@ -48,29 +48,29 @@ impl Interface {
 
 impl Packing<'_> {
     /// An error for each element that has no room.
-    pub fn misfits(&self) -> Vec<Diagnostic> {
-        let mut misfits = Vec::new();
+    pub fn errors(&self) -> Vec<Diagnostic> {
+        let mut errors = Vec::new();
         for side in &self.sides {
             for element in side.elements_with(Place::NoRoom) {
                 let label = quote(&element.label());
                 let message =
                     format!("{label} does not fit in the `{}` signature", side.side.name());
-                let mut misfit = Diagnostic::new(Code::Unpackable, Span::WHOLE, message);
+                let mut error = Diagnostic::new(Code::Unpackable, Span::WHOLE, message);
                 if side.rows_otherwise.is_some() {
-                    misfit.message += "; there is room for all";
+                    error.message += "; there is room for all";
                     let other = self.strategy.other().name().to_owned();
-                    misfit = misfit.with_remedy(Setting::Strategy, Some(other));
+                    error = error.with_remedy(Setting::Strategy, Some(other));
                 }
-                misfits.push(misfit.with_note(limit(element)));
+                errors.push(error.with_note(limit(element)));
             }
         }
-        misfits
+        errors
     }
 
     /// The JSON that `docs/packing.md` describes, without a line end.
     pub fn to_json(&self) -> String {
         let [input, output, patch_or_primitive] = self.sides.each_ref().map(SideObject::new);
-        serde_json::to_string_pretty(&Document { input, output, patch_or_primitive })
+        serde_json::to_string_pretty(&PackingObject { input, output, patch_or_primitive })
             .expect("every key is a string")
     }
 }
@@ -168,7 +168,7 @@ impl PackedSide<'_> {
 }
 
 #[derive(Serialize)]
-struct Document<'a> {
+struct PackingObject<'a> {
     input: SideObject<'a>,
     output: SideObject<'a>,
     patch_or_primitive: SideObject<'a>,

@@ -1,5 +1,5 @@
 use rootsig::Error;
-use rootsig::container::{Container, Part, Reader};
+use rootsig::container::{Container, Part, PartReader};
 
 use super::stage::Record;
 use super::{ELEMENT_BYTES, Element, Psv, RECORD_BYTES, RESOURCE_BYTES, Resource, StageInfo};
@@ -68,8 +68,8 @@ impl Psv {
     /// Reads the rest of the run-time record, and all that follows the resources.
     fn read_version_1(
         &mut self,
-        record: &mut Reader,
-        reader: &mut Reader,
+        record: &mut PartReader,
+        reader: &mut PartReader,
         name: [u8; 4],
     ) -> Result<(), Error> {
         let [_, uses_view_id, patch_vectors, _] = record.u32("the stage")?.to_le_bytes();
@@ -132,7 +132,7 @@ pub(crate) fn program_stage(container: &Container) -> Option<Stage> {
     (word >> 16).try_into().ok().map(Stage)
 }
 
-fn words(reader: &mut Reader, count: usize, field: &str) -> Result<Vec<u32>, Error> {
+fn words(reader: &mut PartReader, count: usize, field: &str) -> Result<Vec<u32>, Error> {
     Ok(reader
         .bytes(4 * count, field)?
         .as_chunks()
@@ -143,7 +143,7 @@ fn words(reader: &mut Reader, count: usize, field: &str) -> Result<Vec<u32>, Err
 }
 
 /// The size of each of some records, which a later version may have made larger than `least`.
-fn stride(reader: &mut Reader, least: usize, what: &str) -> Result<usize, Error> {
+fn stride(reader: &mut PartReader, least: usize, what: &str) -> Result<usize, Error> {
     let stride = reader.u32(&format!("the size of {what}"))? as usize;
     if stride < least {
         return Err(
@@ -153,7 +153,7 @@ fn stride(reader: &mut Reader, least: usize, what: &str) -> Result<usize, Error>
     Ok(stride)
 }
 
-fn resources(reader: &mut Reader) -> Result<Vec<Resource>, Error> {
+fn resources(reader: &mut PartReader) -> Result<Vec<Resource>, Error> {
     let count = reader.count(RESOURCE_BYTES[0], "the resource count")?;
     let stride = if count == 0 { 0 } else { stride(reader, RESOURCE_BYTES[0], "a resource")? };
     let resource = |_| {
@@ -172,7 +172,7 @@ fn resources(reader: &mut Reader) -> Result<Vec<Resource>, Error> {
     (0..count).map(resource).collect()
 }
 
-fn element(reader: &mut Reader, names: &[u8], indices: &[u32]) -> Result<Element, Error> {
+fn element(reader: &mut PartReader, names: &[u8], indices: &[u32]) -> Result<Element, Error> {
     let name = strings::read(reader, names, "an element's name")?;
     let first_index = reader.u32("an element's indices")? as usize;
     let [rows, start_row, columns, kind] = reader.u32("an element's rows")?.to_le_bytes();

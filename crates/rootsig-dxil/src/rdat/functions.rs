@@ -1,6 +1,6 @@
 //! A library's functions, and the resources that they use.
 
-use rootsig::container::Reader;
+use rootsig::container::PartReader;
 use rootsig::{Error, Registers, ResourceKind};
 use rootsig_shader::{Resource, Shader, Shape};
 
@@ -32,7 +32,7 @@ pub(super) fn resources(rdat: &Rdat, budget: &mut Budget) -> Result<Vec<Numbered
     records(rdat.resources, "a resource")?.map(|record| resource(rdat, record?, budget)).collect()
 }
 
-fn resource(rdat: &Rdat, mut record: Reader, budget: &mut Budget) -> Result<Numbered, Error> {
+fn resource(rdat: &Rdat, mut record: PartReader, budget: &mut Budget) -> Result<Numbered, Error> {
     let class = record.u32("a resource's class")?;
     let Some(&kind) = RESOURCE_CLASSES.get(class as usize) else {
         return Err(record.invalid(format!("a resource's class is {class}")));
@@ -78,7 +78,7 @@ pub(super) fn functions(
 
 fn function(
     rdat: &Rdat,
-    mut record: Reader,
+    mut record: PartReader,
     resources: &[Numbered],
     budget: &mut Budget,
 ) -> Result<Function, Error> {
@@ -102,7 +102,7 @@ fn function(
 }
 
 fn resource_index(
-    list: &mut Reader,
+    list: &mut PartReader,
     resources: &[Numbered],
     budget: &mut Budget,
 ) -> Result<usize, Error> {

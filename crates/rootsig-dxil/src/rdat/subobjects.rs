@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use rootsig::Error;
-use rootsig::container::{Container, Part, Reader};
+use rootsig::container::{Container, Part, PartReader};
 use rootsig::limits::{MAX_FILE_BYTES, MAX_NAME_BYTES};
 use rootsig_shader::{Association, HitGroup, Library, Scope};
 
@@ -43,7 +43,7 @@ pub fn subobjects<'a>(container: &Container<'a>) -> Result<Vec<Subobject<'a>>, E
         bytes_left =
             bytes_left.checked_sub(rts0.data.len().max(MAX_NAME_BYTES)).ok_or_else(|| {
                 let limit = MAX_FILE_BYTES >> 20;
-                record.invalid(format!("the signatures together pass the limit of {limit} MiB"))
+                record.invalid(format!("the signatures together exceed the limit of {limit} MiB"))
             })?;
         found.push(Subobject { name, rts0 });
     }
@@ -85,7 +85,7 @@ pub(super) fn library(rdat: &Rdat, budget: &mut Budget) -> Result<Library, Error
 fn hit_group(
     rdat: &Rdat,
     name: String,
-    mut record: Reader,
+    mut record: PartReader,
     budget: &mut Budget,
 ) -> Result<HitGroup, Error> {
     record.u32("a hit group's type")?;

@@ -1,7 +1,7 @@
 //! RDAT's sections: tables of records, and the strings, lists and bytes that those refer to.
 
 use rootsig::Error;
-use rootsig::container::{Part, Reader};
+use rootsig::container::{Part, PartReader};
 
 use crate::budget::Budget;
 use crate::strings;
@@ -58,7 +58,7 @@ impl<'a> Rdat<'a> {
     /// Reads a reference to a string, and pays for that.
     pub fn string(
         &self,
-        record: &mut Reader,
+        record: &mut PartReader,
         budget: &mut Budget,
         field: &str,
     ) -> Result<String, Error> {
@@ -68,7 +68,11 @@ impl<'a> Rdat<'a> {
     }
 
     /// Reads a reference to a list of words, and gives their count and a reader at the first.
-    pub fn list(&self, record: &mut Reader, field: &str) -> Result<(usize, Reader<'a>), Error> {
+    pub fn list(
+        &self,
+        record: &mut PartReader,
+        field: &str,
+    ) -> Result<(usize, PartReader<'a>), Error> {
         let mut list = self.lists.reader();
         match record.u32(field)? {
             NO_LIST => Ok((0, list)),
@@ -82,7 +86,7 @@ impl<'a> Rdat<'a> {
     /// Reads a reference to a list of strings, and pays for those.
     pub fn strings(
         &self,
-        record: &mut Reader,
+        record: &mut PartReader,
         budget: &mut Budget,
         field: &str,
     ) -> Result<Vec<String>, Error> {
@@ -91,7 +95,7 @@ impl<'a> Rdat<'a> {
     }
 
     /// Reads a reference to a signature's bytes.
-    pub fn rts0(&self, record: &mut Reader) -> Result<Part<'a>, Error> {
+    pub fn rts0(&self, record: &mut PartReader) -> Result<Part<'a>, Error> {
         let offset = record.u32("a signature's offset")? as usize;
         let size = record.u32("a signature's size")? as usize;
         let mut bytes = self.raw_bytes.reader();
@@ -104,7 +108,7 @@ impl<'a> Rdat<'a> {
 pub(super) fn records<'a>(
     table: Part<'a>,
     what: &'a str,
-) -> Result<impl Iterator<Item = Result<Reader<'a>, Error>>, Error> {
+) -> Result<impl Iterator<Item = Result<PartReader<'a>, Error>>, Error> {
     /// No record is shorter.
     const LEAST_BYTES: usize = 16;
     let mut reader = table.reader();

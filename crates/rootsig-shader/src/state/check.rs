@@ -108,7 +108,7 @@ pub(super) fn shaders(
     let mut pairs = BTreeSet::new();
     for (index, shader) in module.entry_points() {
         let claims = SCOPES.map(|scope| claims.on_shader(shader, scope));
-        // With signatures in conflict, which one to hold the shader against is unknown.
+        // With signatures in conflict, which one to verify the shader against is unknown.
         if claims.iter().flatten().any(|claim| claim.rival.is_some()) {
             continue;
         }

@@ -86,7 +86,7 @@ fn record(export: &Export, signatures: &[Signature]) -> Option<Record> {
 impl Overview<'_> {
     /// One JSON object, without a line end.
     pub fn to_json(&self) -> String {
-        let document = Document {
+        let document = OverviewObject {
             only: self.only_signature().map(SignatureOverview::explain),
             exports: self
                 .exports
@@ -162,7 +162,7 @@ impl fmt::Display for Overview<'_> {
 }
 
 #[derive(Serialize)]
-struct Document<'a> {
+struct OverviewObject<'a> {
     /// Where there is just one signature, the document is that one's explanation too.
     #[serde(flatten)]
     only: Option<Explanation<'a>>,

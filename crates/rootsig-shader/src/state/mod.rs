@@ -85,12 +85,12 @@ impl<'a> StateObject<'a> {
     }
 
     /// Every reason why the state object could not be made or would misbehave, and notes on what
-    /// could not be judged or is unused. Messages call the module's file `file`.
+    /// could not be checked or is unused. Messages call the module's file `file`.
     pub fn verify(&self, file: &str) -> Vec<Finding> {
         let mut findings = self.check_associations();
         let gaps = unverified::notes(file, self.module);
-        let (misfits, unused) = check::shaders(file, self.module, &self.signatures, &self.claims());
-        findings.extend(misfits);
+        let (errors, unused) = check::shaders(file, self.module, &self.signatures, &self.claims());
+        findings.extend(errors);
         // A parameter may seem unused only because a shader was left out, or does not fit.
         let has_errors = findings.iter().any(|it| it.diagnostic.is_error());
         let is_whole = gaps.is_empty() && !has_errors && !self.module.is_partial;

@@ -1,4 +1,4 @@
-//! What a library leaves to others, and so cannot be judged from it alone.
+//! What a library leaves to others, and so cannot be checked from it alone.
 
 use std::collections::HashSet;
 

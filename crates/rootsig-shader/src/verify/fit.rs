@@ -1,4 +1,4 @@
-//! Holds one shader against the signatures that it gets.
+//! Verifies one shader against the signatures that it gets.
 
 use rootsig::diagnostic::{Code, Diagnostic, Span};
 use rootsig::text::{count, quote};
@@ -29,8 +29,9 @@ impl Fit<'_> {
                 break;
             }
             let unassigned = resource.register.is_none().then(|| self.unassigned(resource));
-            let misfits = resource.required().filter_map(|it| self.misfit(resource, it, usage));
-            let own = unassigned.into_iter().chain(misfits);
+            let errors =
+                resource.required().filter_map(|it| self.binding_error(resource, it, usage));
+            let own = unassigned.into_iter().chain(errors);
             findings.extend(own.map(|finding| Finding { resource: Some(index), ..finding }));
         }
         findings.into_vec()
@@ -57,7 +58,12 @@ impl Fit<'_> {
         format!("{} uses {mention}", self.shader.subject(self.file))
     }
 
-    fn misfit(&self, resource: &Resource, needed: Registers, usage: &mut Usage) -> Option<Finding> {
+    fn binding_error(
+        &self,
+        resource: &Resource,
+        needed: Registers,
+        usage: &mut Usage,
+    ) -> Option<Finding> {
         let uses = || self.uses(resource, needed);
         let holder =
             self.signatures().find_map(|slots| Some((slots, slots.holding(self.shader, needed)?)));

@@ -16,7 +16,7 @@ pub(crate) use usage::Usage;
 use crate::finding::Finding;
 use crate::module::Shader;
 
-/// Holds shaders against one global signature.
+/// Verifies shaders against one global signature.
 #[derive(Clone, Debug)]
 pub struct Verifier {
     slots: Slots,

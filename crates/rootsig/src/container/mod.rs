@@ -16,7 +16,7 @@ mod reader;
 use byteorder::{ByteOrder, LE};
 
 pub use digest::Digest;
-pub use reader::Reader;
+pub use reader::PartReader;
 
 use crate::error::{Error, check_size};
 
@@ -55,8 +55,8 @@ impl<'a> Part<'a> {
     }
 
     /// A reader at the start of the contents.
-    pub fn reader(&self) -> Reader<'a> {
-        Reader::new(*self)
+    pub fn reader(&self) -> PartReader<'a> {
+        PartReader::new(*self)
     }
 }
 

@@ -11,14 +11,14 @@ use crate::error::Error;
 /// Reads little-endian fields from a part. Each read is checked, and names its field so that an
 /// error can say what is missing, and at which byte of the file.
 #[derive(Clone, Debug)]
-pub struct Reader<'a> {
+pub struct PartReader<'a> {
     part: Part<'a>,
     position: usize,
     /// Where the field that was read last begins.
     field_start: usize,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> PartReader<'a> {
     pub(super) fn new(part: Part<'a>) -> Self {
         Self { part, position: 0, field_start: 0 }
     }

@@ -13,10 +13,10 @@ enum Class {
     Lint(Level),
     /// A lint that is a note until it is given a level.
     Advice,
-    /// An error that only a check may be told to pass over, since a build would have wrong bytes.
+    /// An error that only a check may be told to skip, since a build would have wrong bytes.
     Unsupported,
     /// An error where shaders are verified, and a lint that warns where their source is checked.
-    Misfit,
+    BindingError,
 }
 
 macro_rules! codes {
@@ -118,13 +118,13 @@ codes! {
     /// A file on disk is not what would be written to it.
     Stale: "stale", Error;
     /// A shader uses a register that no one range binds for its stage.
-    Unbound: "unbound", Misfit;
+    Unbound: "unbound", BindingError;
     /// A shader uses a root descriptor as a texture, a typed buffer or a buffer with a counter.
-    NeedsTable: "needs-table", Misfit;
+    NeedsTable: "needs-table", BindingError;
     /// A shader binds something, and a `DENY_` flag shuts its stage out.
-    DeniedStage: "denied-stage", Misfit;
+    DeniedStage: "denied-stage", BindingError;
     /// A shader indexes a descriptor heap, and the signature lacks the flag for that.
-    NeedsHeapFlag: "needs-heap-flag", Misfit;
+    NeedsHeapFlag: "needs-heap-flag", BindingError;
     /// The shaders of one pipeline have different signatures embedded.
     SignatureMismatch: "signature-mismatch", Error;
     /// A container does not record its bindings in a form that can be read.
@@ -192,12 +192,12 @@ codes! {
     /// A static sampler's filter compares and the shader's sampler does not, or the reverse.
     SamplerKind: "sampler-kind", Lint(Warn);
     /// A library's export would get signatures that are in conflict, or one that cannot be given.
-    WrongAssociation: "wrong-association", Misfit;
+    WrongAssociation: "wrong-association", BindingError;
     /// The input has no shader of the name that was asked for.
     NoShader: "no-shader", Error;
     /// A compiled shader's reflection is cut short or inconsistent, so names or sizes are missing.
     UnreadableReflection: "unreadable-reflection", Warning;
-    /// Part of a library depends on another, and cannot be judged from it alone.
+    /// Part of a library depends on another, and cannot be checked from it alone.
     NotVerified: "not-verified", Advice;
     /// An inferred signature has root descriptors, which have no size to check accesses against.
     UncheckedBounds: "unchecked-bounds", Advice;
@@ -216,12 +216,15 @@ codes! {
 impl Code {
     /// Whether its level can be chosen.
     pub const fn is_lint(self) -> bool {
-        matches!(self.class(), Class::Lint(_) | Class::Advice | Class::Unsupported | Class::Misfit)
+        matches!(
+            self.class(),
+            Class::Lint(_) | Class::Advice | Class::Unsupported | Class::BindingError
+        )
     }
 
     /// Whether its level counts only where source is checked.
-    pub(crate) const fn is_misfit(self) -> bool {
-        matches!(self.class(), Class::Misfit)
+    pub(crate) const fn is_binding_error(self) -> bool {
+        matches!(self.class(), Class::BindingError)
     }
 
     /// Whether it is an error in a build, whatever its level.
@@ -233,7 +236,7 @@ impl Code {
     pub(crate) const fn default_level(self) -> Option<Level> {
         match self.class() {
             Class::Lint(level) => Some(level),
-            Class::Misfit => Some(Level::Warn),
+            Class::BindingError => Some(Level::Warn),
             _ => None,
         }
     }
@@ -241,7 +244,7 @@ impl Code {
     /// The severity before lint levels are applied.
     pub(crate) const fn severity(self) -> Severity {
         match self.class() {
-            Class::Error | Class::Unsupported | Class::Misfit => Severity::Error,
+            Class::Error | Class::Unsupported | Class::BindingError => Severity::Error,
             Class::Warning | Class::Lint(_) => Severity::Warning,
             Class::Note | Class::Advice => Severity::Note,
         }

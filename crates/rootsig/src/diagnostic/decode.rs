@@ -44,7 +44,7 @@ impl Source {
         if bytes <= MAX_FILE_BYTES {
             return Ok(());
         }
-        let message = format!("the file passes the limit of {} MiB", MAX_FILE_BYTES >> 20);
+        let message = format!("the file exceeds the limit of {} MiB", MAX_FILE_BYTES >> 20);
         Err(Box::new(Diagnostic::new(Code::Limit, Self::opaque(path).whole(), message)))
     }
 }

@@ -61,9 +61,9 @@ pub struct Diagnostic<P = Span> {
     pub labels: Vec<Label<P>>,
     /// Background, or further advice.
     pub notes: Vec<String>,
-    /// Changes that would mend it, the likeliest first.
+    /// Changes that would fix it, the likeliest first.
     pub fixes: Vec<Fix<P>>,
-    /// The setting that would mend it.
+    /// The setting that would fix it.
     pub remedy: Option<Remedy>,
 }
 
@@ -80,7 +80,7 @@ pub struct Label<P = Span> {
     pub message: String,
 }
 
-/// A change to the source that mends a diagnostic.
+/// A change to the source that fixes a diagnostic.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Fix<P = Span> {
@@ -153,7 +153,7 @@ impl<P> Diagnostic<P> {
         self
     }
 
-    /// Adds a fix that a person must judge.
+    /// Adds a fix that a person must review.
     pub fn with_suggestion(
         mut self,
         message: impl Into<String>,

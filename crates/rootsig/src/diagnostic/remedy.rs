@@ -18,7 +18,7 @@ pub enum Setting {
     Target,
     /// The compiler whose bytes to match.
     Compat,
-    /// The global signature to hold shaders against.
+    /// The global signature to verify shaders against.
     Signature,
     /// That an inferred signature keeps buffers in tables.
     BoundsChecked,

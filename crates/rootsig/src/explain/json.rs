@@ -12,7 +12,7 @@ impl Serialize for Explanation<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Self { description, layout, .. } = self;
         let parameters = layout.parameters.iter().enumerate();
-        let document = Document {
+        let document = ExplanationObject {
             version: description.version().to_string(),
             flags: description.flags().iter_names().map(|(name, _)| name).collect(),
             cost: layout.cost,
@@ -80,7 +80,7 @@ fn flags(element: &RootElement) -> Option<FieldValue> {
 }
 
 #[derive(Serialize)]
-struct Document<'a> {
+struct ExplanationObject<'a> {
     version: String,
     flags: Vec<&'static str>,
     cost: u64,

@@ -30,7 +30,7 @@ pub struct Named {
 
 fn too_many_elements(span: Span) -> Error {
     let message =
-        format!("the signatures together pass the limit of {MAX_ELEMENTS_IN_FILE} elements");
+        format!("the signatures together exceed the limit of {MAX_ELEMENTS_IN_FILE} elements");
     Diagnostic::new(Code::Limit, span, message).into()
 }
 

@@ -26,20 +26,20 @@ impl Linter<'_, '_> {
         }
         if sampler.min_lod > sampler.max_lod && self.places.sure_of(index, &[Field::MinLod]) {
             let rule = format!("that exceeds its `{}`", element.argument(Field::MaxLod));
-            let mended = match is_non_normalized(sampler) {
+            let fixed = match is_non_normalized(sampler) {
                 true => with_one_level(sampler),
                 false => {
                     StaticSampler { min_lod: sampler.max_lod, max_lod: sampler.min_lod, ..*sampler }
                 }
             };
-            self.wrong_state(index, Field::MinLod, &rule, mended);
+            self.wrong_state(index, Field::MinLod, &rule, fixed);
         }
         if sampler.flags.contains(SamplerFlags::UINT_BORDER_COLOR)
             && let Some(border_color) = as_integers(sampler.border_color)
         {
             let rule = "`UINT_BORDER_COLOR` needs a `_UINT` colour or transparent black";
-            let mended = StaticSampler { border_color, ..*sampler };
-            self.wrong_state(index, Field::BorderColor, rule, mended);
+            let fixed = StaticSampler { border_color, ..*sampler };
+            self.wrong_state(index, Field::BorderColor, rule, fixed);
         }
         if is_non_normalized(sampler) {
             self.non_normalized(index, sampler);
@@ -50,9 +50,9 @@ impl Linter<'_, '_> {
         const FILTERS: &str =
             "a `MIN_MAG_MIP_POINT` or `MIN_MAG_LINEAR_MIP_POINT` filter that does not compare";
         const INSIDE: &str = "`CLAMP` or `BORDER` addressing";
-        let mut needs = |field: Field, need: &str, mended: StaticSampler| {
+        let mut needs = |field: Field, need: &str, fixed: StaticSampler| {
             let rule = format!("`NON_NORMALIZED_COORDINATES` needs {need}");
-            self.wrong_state(index, field, &rule, mended);
+            self.wrong_state(index, field, &rule, fixed);
         };
         let is_one_level = matches!(
             sampler.filter.plain(),
@@ -90,21 +90,21 @@ impl Linter<'_, '_> {
     }
 
     #[cold]
-    fn wrong_state(&mut self, index: usize, field: Field, rule: &str, mended: StaticSampler) {
+    fn wrong_state(&mut self, index: usize, field: Field, rule: &str, fixed: StaticSampler) {
         if self.places.sure_of(index, &[field]) {
             let element = &self.description.elements[index];
             let message =
                 format!("`{}` has `{}`, but {rule}", element.title(), element.argument(field));
             let mut diagnostic =
                 Diagnostic::new(Code::SamplerState, self.places.field(index, field), message);
-            diagnostic.fixes.extend(self.suggestion(index, mended));
+            diagnostic.fixes.extend(self.suggestion(index, fixed));
             self.findings.push(diagnostic);
         }
     }
 
-    fn suggestion(&self, index: usize, mended: StaticSampler) -> Option<Fix> {
+    fn suggestion(&self, index: usize, fixed: StaticSampler) -> Option<Fix> {
         let old = &self.description.elements[index];
-        self.findings.suggestion(self.places.element(index), old, mended.into())
+        self.findings.suggestion(self.places.element(index), old, fixed.into())
     }
 
     #[cold]

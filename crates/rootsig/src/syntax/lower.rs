@@ -34,7 +34,7 @@ impl<'t> Lowering<'t, '_> {
     fn check_whole_text(&mut self, tree: &Tree) {
         match tree.excess {
             Some(Excess::Tokens(span)) => {
-                let message = format!("the signature passes the limit of {MAX_TOKENS} tokens");
+                let message = format!("the signature exceeds the limit of {MAX_TOKENS} tokens");
                 self.draft.misread(Diagnostic::new(Code::Limit, span, message));
             }
             Some(Excess::Elements(span)) => self.draft.refuse_excess(span),

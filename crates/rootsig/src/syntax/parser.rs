@@ -99,7 +99,7 @@ fn list<'t>(item: impl Grammar<'t>) -> impl Grammar<'t> {
 
 /// `key = value`, or a value alone.
 fn argument<'t>() -> impl Grammar<'t> {
-    // A value runs on through anything that cannot begin the next item, to be judged as a whole.
+    // A value runs on through anything that cannot begin the next item, to be checked as a whole.
     let is_in_value = |it| !matches!(it, Keyword(_) | UnknownKeyword(_) | Key | Comma | Close);
     let rest = token(move |it| is_in_value(it) && it != Register).repeated();
     let value = token(is_in_value).then_ignore(rest);

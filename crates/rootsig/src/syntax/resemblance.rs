@@ -72,7 +72,7 @@ fn is_sentence(text: &str) -> bool {
     !opening.contains(is_code) && opening.split(')').any(has_phrase)
 }
 
-/// Judges a text whose first call has an unknown keyword, or no `(`.
+/// Checks a text whose first call has an unknown keyword, or no `(`.
 fn after_mistake(text: &str, call: &Call, next: Option<TreeNode>) -> Resemblance {
     let keyword = call.keyword().text(text);
     let guess = guess::keyword(keyword);

@@ -22,7 +22,7 @@ pub(crate) struct Tree<'a> {
     calls: usize,
 }
 
-/// Where a text passes a limit.
+/// Where a text exceeds a limit.
 #[derive(Clone, Copy)]
 pub(crate) enum Excess {
     Tokens(Span),

@@ -37,7 +37,7 @@ impl<'t> Lowering<'t, '_> {
             || call.calls().any(|range| range.open().is_none())
             || self.sure_shape(call).is_none()
             || call.tokens.iter().any(is_odd);
-        // An oddity in an argument that was passed over has not been reported.
+        // An oddity in an argument that was skipped has not been reported.
         has_oddity && self.draft.is_misread()
     }
 

@@ -120,7 +120,7 @@ impl Lowering<'_, '_> {
         if self.draft.findings.options.severity(Code::XboxExtension) == Some(Severity::Error) {
             return self.refuse(diagnostic);
         }
-        // The flag's value is not public, so a check judges the rest without it.
+        // The flag's value is not public, so the rest is checked without it.
         self.draft.findings.push(diagnostic);
         Some(0)
     }

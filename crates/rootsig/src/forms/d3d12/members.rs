@@ -53,7 +53,7 @@ impl fmt::Display for Member {
     }
 }
 
-/// The members that were read. While a signature is judged, its spans count these.
+/// The members that were read. While a signature is checked, its spans count these.
 #[derive(Default)]
 pub(super) struct Members {
     members: Vec<Member>,

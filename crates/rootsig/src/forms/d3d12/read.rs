@@ -93,7 +93,7 @@ fn read<'a, P: Pointer>(
     let stride = WORD * record(Shape::Sampler, version).len();
     let samplers = Array::of(list, stride, MAX_STRUCTS, "", "StaticSamplers")?;
 
-    let mut reader = Reader { draft: Draft::new(version, options), version, members };
+    let mut reader = StructReader { draft: Draft::new(version, options), version, members };
     // Most tables have a range or two.
     reader.draft.description.elements.reserve_exact(1 + 3 * parameters.count + samplers.count);
     let flags = description.plus(offset_of!(Versioned, flags)).word();
@@ -184,13 +184,13 @@ fn address_fault(address: usize, bytes: usize) -> Option<String> {
     }
 }
 
-struct Reader<'a, 'm> {
+struct StructReader<'a, 'm> {
     draft: Draft<'a>,
     version: Version,
     members: Option<&'m mut Members>,
 }
 
-impl Reader<'_, '_> {
+impl StructReader<'_, '_> {
     fn parameter(&mut self, index: usize, place: Place<impl Pointer>) -> Result<(), Error> {
         let holder = Holder::Parameter(index);
         let kind = place.plus(offset_of!(Parameter, kind)).word();

@@ -22,7 +22,8 @@ impl RootSignature {
     /// # Ok::<(), rootsig::Error>(())
     /// ```
     pub fn d3d12_header(&self, prefix: &str) -> String {
-        let mut writer = Writer { version: self.version, arrays: Vec::new(), body: String::new() };
+        let mut writer =
+            StructWriter { version: self.version, arrays: Vec::new(), body: String::new() };
         writer.signature(self);
 
         let prefix = constant_case(prefix);
@@ -64,14 +65,14 @@ static inline D3D12_VERSIONED_ROOT_SIGNATURE_DESC *{function}({prefix}_STRUCTS *
     }
 }
 
-struct Writer {
+struct StructWriter {
     version: Version,
     /// The declarations of the arrays, each a line.
     arrays: Vec<String>,
     body: String,
 }
 
-impl Writer {
+impl StructWriter {
     fn signature(&mut self, signature: &RootSignature) {
         let parameters = signature.parameters().count();
         self.declare(

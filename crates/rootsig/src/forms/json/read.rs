@@ -20,17 +20,17 @@ use crate::text::{one_of, quote};
 pub fn json(text: &str, options: &Options) -> Result<RootSignature, Error> {
     check_size(text.len())?;
     let document = crate::json::parse(text)?;
-    let mut reader = Reader { text, draft: Draft::new(Version::default(), options) };
+    let mut reader = JsonReader { text, draft: Draft::new(Version::default(), options) };
     reader.document(document);
     reader.draft.finish()
 }
 
-struct Reader<'a, 'o> {
+struct JsonReader<'a, 'o> {
     text: &'a str,
     draft: Draft<'o>,
 }
 
-impl<'a> Reader<'a, '_> {
+impl<'a> JsonReader<'a, '_> {
     fn document(&mut self, raw: &'a RawValue) -> Option<()> {
         let mut object: Object = self.parse(raw, "an object")?;
         let format = self.require(raw, &mut object, "format_version")?;

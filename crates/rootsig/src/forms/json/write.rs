@@ -10,7 +10,7 @@ impl Description {
     pub fn json(&self) -> String {
         let elements =
             self.nodes().map(|node| Object { element: node.element, ranges: node.clauses });
-        let document = Document {
+        let document = SignatureObject {
             format_version: FORMAT_VERSION,
             version: self.version.to_string(),
             elements: elements.collect(),
@@ -20,7 +20,7 @@ impl Description {
 }
 
 #[derive(Serialize)]
-struct Document<'a> {
+struct SignatureObject<'a> {
     format_version: u64,
     version: String,
     elements: Vec<Object<'a>>,

@@ -1,4 +1,4 @@
-//! Finds the metadata tuples in a module's text, and passes over everything else.
+//! Finds the metadata tuples in a module's text, and skips everything else.
 
 use std::collections::HashMap;
 

@@ -1,5 +1,5 @@
 use super::{ENTRY_BYTES, PARAMETER_TYPES, record};
-use crate::container::{Container, Digest, Part, Reader};
+use crate::container::{Container, Digest, Part, PartReader};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::error::{Error, check_size};
 use crate::model::{DescriptorTable, ResourceKind, RootElement, RootFlags, Version, Visibility};
@@ -76,10 +76,10 @@ fn read<'a>(part: Part<'_>, options: &'a Options) -> Result<Draft<'a>, Error> {
 
 /// Reads a count and an offset, and checks that so many records are there.
 fn list<'a>(
-    reader: &mut Reader<'a>,
+    reader: &mut PartReader<'a>,
     record_bytes: usize,
     what: &str,
-) -> Result<(usize, Reader<'a>), Error> {
+) -> Result<(usize, PartReader<'a>), Error> {
     let count = reader.u32(&format!("the {what} count"))? as usize;
     let at_count = reader.clone();
     if count == 0 {
@@ -103,7 +103,7 @@ struct Decoder<'a> {
 }
 
 impl Decoder<'_> {
-    fn parameter(&mut self, entries: &mut Reader) -> Result<(), Error> {
+    fn parameter(&mut self, entries: &mut PartReader) -> Result<(), Error> {
         let kind = entries.u32("a parameter's type")?;
         let span = entries.field_span();
         let Some(&shape) = PARAMETER_TYPES.get(kind as usize) else {
@@ -121,7 +121,7 @@ impl Decoder<'_> {
         self.push(element, span)
     }
 
-    fn ranges(&mut self, table: &mut Reader) -> Result<u32, Error> {
+    fn ranges(&mut self, table: &mut PartReader) -> Result<u32, Error> {
         let (count, mut records) = list(table, self.range_bytes, "range")?;
         let repeats = || table.invalid("the range offset is one that too many tables share");
         self.ranges_left = self.ranges_left.checked_sub(count).ok_or_else(repeats)?;
@@ -137,7 +137,11 @@ impl Decoder<'_> {
         Ok(count as u32)
     }
 
-    fn record(&mut self, shape: Shape, reader: &mut Reader) -> Result<(RootElement, Span), Error> {
+    fn record(
+        &mut self,
+        shape: Shape,
+        reader: &mut PartReader,
+    ) -> Result<(RootElement, Span), Error> {
         let version = self.draft.description.version;
         let mut element = self.draft.blank(shape);
         let mut span: Option<Span> = None;

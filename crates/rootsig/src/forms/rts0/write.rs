@@ -31,7 +31,7 @@ impl RootSignature {
         let parameters = self.parameters().count();
         let start = bytes.len();
         bytes.resize(start + HEADER_BYTES + ENTRY_BYTES * parameters, 0);
-        let mut writer = Writer { bytes, start, version: self.version };
+        let mut writer = Rts0Writer { bytes, start, version: self.version };
         for (index, node) in self.parameters().enumerate() {
             writer.parameter(index, node);
         }
@@ -54,14 +54,14 @@ impl RootSignature {
     }
 }
 
-struct Writer<'a> {
+struct Rts0Writer<'a> {
     bytes: &'a mut Vec<u8>,
     /// Where RTS0 begins in them.
     start: usize,
     version: Version,
 }
 
-impl Writer<'_> {
+impl Rts0Writer<'_> {
     /// The offset of what is written next.
     fn end(&self) -> u32 {
         (self.bytes.len() - self.start) as u32
