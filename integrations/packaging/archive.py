@@ -115,7 +115,7 @@ def add_cmake_package(prefix: Path, target: Target, version: str) -> None:
 
 def add_documents(prefix: Path, target: Target) -> None:
     folder = prefix / "share/doc/rootsig"
-    for name in ["README.md", "LICENSE-APACHE", "LICENSE-MIT", "docs"]:
+    for name in ["README.md", "CHANGELOG.md", "LICENSE-APACHE", "LICENSE-MIT", "docs"]:
         copy(ROOT / name, folder / name)
     (folder / "docs/examples").rename(folder / "examples")
     (folder / "THIRD-PARTY-LICENSES.txt").write_bytes(licenses.of_crates(target.triple).encode())
