@@ -15,9 +15,9 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         let _ = (analysis.complete(offset), analysis.hover(offset));
     }
 
-    let Ok(first_edits) = edits(text) else { return };
+    let Ok(first_edits) = edits(text, Default::default()) else { return };
     let formatted = apply(text, &first_edits);
-    let second_edits = edits(&formatted).expect("formatted text can be read");
+    let second_edits = edits(&formatted, Default::default()).expect("formatted text can be read");
     assert_eq!(apply(&formatted, &second_edits), formatted);
     assert_eq!(
         rootsig::compile(&formatted, &options).ok().map(|it| it.rts0()),
