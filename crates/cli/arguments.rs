@@ -118,11 +118,11 @@ pub struct Reading {
 
 impl Reading {
     pub fn project(&self) -> Project {
-        Project::new(self.request())
+        crate::files::project(self.request())
     }
 
     pub fn checker(&self, origins: &[Origin]) -> Checker {
-        Checker::new(self.request(), Tree::around(origins))
+        Checker::with_files(self.request(), Tree::around(origins), crate::files::FILES.clone())
     }
 
     pub fn request(&self) -> Request {

@@ -18,9 +18,9 @@ pub struct Binary {
 impl Binary {
     /// Reads a file as it is, or the one container that is chosen among a C header's arrays.
     pub fn read(console: &mut Console, path: &Path) -> Outcome<Self> {
-        let project = Project::new(Request::default());
+        let project = crate::files::project(Request::default());
         let origin = Origin::of_path(path);
-        let input = project.read(&origin).map_err(|report| console.fail(&report))?;
+        let input = project.read(&origin).map_err(|reports| console.fail_all(&reports))?;
         match input.decode() {
             Ok((Form::CArrays, _)) => Self::container_in(console, &project, &origin),
             _ => Ok(Self::new(input)),
@@ -29,7 +29,11 @@ impl Binary {
 
     /// Reads what must be a container, and says so if it is something else.
     pub fn read_container(console: &mut Console, path: &Path) -> Outcome<Self> {
-        Self::container_in(console, &Project::new(Request::default()), &Origin::of_path(path))
+        Self::container_in(
+            console,
+            &crate::files::project(Request::default()),
+            &Origin::of_path(path),
+        )
     }
 
     /// The same, where the project's entry may choose an array.

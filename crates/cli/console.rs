@@ -4,9 +4,9 @@ use std::io::{self, Write};
 
 use anstream::{AutoStream, ColorChoice};
 use clap::ValueEnum;
-use rootsig::Description;
 use rootsig::diagnostic::{Code, Diagnostic, Remedy, Report, Setting, Source, sarif_log};
-use rootsig_input::{Loaded, Valid};
+use rootsig::{Description, RootSignature};
+use rootsig_input::{Diagnosed, Input, Loaded};
 
 use crate::{Failure, Outcome};
 
@@ -120,10 +120,20 @@ impl Console {
         self.conclude(reports, (!reports.iter().any(Report::is_error)).then_some(()))
     }
 
+    /// The same for a command's outcome.
+    pub fn take<T>(&mut self, outcome: Diagnosed<T>) -> Outcome<T> {
+        self.conclude(&outcome.reports, outcome.value)
+    }
+
     /// A signature to use.
-    pub fn valid(&mut self, loaded: Loaded) -> Outcome<Valid> {
-        self.report_all(&loaded.reports);
-        loaded.into_valid().ok_or(Failure::Reported)
+    pub fn valid(&mut self, loaded: Loaded) -> Outcome<RootSignature> {
+        self.conclude(&loaded.reports, loaded.signature)
+    }
+
+    /// A signature to embed in a compiled shader, which it must fit.
+    pub fn fitting(&mut self, mut loaded: Loaded, shader: &Input) -> Outcome<RootSignature> {
+        let signature = loaded.fitting(shader);
+        self.conclude(&loaded.reports, signature)
     }
 
     /// A signature to show. What is wrong with a blob that can be read only warns.

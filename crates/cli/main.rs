@@ -5,6 +5,7 @@ mod binary;
 mod commands;
 mod console;
 mod depfile;
+mod files;
 mod output;
 mod pages;
 mod progress;
@@ -43,7 +44,6 @@ fn arguments() -> Vec<OsString> {
 
 fn main() -> ExitCode {
     // `output` keeps every file in this record from being replaced.
-    rootsig_fs::start_recording();
     match commands::run(arguments()) {
         Ok(()) | Err(Failure::ClosedPipe) => ExitCode::SUCCESS,
         Err(Failure::Reported) => ExitCode::from(1),

@@ -32,8 +32,8 @@ pub struct Bindings {
 
 impl Run for Bindings {
     fn run(self, console: &mut Console) -> Outcome {
-        let (module, reports) = self.reading.project().bindings(&Origin::of_path(&self.input));
-        let module = console.conclude(&reports, module)?;
+        let module =
+            console.take(self.reading.project().bindings(&Origin::of_path(&self.input)))?;
         console.print(match self.format {
             Format::Text => module.to_text(),
             Format::Json => module.to_json() + "\n",

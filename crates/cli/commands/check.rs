@@ -1,7 +1,7 @@
 //! `rootsig check`
 
 use clap::Args;
-use rootsig_input::{Checker, Origin, Verdict};
+use rootsig_input::{CheckSummary, Checker, Origin};
 
 use super::Run;
 use crate::arguments::{ManyInputs, Reading};
@@ -35,12 +35,12 @@ impl Run for Check {
         if self.fix {
             return fix(console, &checker, &origins);
         }
-        let verdict = progress::shown(|progress| checker.check(&origins, progress));
-        let hint = match verdict.fixable() {
+        let summary = progress::shown(|progress| checker.check(&origins, progress));
+        let hint = match summary.fixable() {
             0 => String::new(),
-            fixable => format!("; `--fix` can mend {fixable}"),
+            fixable => format!("; `--fix` can fix {fixable}"),
         };
-        conclude(console, &verdict, &hint)
+        conclude(console, &summary, &hint)
     }
 }
 
@@ -49,17 +49,17 @@ fn fix(console: &mut Console, checker: &Checker, origins: &[Origin]) -> Outcome 
         let message = "`--fix` changes files, so it cannot take standard input";
         return Err(Failure::Usage(message.to_owned()));
     }
-    let mended = progress::shown(|progress| checker.mend(origins, progress));
+    let fixed = progress::shown(|progress| checker.fix(origins, progress));
     let files: Vec<Output> =
-        mended.files.iter().map(|(path, it)| Output::in_place(path, it)).collect();
+        fixed.files.iter().map(|(path, it)| Output::in_place(path, it)).collect();
     match output::write_all(console, &files) {
-        Ok(()) => conclude(console, &mended.after, &format!("; fixed {}", mended.fixes)),
-        Err(failure) => conclude(console, &mended.before, "; fixed 0").and(Err(failure)),
+        Ok(()) => conclude(console, &fixed.after, &format!("; fixed {}", fixed.fixes)),
+        Err(failure) => conclude(console, &fixed.before, "; fixed 0").and(Err(failure)),
     }
 }
 
-fn conclude(console: &mut Console, verdict: &Verdict, ending: &str) -> Outcome {
-    let outcome = console.pass(&verdict.reports);
-    console.remark(&format!("{verdict}{ending}"));
+fn conclude(console: &mut Console, summary: &CheckSummary, ending: &str) -> Outcome {
+    let outcome = console.pass(&summary.reports);
+    console.remark(&summary.line(ending));
     outcome
 }

@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use clap::{Args, ValueEnum};
 use rootsig::diagnostic::{Code, Diagnostic, Report, Source};
 use rootsig::text::count;
-use rootsig_input::{Generation, Input, Language, Loaded, Member, Origin, Project, Valid};
+use rootsig_input::{Entry, Generation, Input, Language, Member, Origin, Project};
 use rootsig_shader::code::Prefixes;
 
 use super::Run;
@@ -98,9 +99,9 @@ impl Emit {
             Self::Container => "bin",
             Self::Rts0 => "rts0",
             Self::LlvmIr => "ll",
-            Self::C => "h",
-            Self::Rust => "rs",
-            Self::Cpp => "hpp",
+            Self::C => Language::C.extension(),
+            Self::Rust => Language::Rust.extension(),
+            Self::Cpp => Language::Cpp.extension(),
             Self::D3d12 => "d3d12.h",
         }
     }
@@ -136,11 +137,11 @@ struct Product {
 }
 
 /// What one input gave.
-#[derive(Default)]
 struct Rendered {
     /// `None` after an error.
     bytes: Option<Vec<u8>>,
-    valid: Option<Valid>,
+    /// Its signature, if that has names in the output.
+    entry: Option<Arc<Entry>>,
     sources: Vec<PathBuf>,
     reports: Vec<Report>,
 }
@@ -187,7 +188,7 @@ impl Compile {
         Err(Failure::Usage(problem.to_owned()))
     }
 
-    /// One file for all inputs, and the number of files that were passed over.
+    /// One file for all inputs, and the number of files that were skipped.
     fn build_together(
         &self,
         console: &mut Console,
@@ -198,7 +199,7 @@ impl Compile {
         let generation = self.generation(language, self.prefix.clone());
         let (generated, skipped) =
             progress::shown(|progress| project.generate_all(origins, &generation, progress));
-        let bytes = console.conclude(&generated.reports, generated.text)?.into();
+        let bytes = console.conclude(&generated.reports, generated.value)?.into();
         let path = self.only_output();
         Ok((vec![Product { path, bytes, sources: generated.sources, converts: None }], skipped))
     }
@@ -218,8 +219,8 @@ impl Compile {
             let message = "this is a folder, whose results need `--out-dir`, or `--all`";
             return Err(fail(console, Code::Io, message));
         }
-        let render = |member: &Member, loaded| self.render(project, &member.origin, loaded);
-        let batch = progress::shown(|progress| project.load_all(origins, progress, render));
+        let render = |origin: &Origin| self.render(project, origin);
+        let batch = progress::shown(|progress| project.build_each(origins, progress, render));
         console.pass(&batch.reports)?;
         let (members, results): (Vec<Member>, Vec<Rendered>) = batch.results.into_iter().unzip();
         let paths = self.output_paths(&members)?;
@@ -240,7 +241,7 @@ impl Compile {
                 converts: (!self.emit.is_text()).then(|| input.to_owned()),
             });
         }
-        Ok((products, batch.skipped))
+        Ok((products, batch.skipped.len()))
     }
 
     fn only_output(&self) -> PathBuf {
@@ -284,34 +285,35 @@ impl Compile {
     }
 
     fn generation(&self, language: Language, prefix: Option<String>) -> Generation {
-        let mut generation = Generation::new(language);
+        let mut generation = Generation::plain(language);
         generation.prefix = prefix;
-        generation.has_names = self.names || language == Language::Cpp || !self.shader.is_empty();
+        generation.has_names |= self.names || !self.shader.is_empty();
         generation.shaders = self.shader.iter().map(|path| Origin::of_path(path)).collect();
         generation
     }
 
-    fn render(&self, project: &Project, origin: &Origin, mut loaded: Loaded) -> Rendered {
+    fn render(&self, project: &Project, origin: &Origin) -> Rendered {
         let prefix = self.prefix(project, origin);
-        let mut rendered = Rendered::default();
         if let Some(language) = self.emit.language() {
-            let generation = self.generation(language, Some(prefix));
-            let generated = project.generate_from(origin, &loaded, &generation);
-            rendered.bytes = generated.text.map(String::into_bytes);
-            rendered.sources = generated.sources;
-            rendered.reports = generated.reports;
-        } else {
-            rendered.bytes = loaded.signature.as_ref().map(|signature| match self.emit {
-                Emit::Rts0 => signature.rts0(),
-                Emit::LlvmIr => signature.llvm_ir().into(),
-                Emit::D3d12 => signature.d3d12_header(&prefix).into(),
-                _ => signature.container(),
-            });
-            rendered.sources = std::mem::take(&mut loaded.sources);
-            rendered.reports = std::mem::take(&mut loaded.reports);
+            let generated = project.generate(origin, &self.generation(language, Some(prefix)));
+            let entry = generated.value.as_ref().and_then(|_| project.load(origin).entry);
+            let bytes = generated.value.map(String::into_bytes);
+            return Rendered {
+                bytes,
+                entry,
+                sources: generated.sources,
+                reports: generated.reports,
+            };
         }
-        rendered.valid = loaded.into_valid().filter(|_| self.emit.naming().is_some());
-        rendered
+        let loaded = project.load(origin);
+        let bytes = loaded.signature.map(|signature| match self.emit {
+            Emit::Rts0 => signature.rts0(),
+            Emit::LlvmIr => signature.llvm_ir().into(),
+            Emit::D3d12 => signature.d3d12_header(&prefix).into(),
+            _ => signature.container(),
+        });
+        let entry = loaded.entry.filter(|_| self.emit.naming().is_some());
+        Rendered { bytes, entry, sources: loaded.sources, reports: loaded.reports }
     }
 
     /// Warns of files that could not be included together.
@@ -324,9 +326,9 @@ impl Compile {
         let Some(language) = self.emit.naming() else { return Vec::new() };
         let mut prefixes = Prefixes::new(language);
         let clash = |(member, rendered): (&Member, &Rendered)| {
-            let Valid { signature, entry, options, .. } = rendered.valid.as_ref()?;
+            let entry = rendered.entry.as_ref()?;
             let prefix = self.prefix(project, &member.origin);
-            options.leveled(prefixes.add(&prefix, signature, entry.location())?)
+            entry.options().leveled(prefixes.add(&prefix, entry.signature()?, entry.location())?)
         };
         members.iter().zip(results).filter_map(clash).collect()
     }

@@ -31,8 +31,8 @@ impl Run for Diff {
         let [old, new] = &self.inputs.origins()[..] else {
             return Err(Failure::Usage("`diff` takes two inputs".to_owned()));
         };
-        let (diff, reports) = self.reading.project().diff(old, new);
-        let diff = console.conclude(&reports, diff).map_err(|_| Failure::Trouble)?;
+        let diff =
+            console.take(self.reading.project().diff(old, new)).map_err(|_| Failure::Trouble)?;
         let printed = console.print(diff.to_string());
         // A closed pipe does not make the two the same.
         if diff.changes.is_empty() { printed } else { Err(Failure::Reported) }

@@ -7,7 +7,6 @@ use rootsig::container::{Container, Digest, Part};
 use rootsig_input::Origin;
 
 use super::Run;
-use super::verify::require_fit;
 use crate::arguments::{Reading, SignatureInput};
 use crate::binary::Binary;
 use crate::console::Console;
@@ -74,17 +73,11 @@ impl Run for Extract {
         let embedded =
             rootsig_dxil::extract(&binary.parse(console, Container::parse)?, Digest::Valid)
                 .filter(|_| is_as_embedded);
-        let loaded = match origin {
-            // A pipe cannot be read twice.
-            Origin::File(path) if path == binary.input.path => {
-                project.load(&Origin::Loaded(binary.input))
-            }
-            origin => project.load(&origin),
-        };
+        let loaded = project.load(&origin);
         let blob = match embedded {
             // It is copied though it may break a rule, but not if it cannot be read.
             Some(blob) => console.view(loaded).map(|_| blob)?,
-            None => console.valid(loaded)?.signature.container(),
+            None => console.valid(loaded)?.container(),
         };
         self.files.deliver(console, &blob)
     }
@@ -119,11 +112,10 @@ impl Run for Attach {
             Failure::Usage("`attach` needs `--signature` or `--source`".to_owned())
         })?;
         let binary = Binary::read_container(console, &self.files.shader)?;
-        let valid = console.valid(self.reading.project().load(&origin))?;
-        require_fit(console, &binary, &valid)?;
+        let signature = console.fitting(self.reading.project().load(&origin), &binary.input)?;
         let container = binary.parse(console, Container::parse)?;
         remark_on_digest(console, &container);
-        let attached = rootsig_dxil::attach(&container, &valid.signature);
+        let attached = rootsig_dxil::attach(&container, &signature);
         self.files.deliver(console, &attached)
     }
 }

@@ -60,8 +60,8 @@ impl Run for Explain {
             Format::Json => explained.to_json() + "\n",
             Format::Svg => explained.to_svg(),
         };
-        let (text, reports) = self.reading.project().explain(&self.input.origin(), &shaders, print);
-        let text = console.conclude(&reports, text)?;
+        let text =
+            console.take(self.reading.project().explain(&self.input.origin(), &shaders, print))?;
         console.print(text)
     }
 }

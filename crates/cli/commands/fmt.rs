@@ -2,8 +2,9 @@
 
 use clap::Args;
 use rootsig::format::Indent;
-use rootsig::text::count;
-use rootsig_input::{Form, Formatted, Origin, Project, Request};
+use rootsig::text::{count, printable};
+use rootsig_input::{Form, Formatted, Origin, Request};
+use similar::TextDiff;
 
 use super::Run;
 use crate::arguments::ManyInputs;
@@ -40,7 +41,7 @@ impl Run for Fmt {
         let mut request = Request::default();
         request.form = self.from;
         request.indent = self.indent.unwrap_or_default();
-        let project = Project::new(request);
+        let project = crate::files::project(request);
         let batch =
             progress::shown(|progress| project.format_all(&self.inputs.origins(), progress));
         let mut outcome = console.pass(&batch.reports);
@@ -73,7 +74,21 @@ fn complain(console: &mut Console, formatted: &Formatted) -> Outcome {
     let failure = console.fail(&complaint);
     if !console.is_for_programs() {
         // A closed pipe does not make the file right.
-        let _ = console.print(formatted.to_diff());
+        let _ = console.print(diff(formatted));
     }
     Err(failure)
+}
+
+/// The lines that changed, as a unified diff without context.
+fn diff(formatted: &Formatted) -> String {
+    let (path, old, new) = formatted.texts();
+    let path = path.to_string_lossy();
+    let diff = TextDiff::from_lines(old, &new);
+    let diff = diff
+        .unified_diff()
+        .context_radius(0)
+        .missing_newline_hint(false)
+        .header(&path, &path)
+        .to_string();
+    diff.lines().map(|line| format!("{}\n", printable(line))).collect()
 }

@@ -44,9 +44,8 @@ impl Run for Infer {
         let mut placement = Placement::default();
         placement.root_constants = self.root_constants;
         placement.bounds_checked = self.bounds_checked;
-        let mut inference = self.reading.project().infer(&origins, placement);
-        let text = inference.decompile(self.define.as_deref());
-        let text = console.conclude(&inference.reports, text)?;
+        let inferred = self.reading.project().infer(&origins, placement);
+        let text = console.take(inferred.decompile(self.define.as_deref()))?;
         console.print(text)
     }
 }

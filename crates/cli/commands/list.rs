@@ -1,6 +1,7 @@
 //! `rootsig list`
 
 use clap::Args;
+use rootsig_input::{Listed, Listing};
 
 use super::Run;
 use crate::arguments::{Format, ManyInputs, Reading};
@@ -9,7 +10,7 @@ use crate::{Outcome, progress};
 
 #[derive(Args)]
 #[command(
-    after_help = "Examples:\n  rootsig list shaders/\n  rootsig list common.hlsli --format json"
+    after_help = "Examples:\n  rootsig list shaders/\n  rootsig list common.hlsli --format json\n  rootsig list --shaders shaders/"
 )]
 pub struct List {
     #[command(flatten)]
@@ -19,6 +20,10 @@ pub struct List {
     #[arg(long, default_value = "text")]
     format: Format,
 
+    /// List the entry points instead, each with the signature that it gets and why
+    #[arg(long)]
+    shaders: bool,
+
     #[command(flatten)]
     reading: Reading,
 }
@@ -27,10 +32,26 @@ impl Run for List {
     fn run(self, console: &mut Console) -> Outcome {
         let origins = self.inputs.origins();
         let checker = self.reading.checker(&origins);
-        let listing = progress::shown(|progress| checker.list(&origins, progress));
+        match self.shaders {
+            true => self.show(
+                console,
+                progress::shown(|it| checker.list_shaders(&origins, it)),
+                "entry point",
+            ),
+            false => self.show(
+                console,
+                progress::shown(|it| checker.list(&origins, it)),
+                "root signature",
+            ),
+        }
+    }
+}
+
+impl List {
+    fn show<T: Listed>(&self, console: &mut Console, listing: Listing<T>, what: &str) -> Outcome {
         let outcome = console.pass(&listing.reports);
-        if outcome.is_ok() && listing.signatures.is_empty() {
-            console.remark("no root signature found");
+        if outcome.is_ok() && listing.items.is_empty() {
+            console.remark(&format!("no {what} found"));
         }
         outcome.and(console.print(match self.format {
             Format::Text => listing.to_string(),

@@ -23,7 +23,7 @@ pub struct Lsp {
 impl Run for Lsp {
     fn run(self, console: &mut Console) -> Outcome {
         let input = io::BufReader::new(io::stdin());
-        match rootsig_lsp::serve_concurrently(input, io::BufWriter::new(io::stdout().lock())) {
+        match rootsig_lsp::serve(input, io::BufWriter::new(io::stdout().lock())) {
             Ok(()) => Ok(()),
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Err(Failure::ClosedPipe),
             Err(error) => {

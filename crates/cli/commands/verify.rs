@@ -3,14 +3,12 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use rootsig::text::count;
-use rootsig_input::{LocalSignature, Origin, Valid, Verification};
+use rootsig_input::{LocalSignature, Origin, Verification};
 
 use super::Run;
-use crate::Outcome;
 use crate::arguments::{Reading, SignatureInput};
-use crate::binary::Binary;
 use crate::console::Console;
+use crate::{Outcome, progress};
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -46,14 +44,12 @@ impl Run for Verify {
         verification.shaders = self.shaders.iter().map(|path| Origin::of_path(path)).collect();
         verification.global = self.signature.origin();
         verification.locals = self.local.iter().map(|it| LocalSignature::of_argument(it)).collect();
-        let verified = self.reading.project().verify(&verification);
-        console.pass(&verified.reports)?;
-        console.remark(&format!("verified {}", count(verified.shaders, "shader")));
-        Ok(())
+        let project = self.reading.project();
+        let summary = progress::shown(|progress| project.verify_showing(&verification, progress));
+        let outcome = console.pass(&summary.reports);
+        if summary.shaders > 0 {
+            console.remark(&summary.coverage());
+        }
+        outcome
     }
-}
-
-/// Reports every way in which a signature does not fit one shader.
-pub fn require_fit(console: &mut Console, binary: &Binary, valid: &Valid) -> Outcome {
-    console.pass(&valid.fit(&binary.input))
 }

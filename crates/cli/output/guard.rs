@@ -9,6 +9,7 @@ use rootsig_input::{Form, Input};
 
 use super::target::{FileId, OldFile, Target};
 use super::{Output, Replaceable};
+use crate::files::FILES;
 use crate::{Failure, Outcome};
 
 pub fn check(outputs: &[Output], targets: &[Target]) -> Outcome {
@@ -53,7 +54,7 @@ fn is_blob(input: Input) -> bool {
 
 /// Each file that the run has read, with a path that it was read by.
 fn files_read() -> HashMap<FileId, PathBuf> {
-    let paths = rootsig_fs::opened().into_iter().chain([PathBuf::from("-")]);
+    let paths = FILES.opened().into_iter().chain([PathBuf::from("-")]);
     paths.filter_map(|path| Some((FileId::of_input(&path)?, path))).collect()
 }
 

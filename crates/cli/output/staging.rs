@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use rootsig_fs::patiently;
+use rootsig_fs::retry_if_locked;
 use tempfile::{NamedTempFile, TempPath};
 
 use super::target::OldFile;
@@ -41,11 +41,11 @@ impl Staged {
         match self {
             Self::Beside { mut temporary, place } => {
                 // Unlike `persist`, this takes paths of over 260 characters on Windows.
-                patiently(|| fs::rename(&temporary, &place))?;
+                retry_if_locked(|| fs::rename(&temporary, &place))?;
                 temporary.disable_cleanup(true);
                 Ok(())
             }
-            Self::Over(place) => patiently(|| overwrite(&place, bytes)),
+            Self::Over(place) => retry_if_locked(|| overwrite(&place, bytes)),
         }
     }
 }

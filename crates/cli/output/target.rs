@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use rootsig_fs::patiently;
+use rootsig_fs::retry_if_locked;
 use same_file::Handle;
 
 /// As many links in a row as Linux follows.
@@ -43,7 +43,7 @@ impl FileId {
             return Handle::stdin().ok().map(Self::from);
         }
         // Opening a pipe again could wait for ever.
-        path.is_file().then(|| patiently(|| Handle::from_path(path)).ok().map(Self::from))?
+        path.is_file().then(|| retry_if_locked(|| Handle::from_path(path)).ok().map(Self::from))?
     }
 }
 
@@ -103,7 +103,7 @@ impl Target {
         if metadata.permissions().readonly() {
             return Err(io::Error::other("it is read-only"));
         }
-        let file = patiently(|| File::options().write(true).open(&place))?;
+        let file = retry_if_locked(|| File::options().write(true).open(&place))?;
         Ok(Self::OldFile(OldFile { place, metadata, id: Handle::from_file(file)?.into() }))
     }
 

@@ -2,8 +2,6 @@
 
 use std::ptr;
 
-use rootsig::diagnostic::Report;
-use rootsig::text::count;
 use rootsig_input::{Explained, Verification};
 
 use crate::call::call;
@@ -77,8 +75,8 @@ pub unsafe extern "C" fn rootsig_verify_state_object(
             return None;
         }
         let verified = options.project().verify(&verification);
-        let text = format!("verified {}\n", count(verified.shaders, "shader"));
-        Some(conclude(Some(Output::bytes(text)), verified.reports))
+        let text = verified.coverage() + "\n";
+        Some(RootsigResult::new(verified.passes().then(|| Output::bytes(text)), verified.reports))
     };
     // SAFETY: as above.
     unsafe { call(options, result, verify) }
@@ -105,12 +103,12 @@ pub unsafe extern "C" fn rootsig_explain(
         // SAFETY: as above.
         let shaders = unsafe { input::shaders(shaders, shader_count) }?;
         let write = |explained: Explained| match options.format {
-            Format::Text => Output::bytes(explained.to_string()),
-            Format::Json => Output::bytes(explained.to_json()),
-            Format::Svg => Output::bytes(explained.to_svg()),
+            Format::Text => explained.to_string(),
+            Format::Json => explained.to_json(),
+            Format::Svg => explained.to_svg(),
         };
-        let (output, reports) = options.project().explain(&signature, &shaders, write);
-        Some(conclude(output, reports))
+        let explained = options.project().explain(&signature, &shaders, write);
+        Some(RootsigResult::new(explained.value.map(Output::bytes), explained.reports))
     };
     // SAFETY: as above.
     unsafe { call(options, result, explain) }
@@ -135,15 +133,9 @@ pub unsafe extern "C" fn rootsig_diff(
         let before = unsafe { before.as_ref()?.signature("before", options) }?;
         // SAFETY: as above.
         let after = unsafe { after.as_ref()?.signature("after", options) }?;
-        let (diff, reports) = options.project().diff(&before, &after);
-        Some(conclude(diff.as_ref().map(Output::comparison), reports))
+        let diff = options.project().diff(&before, &after);
+        Some(RootsigResult::new(diff.value.as_ref().map(Output::comparison), diff.reports))
     };
     // SAFETY: as above.
     unsafe { call(options, result, compare) }
-}
-
-/// A result that has the output only if no report is an error.
-fn conclude(output: Option<Output>, reports: Vec<Report>) -> RootsigResult {
-    let has_errors = reports.iter().any(Report::is_error);
-    RootsigResult::new(output.filter(|_| !has_errors), reports)
 }

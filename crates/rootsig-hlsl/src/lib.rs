@@ -5,15 +5,15 @@
 //!
 //! ```
 //! use rootsig::diagnostic::Source;
-//! use rootsig_hlsl::{Disk, Finder, Wanted};
+//! use rootsig_hlsl::{Disk, Finder};
 //!
 //! let source = Source::new("blur.hlsl", r#"
 //!     #define STR(x) #x
 //!     #define RS "CBV(b0), SRV(" STR(u0) ")"
 //!     [RootSignature(RS)] void main() {}
 //! "#);
-//! let scan = Finder::new(Disk).scan(&source, &Default::default(), Wanted::Main);
-//! let found = &scan.signatures[0];
+//! let unit = Finder::new(Disk).preprocess(&source, &Default::default());
+//! let found = &unit.signatures[0];
 //! assert_eq!((found.name(), found.text()), (Some("main"), "CBV(b0), SRV(u0)"));
 //!
 //! let (signature, reports) = found.compile(&Default::default());
@@ -25,10 +25,10 @@
 //!
 //! | To | Use |
 //! |---|---|
-//! | find a file's signatures | [`Finder::scan`], with [`Options`] and [`Wanted`] |
+//! | find a file's signatures | [`Finder::preprocess`], then the [`TranslationUnit`] |
 //! | compile one, with mistakes placed in the files | [`Signature::compile`] |
-//! | learn what its entry points use | [`Finder::bindings`] |
-//! | read includes from somewhere but the disk | [`FileSystem`] |
+//! | learn what its entry points use | [`TranslationUnit::entry_points`] |
+//! | read includes from somewhere but the disk | [`rootsig_fs::Files`] |
 //! | read a file again after each edit | [`Finder::with_cache`] |
 //! | let a check guess where a missing header is | [`Finder::with_tree`] |
 //! | list a file's functions and structs, for an outline | [`blocks()`] |
@@ -42,17 +42,17 @@ mod sema;
 mod signatures;
 mod source;
 mod syntax;
+mod unit;
 
 pub use headers::cache::HeaderCache;
-pub use headers::file_system::{Disk, FileSystem};
 pub use headers::finder::Finder;
 pub use headers::missing::MissingHeader;
 pub use options::{Compiler, Options, Profile};
-pub use preprocess::trace::Trace;
-pub use sema::{Bindings, Entries, EntryPoint, Registered, Use};
-pub use signatures::find::{Scan, Wanted};
+pub use rootsig_fs::Disk;
+pub use sema::{Bindings, EntryPoint, Registered, Use};
 pub use signatures::format::format;
 pub use signatures::signature::{MacroUse, Signature};
 pub use source::file::MacroNames;
 pub use source::keyword::Kind;
 pub use syntax::blocks::{Block, BlockKind, blocks};
+pub use unit::{Limited, TranslationUnit, Untaken};

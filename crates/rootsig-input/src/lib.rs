@@ -19,61 +19,35 @@
 //! | the same with settings of your own | [`Input::load`] |
 //! | print it as source or as a dump | [`Loaded::decompile`], [`Loaded::dump`] |
 //! | compare two | [`Project::diff`] |
-//! | get all of an input's signatures | [`Input::open`], then each [`Entry`] of the [`Document`] |
-//! | get the shaders in HLSL, a compiled file or a C header | [`Project::shaders`], or as bytes [`Project::binaries`] |
-//! | hold shaders against signatures, or make one that fits | [`Project::verify`], [`Project::infer`] |
+//! | read an input once for several commands, or look inside it | [`Project::open`], then its [`Analysis`] |
+//! | get the shaders in HLSL, a compiled file or a C header | [`Project::bindings`], or as bytes [`Project::container`] |
+//! | verify shaders against signatures, or make one that fits | [`Project::verify`], [`Project::infer`] |
 //! | explain a signature with its shaders' names, or a library | [`Project::explain`] |
 //! | generate C, C++ or Rust, with the resources' names | [`Project::generate`] |
-//! | check, list or fix files and folders | `Checker`, with the feature `trees` |
-//! | put inputs' mistakes together, saying nothing twice | [`Document::check`], [`Survey`] |
+//! | check, list or fix files, and with the feature `trees` folders | [`Checker`] |
+//! | keep diagnostics up to date as files are edited | [`Checker::examine`], [`DiagnosticStore`] |
 //! | read a `rootsig.toml` | [`Settings::find`], [`Settings::parse`] |
 //! | lay a file out, or edit it, and keep its encoding | [`Input::formatted`], [`Input::edited`] |
 
-#[doc(hidden)]
-pub mod editor;
-
-mod arrays;
-mod checked;
-mod choose;
-mod document;
-mod edits;
-mod entry;
-mod files;
-mod fit;
-mod form;
-mod formatted;
-mod input;
-mod loaded;
-mod misfits;
-mod origin;
+mod analysis;
+mod associate;
+mod commands;
+mod config;
+mod diagnosed;
+mod diagnostics;
+mod formats;
 mod project;
-mod request;
-mod settings;
-mod shaders;
-mod stored;
-mod survey;
-mod tally;
-#[cfg(feature = "trees")]
-mod trees;
-mod usage;
-mod wiring;
+mod verify;
 
-pub use checked::Checked;
-pub use document::Document;
-pub use entry::Entry;
-pub use files::Unsaved;
-pub use form::Form;
-pub use formatted::Formatted;
-pub use input::Input;
-pub use loaded::{Loaded, Valid};
-pub use origin::Origin;
-pub use project::Project;
-pub use request::{Config, Request};
-pub use rootsig_shader::code::Language;
-pub use settings::{Settings, Variant};
-pub use shaders::{
-    Explained, Generated, Generation, Inference, LocalSignature, ShaderFile, Verification, Verified,
+pub use analysis::{Analysis, Entry, ShaderFile};
+pub use associate::{Associated, Association, Associations, Reason};
+pub use commands::{
+    Batch, Checker, Examined, Explained, Fixed, Formatted, Generation, Listed, ListedShader,
+    ListedSignature, Listing, Loaded, LocalSignature, Verification,
 };
-pub use survey::{Survey, Verdict};
-#[cfg(feature = "trees")]
-pub use trees::{Batch, Checker, Examined, Ledger, Listed, Listing, Member, Mended, Reading, Tree};
+pub use config::{Config, Request, Settings, Variant};
+pub use diagnosed::Diagnosed;
+pub use diagnostics::{CheckSummary, DiagnosticStore, FileEdits, Findings, fix_repeatedly};
+pub use formats::{Form, Input};
+pub use project::{Member, Opened, Origin, Progress, Project, Tree};
+pub use rootsig_shader::code::Language;

@@ -7,14 +7,14 @@
 //!     + &frame(r#"{"id": 2, "method": "shutdown"}"#)
 //!     + &frame(r#"{"method": "exit"}"#);
 //! let mut output = Vec::new();
-//! rootsig_lsp::serve(input.as_bytes(), &mut output)?;
+//! rootsig_lsp::serve(std::io::Cursor::new(input), &mut output)?;
 //! assert!(String::from_utf8_lossy(&output).contains("completionProvider"));
 //! # Ok::<(), std::io::Error>(())
 //! ```
 //!
 //! An edit checks its buffer again from the start, reading its headers anew, and with it the few
-//! includers that were touched last. All other checks are chores, which wait for a lull. A
-//! [`Ledger`](rootsig_input::Ledger) puts the results together, file by file.
+//! includers that were touched last. All other checks are background jobs, which wait for a pause. A
+//! [`DiagnosticStore`](rootsig_input::DiagnosticStore) puts the results together, file by file.
 
 mod answer;
 mod capabilities;
@@ -33,4 +33,4 @@ mod uri;
 mod watching;
 mod workspace;
 
-pub use serve::{serve, serve_concurrently};
+pub use serve::serve;

@@ -1,12 +1,12 @@
 //! Keeps the editor's diagnostics in step with the workspace.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
 
 use gen_lsp_types::{
     Diagnostic, DiagnosticSeverity, DiagnosticTag, PublishDiagnosticsNotification,
     PublishDiagnosticsParams, Uri,
 };
+use rootsig_fs::FileId;
 
 use crate::diagnostics::Translator;
 use crate::editor::Editor;
@@ -25,7 +25,7 @@ struct Shown {
 #[derive(Default)]
 pub(crate) struct Publisher {
     /// By key, since an editor may take two URIs for one file.
-    shown: HashMap<PathBuf, Shown>,
+    shown: HashMap<FileId, Shown>,
 }
 
 /// Whether diagnostics are sent that are the same as the last.
@@ -38,7 +38,7 @@ pub(crate) enum When {
 impl Publisher {
     pub fn publish(
         &mut self,
-        key: &Path,
+        key: &FileId,
         when: When,
         workspace: &Workspace,
         editor: &Editor,
@@ -76,7 +76,7 @@ impl Publisher {
             send(&uri, buffer.and_then(|it| it.version).filter(|_| has_versions), &diagnostics);
         }
         if buffer.is_some() || !diagnostics.is_empty() {
-            self.shown.insert(key.to_owned(), Shown { uri, diagnostics });
+            self.shown.insert(key.clone(), Shown { uri, diagnostics });
         }
     }
 }
@@ -101,7 +101,7 @@ fn dimming(buffer: &Buffer, workspace: &Workspace, editor: &Editor) -> Vec<Diagn
     if spans.is_empty() {
         return Vec::new();
     }
-    let message = match buffer.examined.variant.as_deref() {
+    let message = match buffer.snapshot.examined.variant() {
         Some(name) => format!("left out by `#if` in variant {}", rootsig::text::quote(name)),
         None => "left out by `#if`, with the macros of `rootsig.toml`".to_owned(),
     };

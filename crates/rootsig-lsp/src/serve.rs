@@ -1,4 +1,4 @@
-//! The loops that feed a server its messages, and do its chores.
+//! The loop that feeds a server its messages, and runs its background jobs.
 
 use std::io::{self, BufRead, Write};
 use std::sync::mpsc;
@@ -9,43 +9,24 @@ use crate::server::Server;
 use crate::transport::{self, Received};
 use crate::workspace::Done;
 
-/// How long after a change chores wait, since the next keystroke would waste them.
-const LULL: Duration = Duration::from_millis(150);
+/// How long after a change jobs wait, since the next keystroke would waste them.
+const DEBOUNCE: Duration = Duration::from_millis(150);
 
 /// The messages that are read ahead.
 const BACKLOG: usize = 64;
-
-/// Serves one editor until it says `exit` or closes the input. All that follows from a message is
-/// done before the next is read, so prefer [`serve_concurrently`] if the input allows.
-///
-/// It fails only if the streams do, or if `exit` comes without `shutdown`. A bad message, or a
-/// panic over one, is answered with an error.
-pub fn serve(mut input: impl BufRead, mut output: impl Write) -> io::Result<()> {
-    let mut server = Server::default();
-    while let Some(message) = transport::read(&mut input)? {
-        if server.take(message, &mut output)?.is_break() {
-            break;
-        }
-        while server.has_chores() {
-            let done = server.begin_chore().run();
-            server.finish_chore(done, &mut output)?;
-        }
-    }
-    Ok(())
-}
 
 enum Event {
     Input(io::Result<Option<Received>>),
     Done(Done),
 }
 
-/// As [`serve`], but files other than the one being edited are checked on another thread.
+/// Serves one editor until it says `exit` or closes the input. Files other than the one being
+/// edited are checked on another thread.
 ///
-/// The input is read on a thread too, which is left waiting if the input stays open after `exit`.
-pub fn serve_concurrently(
-    mut input: impl BufRead + Send + 'static,
-    mut output: impl Write,
-) -> io::Result<()> {
+/// It fails only if the streams do, or if `exit` comes without `shutdown`. A bad message, or a
+/// panic over one, is answered with an error. The input is read on a thread too, which is left
+/// waiting if the input stays open after `exit`.
+pub fn serve(mut input: impl BufRead + Send + 'static, mut output: impl Write) -> io::Result<()> {
     let (sender, events) = mpsc::sync_channel(BACKLOG);
     let reader = sender.clone();
     thread::Builder::new().spawn(move || {
@@ -61,12 +42,12 @@ pub fn serve_concurrently(
     let mut server = Server::default();
     let mut last_change = Instant::now();
     loop {
-        let lull = if server.is_awaited() { Duration::ZERO } else { LULL };
-        let wait = server.has_chores().then(|| lull.saturating_sub(last_change.elapsed()));
+        let debounce = if server.is_awaited() { Duration::ZERO } else { DEBOUNCE };
+        let wait = server.has_jobs().then(|| debounce.saturating_sub(last_change.elapsed()));
         let event = match wait {
             Some(Duration::ZERO) => {
-                let (chore, sender) = (server.begin_chore(), sender.clone());
-                thread::Builder::new().spawn(move || _ = sender.send(Event::Done(chore.run())))?;
+                let (job, sender) = (server.begin_job(), sender.clone());
+                thread::Builder::new().spawn(move || _ = sender.send(Event::Done(job.run())))?;
                 continue;
             }
             Some(wait) => events.recv_timeout(wait).ok(),
@@ -82,7 +63,7 @@ pub fn serve_concurrently(
                     return Ok(());
                 }
             }
-            Some(Event::Done(done)) => server.finish_chore(done, &mut output)?,
+            Some(Event::Done(done)) => server.finish_job(done, &mut output)?,
             None => {}
         }
     }
@@ -103,7 +84,7 @@ mod tests {
             Message::from(request).write(&mut input).unwrap();
         }
         let mut output = Vec::new();
-        serve(&input[..], &mut output).unwrap();
+        serve(io::Cursor::new(input), &mut output).unwrap();
         let mut output = &output[..];
         let codes: Vec<Value> = std::iter::from_fn(|| Message::read(&mut output).unwrap())
             .map(|answer| json!(answer)["error"]["code"].clone())

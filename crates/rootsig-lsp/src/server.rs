@@ -2,13 +2,13 @@
 
 use std::io::{self, Write};
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
 
 use gen_lsp_types::{
     FileChangeType, InlayHintRefreshRequest, LspNotificationMethod as Event,
     LspRequestMethod as Method, RegistrationRequest, SemanticTokensRefreshRequest,
 };
 use lsp_server::{ErrorCode, Message, Notification, Request, RequestId, Response};
+use rootsig_fs::FileId;
 use rootsig_input::Settings;
 use serde_json::Value;
 
@@ -19,10 +19,10 @@ use crate::params::{DidChange, DidOpen, FileEvents, InDocument};
 use crate::publisher::{Publisher, When};
 use crate::transport::Received;
 use crate::watching::Watching;
-use crate::workspace::{Buffer, Chore, Done, Workspace};
+use crate::workspace::{BackgroundJob, Buffer, Done, Workspace};
 use crate::{capabilities, commands, features, uri};
 
-/// A request that is answered once no chore is left.
+/// A request that is answered once no job is left.
 const IDLE: &str = "rootsig/idle";
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -42,7 +42,7 @@ pub(crate) struct Server {
     /// `None` unless the editor watches files for the server.
     watching: Option<Watching>,
     outbox: Outbox,
-    is_at_chore: bool,
+    is_job_running: bool,
     /// The [`IDLE`] requests that have no answer yet.
     waiting: Vec<RequestId>,
 }
@@ -69,23 +69,23 @@ impl Server {
         self.catch_up(output).map(ControlFlow::Continue)
     }
 
-    /// Whether a chore could begin now.
-    pub fn has_chores(&self) -> bool {
-        self.phase == Phase::Running && !self.is_at_chore && self.workspace.has_chores()
+    /// Whether a job could begin now.
+    pub fn has_jobs(&self) -> bool {
+        self.phase == Phase::Running && !self.is_job_running && self.workspace.has_jobs()
     }
 
-    /// Whether the editor is waiting for the chores.
+    /// Whether the editor is waiting for the jobs.
     pub fn is_awaited(&self) -> bool {
         !self.waiting.is_empty()
     }
 
-    pub fn begin_chore(&mut self) -> Chore {
-        self.is_at_chore = true;
-        self.workspace.next_chore()
+    pub fn begin_job(&mut self) -> BackgroundJob {
+        self.is_job_running = true;
+        self.workspace.next_job()
     }
 
-    pub fn finish_chore(&mut self, done: Done, output: &mut impl Write) -> io::Result<()> {
-        self.is_at_chore = false;
+    pub fn finish_job(&mut self, done: Done, output: &mut impl Write) -> io::Result<()> {
+        self.is_job_running = false;
         if self.phase == Phase::Running {
             for file in &done.failures {
                 let file = file.display();
@@ -108,7 +108,7 @@ impl Server {
         if let Some(more) = self.watching.as_mut().and_then(|it| it.widen(extensions)) {
             self.outbox.ask::<RegistrationRequest>(more);
         }
-        if self.is_awaited() && !self.is_at_chore && !self.has_chores() {
+        if self.is_awaited() && !self.is_job_running && !self.has_jobs() {
             self.waiting.drain(..).for_each(|id| self.outbox.respond(Response::new_ok(id, ())));
         }
         self.outbox.flush(output)
@@ -257,7 +257,7 @@ impl Server {
         self.workspace.show_variant(name.as_str().map(str::to_owned));
     }
 
-    fn show_edit(&mut self, key: &Path) {
+    fn show_edit(&mut self, key: &FileId) {
         self.publish(key, When::Always);
         if self.workspace.is_linked(key) {
             self.refresh();
@@ -265,18 +265,18 @@ impl Server {
     }
 
     fn publish_open(&mut self) {
-        let keys: Vec<PathBuf> = self.workspace.open_keys().collect();
+        let keys: Vec<FileId> = self.workspace.open_keys().collect();
         keys.iter().for_each(|key| self.publish(key, When::IfChanged));
     }
 
-    fn publish(&mut self, key: &Path, when: When) {
+    fn publish(&mut self, key: &FileId, when: When) {
         let Self { publisher, workspace, editor, outbox, .. } = self;
         let published = guarded(|| {
             publisher.publish(key, when, workspace, editor, outbox);
             Ok(())
         });
         if let Err(fault) = published {
-            outbox.log_error(format!("`{}`: {}", key.display(), fault.message));
+            outbox.log_error(format!("`{}`: {}", key.path().display(), fault.message));
         }
     }
 

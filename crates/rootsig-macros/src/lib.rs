@@ -130,7 +130,7 @@ fn generate(arguments: Arguments) -> syn::Result<proc_macro2::TokenStream> {
 
     let origin = origin(&arguments.subject);
     let generated = Project::new(request).generate(&origin, &generation);
-    let (text, warnings) = conclude(generated.text, &generated.reports, arguments.subject.span())?;
+    let (text, warnings) = conclude(generated.value, &generated.reports, arguments.subject.span())?;
     let items: proc_macro2::TokenStream = text.parse()?;
     let sources = watch(generated.sources.iter().map(|path| &**path));
     Ok(quote!(#sources #warnings #items))

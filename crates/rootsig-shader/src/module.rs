@@ -35,14 +35,19 @@ impl Module {
         functions.chain(self.subobjects().hit_groups.iter().map(|group| &*group.name))
     }
 
-    /// Keeps only the function of this name, or the shaders of that hit group.
-    pub fn select(&mut self, name: &str) {
+    /// Keeps only the function of this name, or the shaders of that hit group. Gives the indices
+    /// that they had.
+    pub fn select(&mut self, name: &str) -> Vec<usize> {
         let group = self.library.iter().flat_map(|it| &it.hit_groups).find(|it| it.name == name);
         let wanted: Vec<&str> =
             group.into_iter().flat_map(HitGroup::shaders).chain([name]).collect();
         let count = self.shaders.len();
-        self.shaders.retain(|shader| shader.name.as_deref().is_some_and(|it| wanted.contains(&it)));
+        let all = std::mem::take(&mut self.shaders).into_iter().enumerate();
+        let kept;
+        (kept, self.shaders) =
+            all.filter(|(_, it)| it.name.as_deref().is_some_and(|it| wanted.contains(&it))).unzip();
         self.is_partial |= self.shaders.len() < count;
+        kept
     }
 
     /// The kind of record that its shaders have, if any has one and all of those agree.

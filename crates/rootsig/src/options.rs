@@ -38,21 +38,6 @@ pub struct Options {
 impl Options {
     /// How a diagnostic with this code is reported, or `None` if it is an allowed lint.
     pub fn severity(&self, code: Code) -> Option<Severity> {
-        if code.is_binding_error() {
-            return Some(Severity::Error);
-        }
-        self.severity_as_lint(code)
-    }
-
-    /// The diagnostic with the severity that its lint has here, or `None` if that is allowed.
-    pub fn leveled<P>(&self, diagnostic: Diagnostic<P>) -> Option<Diagnostic<P>> {
-        let severity = self.severity(diagnostic.code)?;
-        Some(diagnostic.with_severity(severity))
-    }
-
-    /// As [`Self::severity`], for what is found in a shader's source. There, such errors of
-    /// verification as [`Code::Unbound`] are lints that warn.
-    pub fn severity_as_lint(&self, code: Code) -> Option<Severity> {
         if self.purpose == Purpose::Build && code.stops_builds() {
             return Some(Severity::Error);
         }
@@ -66,12 +51,19 @@ impl Options {
         }
     }
 
+    /// The diagnostic with the severity that its lint has here, or `None` if that is allowed.
+    pub fn leveled<P>(&self, diagnostic: Diagnostic<P>) -> Option<Diagnostic<P>> {
+        let severity = self.severity(diagnostic.code)?;
+        Some(diagnostic.with_severity(severity))
+    }
+
     fn default_level(&self, code: Code) -> Option<Level> {
         let is_built_by_dxc = self.context != Context::Bare && self.target != Some(Version::V1_2);
-        if code == Code::NotInDxc && is_built_by_dxc {
-            Some(Level::Warn)
-        } else {
-            code.default_level()
+        match (code, self.purpose) {
+            (Code::NotInDxc, _) if is_built_by_dxc => Some(Level::Warn),
+            (Code::UnusedParameter | Code::WideVisibility, Purpose::Check) => Some(Level::Allow),
+            (_, Purpose::Build) if code.is_binding_error() => Some(Level::Deny),
+            _ => code.default_level(),
         }
     }
 }
@@ -145,6 +137,11 @@ impl Default for Lints {
 }
 
 impl Lints {
+    /// Whether a level has been chosen for a code.
+    pub fn has_level(&self, code: Code) -> bool {
+        self.levels[code as usize].is_some()
+    }
+
     /// Sets a lint's level.
     pub fn set(&mut self, lint: Lint, level: Level) {
         match lint.0 {

@@ -28,6 +28,12 @@ impl RootSignature {
         &self.diagnostics
     }
 
+    /// The same signature, with a local one's arguments laid out in this kind of record.
+    #[must_use]
+    pub fn with_record(&self, kind: crate::RecordKind) -> Self {
+        Self { description: self.description.with_record(kind), ..self.clone() }
+    }
+
     /// Where in the input the element at `index` came from.
     pub fn span_of(&self, index: usize) -> Option<Span> {
         (index < self.elements.len()).then(|| self.places.element(index))

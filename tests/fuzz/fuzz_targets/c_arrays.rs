@@ -2,7 +2,7 @@
 #![no_main]
 
 use rootsig::container::Container;
-use rootsig_fuzz::{OneHeader, render};
+use rootsig_fuzz::{one_header, render};
 use rootsig_hlsl::Finder;
 use rootsig_input::{Config, Form, Input, Origin, Project, Request, Settings};
 
@@ -11,24 +11,20 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // Telling the form looks for arrays too.
     let _ = input.decode();
     input.form = Some(Form::CArrays);
-    let loaded = input.load(None, &Settings::default(), &Finder::new(OneHeader(Vec::new())));
+    let loaded = input.load(None, &Settings::default(), &Finder::new(one_header(&[])));
     render(loaded.reports);
 
-    for array in arrays_in(input).iter().take(4) {
-        let blob = &array.bytes;
-        assert!(blob.starts_with(&Container::MAGIC) || matches!(blob[..], [1..=3, 0, 0, 0, ..]));
+    if let Some(blob) = container_in(input) {
+        assert!(blob.starts_with(&Container::MAGIC));
         let numbers: Vec<String> = blob.iter().map(u8::to_string).collect();
         let again = Input::new("again.h", format!("char again[] = {{{}}};", numbers.join(",")));
-        assert_eq!(&arrays_in(again)[0].bytes, blob);
+        assert_eq!(container_in(again), Some(blob));
     }
 });
 
-fn arrays_in(input: Input) -> Vec<Input> {
+fn container_in(input: Input) -> Option<Vec<u8>> {
     let mut request = Request::default();
     request.config = Config::Given(Box::default());
-    let found = Project::new(request).binaries(&Origin::Loaded(input.clone()));
-    let mut arrays = found.map_err(render).unwrap_or_default();
-    // Text that cannot be decoded is given back as it is.
-    arrays.retain(|array| array.bytes != input.bytes);
-    arrays
+    let found = Project::new(request).container(&Origin::Loaded(input));
+    Some(found.map_err(render).ok()?.bytes)
 }

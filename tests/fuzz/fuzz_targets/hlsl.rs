@@ -7,25 +7,26 @@ use std::sync::Arc;
 
 use rootsig::diagnostic::Source;
 use rootsig::format::apply;
-use rootsig_fuzz::{OneHeader, options_for, render};
-use rootsig_hlsl::{Finder, Wanted};
+use rootsig_fuzz::{one_header, options_for, render};
+use rootsig_hlsl::Finder;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut files = bytes.splitn(2, |&byte| byte == 0x0c);
     let Ok(source) = Source::decode("input.hlsl", files.next().unwrap_or_default()) else { return };
-    let finder = Finder::new(OneHeader(files.next().unwrap_or_default().to_vec()));
+    let finder = Finder::new(one_header(files.next().unwrap_or_default()));
     let blobs = |source: &Arc<Source>| {
-        let scan = finder.scan(source, &Default::default(), Wanted::All);
-        render(scan.reports);
-        let compiled = scan.signatures.iter().take(8).map(|found| {
+        let unit = finder.preprocess(source, &Default::default());
+        let macros = unit.macros().unwrap_or_default();
+        render(unit.reports);
+        let compiled = unit.signatures.iter().chain(&macros).take(8).map(|found| {
             let (signature, reports) = found.compile(&options_for(bytes));
             render(reports);
             signature.map(|it| it.rts0())
         });
         compiled.collect::<Vec<_>>()
     };
-    let checked = finder.scan(&source, &Default::default(), Wanted::Checkable);
-    for found in checked.signatures.iter().take(8) {
+    let untaken = finder.preprocess(&source, &Default::default()).untaken(&[], true);
+    for found in untaken.unwrap_or_default().signatures.iter().take(8) {
         render(found.compile(&options_for(bytes)).1);
     }
     let before = blobs(&source);

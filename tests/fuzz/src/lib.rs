@@ -6,7 +6,7 @@ mod structs;
 
 use std::sync::Arc;
 
-pub use header::OneHeader;
+pub use header::one_header;
 use rootsig::diagnostic::{Report, Source};
 use rootsig::read::{self, Named};
 use rootsig::{Compat, Description, Error, Options, RootSignature, Version};

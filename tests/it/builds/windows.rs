@@ -188,7 +188,7 @@ fn a_file_that_is_held_briefly_is_waited_for() {
     let held = hold(&folder, "old.bin");
     let mut release = Some(held);
     // The first try fails for certain, however slowly this runs.
-    let opened = rootsig_fs::patiently(|| {
+    let opened = rootsig_fs::retry_if_locked(|| {
         let attempt = File::open(folder.path("old.bin"));
         release.take();
         attempt

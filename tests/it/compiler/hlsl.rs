@@ -12,8 +12,9 @@ fn gives(folder: &Folder, arguments: &[&str], text: &str) {
 #[track_caller]
 fn only_text(hlsl: &str) -> String {
     let scan = scan(hlsl);
-    assert!(scan.reports.is_empty() && scan.signatures.len() == 1, "{scan:?}");
-    scan.signatures[0].text().to_owned()
+    let found = if scan.signatures.is_empty() { scan.macros().unwrap() } else { scan.signatures };
+    assert!(scan.reports.is_empty() && found.len() == 1, "{hlsl}: {:?}", scan.reports);
+    found[0].text().to_owned()
 }
 
 #[test]
@@ -106,7 +107,9 @@ fn a_mistake_is_placed_where_it_is_spelt() {
         ("#define S(x) #x\n#define RS \"SRV(\" S(u0) \")\"", "a.hlsl:2:21"),
         ("#line 100 \"other\"\n/* é */ [RootSignature(\"SRV(u0)\")]", "a.hlsl:2:29"),
     ] {
-        let (_, reports) = scan(hlsl).signatures[0].compile(&Default::default());
+        let unit = scan(hlsl);
+        let found = [unit.macros().unwrap(), unit.signatures].concat();
+        let (_, reports) = found.last().unwrap().compile(&Default::default());
         assert_eq!(reports[0].place.to_string(), place, "{hlsl}");
     }
 }

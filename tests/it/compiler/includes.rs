@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rootsig::diagnostic::Source;
-use rootsig_hlsl::{Disk, Finder, Scan, Wanted};
+use rootsig_hlsl::{Disk, Finder, TranslationUnit};
 
 use crate::support::{Folder, compile};
 
@@ -31,11 +31,11 @@ fn dxcs_own_headers_need_no_file() {
 
 const TREE: [&str; 3] = ["engine/inc/Lib/rs.h", "game/inc/rs.h", "game/inc/only.h"];
 
-fn scan_in_tree(folder: &Folder, include: &str) -> Scan {
+fn scan_in_tree(folder: &Folder, include: &str) -> TranslationUnit {
     let paths = Arc::new(TREE.map(|name| folder.path(name)));
     let finder = Finder::new(Disk).with_tree(move |_| paths.to_vec());
     let source = Source::new(folder.path("game/src/a.hlsl"), format!("#include {include}"));
-    finder.scan(&source, &Default::default(), Wanted::Checkable)
+    finder.preprocess(&source, &Default::default())
 }
 
 #[test]
@@ -53,8 +53,9 @@ fn a_tree_supplies_a_header_only_if_one_file_matches() {
     let scan = scan_in_tree(&folder, "\"rs.h\"");
     assert!(scan.headers.is_empty() && scan.missing_headers[0].is_reported_by(&scan.reports[0]));
     assert_eq!(scan.missing_headers[0].name, "rs.h");
-    let advice =
-        |scan: &Scan| scan.reports[0].remedy.clone().unwrap().value.map(std::path::PathBuf::from);
+    let advice = |scan: &TranslationUnit| {
+        scan.reports[0].remedy.clone().unwrap().value.map(std::path::PathBuf::from)
+    };
     assert_eq!(advice(&scan), Some(folder.path("game/inc")));
     assert_eq!(advice(&scan_in_tree(&folder, "\"ly.h\"")), None);
 }

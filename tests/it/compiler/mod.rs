@@ -21,7 +21,7 @@ mod vkd3d;
 
 use rootsig::diagnostic::{Diagnostic, Source};
 use rootsig::{Level, Options};
-use rootsig_hlsl::{Disk, Finder, Scan, Wanted};
+use rootsig_hlsl::{Disk, Finder, TranslationUnit};
 
 /// Options for a version, with these lints turned on.
 fn options(version: &str, lints: &[&str]) -> Options {
@@ -44,13 +44,13 @@ fn codes(text: &str, options: &Options) -> Vec<&'static str> {
     diagnostics(text, options).iter().map(|it| it.code.name()).collect()
 }
 
-fn scan(hlsl: &str) -> Scan {
-    Finder::new(Disk).scan(&Source::new("a.hlsl", hlsl), &Default::default(), Wanted::Main)
+fn scan(hlsl: &str) -> TranslationUnit {
+    Finder::new(Disk).preprocess(&Source::new("a.hlsl", hlsl), &Default::default())
 }
 
 /// The tokens after preprocessing, and the errors' messages.
 fn preprocess(hlsl: &str) -> (Vec<String>, Vec<String>) {
     let (tokens, reports) =
-        Finder::new(Disk).preprocess(&Source::new("a.hlsl", hlsl), &Default::default());
+        Finder::new(Disk).tokens(&Source::new("a.hlsl", hlsl), &Default::default());
     (tokens, reports.into_iter().map(|report| report.message).collect())
 }

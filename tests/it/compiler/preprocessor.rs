@@ -91,7 +91,7 @@ fn a_headers_condition_is_judged_anew_for_each_includer() {
     let finder = Finder::new(Disk);
     let errors = |before: &str| -> Vec<String> {
         let source = Source::new(folder.path("a.hlsl"), format!("{before}#include \"a.hlsli\""));
-        finder.preprocess(&source, &Default::default()).1.into_iter().map(|it| it.message).collect()
+        finder.tokens(&source, &Default::default()).1.into_iter().map(|it| it.message).collect()
     };
     let first = errors("");
     assert!(first.len() == 2 && first[0].contains("for want of `MODE`"), "{first:?}");

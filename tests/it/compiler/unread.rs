@@ -1,20 +1,24 @@
 //! Signatures that a compiler would not read, or not read whole.
 
-use rootsig::diagnostic::{Code, Report, Setting, Source};
-use rootsig_hlsl::{Disk, Finder, Scan, Wanted};
+use std::sync::Arc;
 
+use rootsig::diagnostic::{Code, Report, Setting};
+use rootsig_input::{Entry, Input, Origin, Project};
+
+use super::scan;
 use crate::support::{Folder, compile};
 
-fn check(hlsl: &str) -> Scan {
-    Finder::new(Disk).scan(&Source::new("a.hlsl", hlsl), &Default::default(), Wanted::Checkable)
+fn check(hlsl: &str) -> Vec<Arc<Entry>> {
+    let opened = Project::new(Default::default()).open(&Origin::Loaded(Input::new("a.hlsl", hlsl)));
+    opened.unwrap().in_variant(None).signatures().to_vec()
 }
 
-fn reports(scan: &Scan) -> Vec<Report> {
-    scan.signatures.iter().flat_map(|it| it.compile(&Default::default()).1).collect()
+fn reports(entries: &[Arc<Entry>]) -> Vec<Report> {
+    entries.iter().flat_map(|it| it.reports()).cloned().collect()
 }
 
-fn codes(scan: &Scan) -> Vec<&'static str> {
-    reports(scan).iter().map(|it| it.code.name()).collect()
+fn codes(entries: &[Arc<Entry>]) -> Vec<&'static str> {
+    reports(entries).iter().map(|it| it.code.name()).collect()
 }
 
 fn wants_a_macro(report: &Report) -> bool {
@@ -52,9 +56,9 @@ fn the_readable_part_shows_its_own_mistakes_and_no_others() {
     ];
     for (text, wanted) in cases {
         for declaration in [format!("[RootSignature({text})]"), format!("#define RS {text}")] {
-            let scan = check(&format!("#include \"gone.h\"\n{declaration}"));
-            assert!(matches!(&scan.signatures[..], [only] if !only.is_whole()), "{declaration}");
-            assert_eq!(codes(&scan), *wanted, "{declaration}");
+            let found = check(&format!("#include \"gone.h\"\n{declaration}"));
+            assert!(matches!(&found[..], [only] if !only.is_whole()), "{declaration}");
+            assert_eq!(codes(&found), *wanted, "{declaration}");
         }
     }
 }
@@ -67,10 +71,10 @@ fn what_follows_from_an_undefined_macro_says_so() {
         "#define A \"CBV(b0), \" RS",
         "#define S(x) #x\n[RootSignature(\"CBV(b0, space = \" S(RS) \")\")]",
     ] {
-        let scan = check(hlsl);
-        assert_eq!(scan.signatures[0].undefined_macro(), Some("RS"), "{hlsl}");
+        let found = check(hlsl);
+        assert_eq!(found[0].in_hlsl().unwrap().undefined_macro(), Some("RS"), "{hlsl}");
         assert!(
-            matches!(&reports(&scan)[..], [only] if only.is_error() && wants_a_macro(only)),
+            matches!(&reports(&found)[..], [only] if only.is_error() && wants_a_macro(only)),
             "{hlsl}"
         );
     }
@@ -80,28 +84,30 @@ fn what_follows_from_an_undefined_macro_says_so() {
         "#if F(1)\n#endif",
         "#include PATH",
     ] {
-        assert!(matches!(&check(hlsl).reports[..], [only] if wants_a_macro(only)), "{hlsl}");
+        assert!(matches!(&scan(hlsl).reports[..], [only] if wants_a_macro(only)), "{hlsl}");
     }
     let guarded = "#ifndef G\n#define G\n#error no\n#endif";
-    assert!(!wants_a_macro(&check(guarded).reports[0]));
+    assert!(!wants_a_macro(&scan(guarded).reports[0]));
     let unquoted = check("#define S(x) #x\n#define RS \"SRV(\" S(u0) \",\" S(space = 1) \")\"");
-    assert!(unquoted.signatures[0].is_whole());
+    assert!(unquoted[0].is_whole());
 }
 
 #[test]
 fn untaken_branches_warn() {
-    let scan = check(
+    let found = check(
         "#ifdef A\n#define RS \"CBV(t0)\"\n[RootSignature(\"CBV(b0), \" \"CBV(b0)\")] void f() {}\n\
          #elif B\nLocalRootSignature own = { \"SRV(t0\" };\n#else\n#define RS \"CBV(b0)\"\n#endif",
     );
-    let found: Vec<_> =
-        scan.signatures.iter().map(|it| (it.name().unwrap(), it.is_in_untaken_branch())).collect();
-    assert_eq!(found, [("RS", false), ("RS", true), ("f", true), ("own", true)]);
-    assert_eq!(codes(&scan), ["untaken-branch"; 3]);
+    let named: Vec<_> = found
+        .iter()
+        .map(|it| (it.name().unwrap(), it.in_hlsl().unwrap().is_in_untaken_branch()))
+        .collect();
+    assert_eq!(named, [("RS", false), ("RS", true), ("f", true), ("own", true)]);
+    assert_eq!(codes(&found), ["untaken-branch"; 3]);
     assert!(
-        reports(&scan).iter().all(|it| !it.is_error() && it.fixes.iter().all(|fix| !fix.is_safe))
+        reports(&found).iter().all(|it| !it.is_error() && it.fixes.iter().all(|fix| !fix.is_safe))
     );
-    assert!(reports(&scan)[1].message.starts_with("`overlap` in a branch not taken: "));
+    assert!(reports(&found)[1].message.starts_with("`overlap` in a branch not taken: "));
 }
 
 #[test]
@@ -147,35 +153,35 @@ fn a_slip_in_a_keyword_hides_nothing() {
         "Root Signature",
         "GlobalRootSignature",
     ] {
-        let scan = check(&format!(
+        let found = check(&format!(
             "#define RS \"CBV(t0)\"\n[numthreads(1, 1, 1)] [{word}(RS)] void main() {{}}"
         ));
-        assert_eq!(scan.signatures[0].name(), Some("main"), "{word}");
-        assert_eq!(codes(&scan), ["misspelt-keyword", "wrong-register"], "{word}");
+        assert_eq!(found[0].name(), Some("main"), "{word}");
+        assert_eq!(codes(&found), ["misspelt-keyword", "wrong-register"], "{word}");
     }
     for (word, kind) in [
         ("LocalRootSignatue", "local"),
         ("globalrootsignature", "global"),
         ("RootSignature", "global"),
     ] {
-        let scan = check(&format!("{word} own = {{ \"CBV(b0)\" }};"));
-        assert_eq!(scan.signatures[0].kind().to_string(), kind);
-        assert_eq!(codes(&scan), ["misspelt-keyword"], "{word}");
+        let found = check(&format!("{word} own = {{ \"CBV(b0)\" }};"));
+        assert_eq!(found[0].kind().to_string(), kind);
+        assert_eq!(codes(&found), ["misspelt-keyword"], "{word}");
     }
     for hlsl in
         ["x = a[rootSignatures(1)];", "[RootSignatures(\"see the wiki\")]", "RootSignature a = b;"]
     {
-        assert!(check(hlsl).signatures.is_empty(), "{hlsl}");
+        assert!(check(hlsl).is_empty(), "{hlsl}");
     }
 }
 
 #[test]
 fn a_slip_in_a_macros_first_keyword_is_told_from_prose_by_all_of_its_literals() {
     let padding = "\"                \" ".repeat(30);
-    let scan = check(&format!(
+    let found = check(&format!(
         "#define A \"Root\" \"Flag(\" {padding} \"0), CBV(b0)\"\n#define B \"Samples(4)\" \" per pixel\""
     ));
-    assert_eq!((scan.signatures.len(), codes(&scan)), (1, vec!["unknown-element"]));
+    assert_eq!((found.len(), codes(&found)), (1, vec!["unknown-element"]));
 }
 
 #[test]
@@ -216,20 +222,20 @@ fn a_missing_quote_is_shown_where_it_belongs() {
         "#define A \"CBV(b0),\"\n#define RS A \"SRV(t0)^",
         "#define S(x) #x\n#define RS \"CBV(b\" S(0) \")^",
     ] {
-        let scan = check(&hlsl.replace('^', ""));
+        let found = check(&hlsl.replace('^', ""));
         let found: Vec<_> =
-            reports(&scan).iter().map(|it| (it.code, it.place.span().unwrap().start())).collect();
+            reports(&found).iter().map(|it| (it.code, it.place.span().unwrap().start())).collect();
         assert_eq!(found, [(Code::NotAString, hlsl.find('^').unwrap())], "{hlsl}");
     }
 }
 
 #[test]
 fn functions_keep_their_names() {
-    let scan = check(
+    let found = check(
         "[RootSignature(\"SRV(t0)\")] void main() {}\n[RootSignature(\"UAV(u0)\")] void main(int i) {}\n\
          [RootSignature(\"\")] void größe主() {}\n[RootSignature(\"\")] void UseRootSignature() {}",
     );
-    let names: Vec<_> = scan.signatures.iter().map(|it| it.name().unwrap()).collect();
+    let names: Vec<_> = found.iter().map(|it| it.name().unwrap()).collect();
     assert_eq!(names, ["main", "main", "größe主", "UseRootSignature"]);
 }
 
@@ -243,9 +249,9 @@ fn a_local_signature_knows_its_files_shaders() {
         ("#if 0\nNODE void f() {}\n#endif\n[Shader(\"compute\")] void g() {}", false),
         ("NODE void f() {}\n[Shader(\"compute\")] void g() {}", true),
     ] {
-        let scan = check(&format!("{node}LocalRootSignature own = {{ \"CBV(b0)\" }};\n{shaders}"));
-        let record = scan.signatures[0].options(&Default::default()).record;
-        assert_eq!(record, is_for_nodes.then_some(rootsig::RecordKind::WorkGraph), "{shaders}");
+        let found = check(&format!("{node}LocalRootSignature own = {{ \"CBV(b0)\" }};\n{shaders}"));
+        let record = found[0].options().record;
+        assert_eq!(record == Some(rootsig::RecordKind::WorkGraph), is_for_nodes, "{shaders}");
     }
 }
 

@@ -147,7 +147,7 @@ fn source_in_memory_or_in_a_pipe_needs_no_file() {
     request.config = Config::Given(Box::default());
     let origin = Origin::Loaded(Input::new("nowhere/blur.hlsl", &*source));
     let generated = Project::new(request).generate(&origin, &Generation::new(Language::Cpp));
-    let text = generated.text.unwrap();
+    let text = generated.value.unwrap();
     assert_eq!(within(&text, "blur::offset"), "source=0 target=1");
 
     let arguments = ["compile", "-", "--emit", "cpp", "--prefix", "blur"];

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
-use rootsig_hlsl::{Disk, Finder, Options, Wanted};
+use rootsig_hlsl::{Disk, Finder, Options};
 use rootsig_input::{Origin, Project, Request};
 use rootsig_shader::{MatrixOrder, Member, Resource, Scalar, Type};
 
@@ -33,8 +33,8 @@ impl Cases {
             let prefix = compiled.file_stem().unwrap().to_str().unwrap().replace('-', "_");
             let source = fs::read(compiled.with_extension("hlsl")).unwrap();
             cases.folder.write(&format!("shaders/{prefix}.hlsl"), source);
-            let files = Project::new(Request::default()).shaders(&Origin::File(compiled)).unwrap();
-            let buffer = Arc::clone(&files[0].module.shaders[0].resources[0]);
+            let bindings = Project::new(Request::default()).bindings(&Origin::File(compiled));
+            let buffer = Arc::clone(&bindings.value.unwrap().shaders[0].resources[0]);
             cases.all.push(Case { prefix, buffer });
         }
         cases.add_source("packing", &fs::read_to_string(fixture("names/packing.hlsl")).unwrap());
@@ -47,9 +47,8 @@ impl Cases {
     fn add_source(&mut self, prefix: &str, text: &str) {
         self.folder.write(&format!("shaders/{prefix}.hlsl"), text);
         let source = rootsig::diagnostic::Source::new("a.hlsl", text);
-        let (finder, options) = (Finder::new(Disk), Options::default());
-        let trail = finder.scan(&source, &options, Wanted::Main).trace;
-        for declaration in finder.declarations(&trail, &options).unwrap() {
+        let unit = Finder::new(Disk).preprocess(&source, &Options::default());
+        for declaration in unit.declarations().unwrap() {
             self.all.push(Case { prefix: prefix.to_owned(), buffer: declaration.resource });
         }
     }

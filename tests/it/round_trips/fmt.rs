@@ -154,7 +154,7 @@ fn checking_shows_what_would_change() {
     assert_eq!(
         folder.rootsig(&["fmt", "--check", "a.rootsig"]).exits(1).text(),
         "--- a.rootsig\n+++ a.rootsig\n\
-         @@ -1,1 +1,2 @@\n-CBV(b0),SRV(t0),\n+CBV(b0),\n+SRV(t0),\n\
-         @@ -4,1 +5,1 @@\n-UAV( u2 )\n+UAV(u2)\n"
+         @@ -1 +1,2 @@\n-CBV(b0),SRV(t0),\n+CBV(b0),\n+SRV(t0),\n\
+         @@ -4 +5 @@\n-UAV( u2 )\n+UAV(u2)\n"
     );
 }

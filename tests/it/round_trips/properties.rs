@@ -140,10 +140,9 @@ fn fmt_keeps_the_bytes_of_a_macro_and_is_idempotent() {
             assert_eq!(formatted, it.decompile_as_macro("RS", Compat::Llvm).unwrap());
             assert_eq!(format(&formatted), formatted);
 
-            let (source, wanted) = (Source::new("a.hlsl", formatted), rootsig_hlsl::Wanted::All);
             let finder = rootsig_hlsl::Finder::new(rootsig_hlsl::Disk);
-            let scan = finder.scan(&source, &Default::default(), wanted);
-            assert_eq!(rts0(scan.signatures[0].text(), version), it.rts0());
+            let unit = finder.preprocess(&Source::new("a.hlsl", formatted), &Default::default());
+            assert_eq!(rts0(unit.macro_named("RS").unwrap().unwrap().text(), version), it.rts0());
         });
     }
 }

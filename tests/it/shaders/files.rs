@@ -26,7 +26,7 @@ fn a_headers_shaders_are_verified_together_or_by_name() {
     let folder = blit();
     for shaders in [&["blit.h"][..], &["blit.h#g_VS", "blit.h#g_PS"]] {
         let run = short(&folder, &[&["verify", "--signature", "blit.h#g_RS"], shaders].concat());
-        assert_eq!(run.succeeds().stderr, "verified 2 shaders\n");
+        assert_eq!(run.succeeds().stderr, "verified 2 of 2 entry points\n");
     }
     short(&folder, &["verify", "blit.h#g_PS", "-s", "CBV(b0)"]).exits(1).says("in `blit.h#g_PS`");
     short(&folder, &["verify", "blit.h#g_RS", "-s", "CBV(b0)"]).exits(1).says("cannot-verify");
@@ -81,7 +81,7 @@ fn a_folder_gives_every_shader_whatever_it_is_called_and_whatever_git_ignores() 
         .with("out/notes.txt", "DX")
         .with("out/plain.h", "int x;")
         .with("old/d.cso", sample("pipeline-ps.dxil"));
-    short(&folder, &["verify", "."]).succeeds().says("verified 5 shaders");
+    short(&folder, &["verify", "."]).succeeds().says("verified 5 of 5 entry points");
     folder.write("out/empty.cso", "");
     folder.write("out/cut.bin", &signed[..100]);
     short(&folder, &["verify", "out"]).exits(1).says("the file is empty").says("cut.bin: error");
@@ -89,7 +89,7 @@ fn a_folder_gives_every_shader_whatever_it_is_called_and_whatever_git_ignores() 
 
 #[test]
 fn a_folder_without_shaders_warns() {
-    let folder = Folder::new().with("src/a.hlsl", "void main() {}");
+    let folder = Folder::new().with("src/a.hlsl", "void helper() {}");
     let run = short(&folder, &["verify", "src", "-s", PIPELINE])
         .succeeds()
         .says("warning[nothing-checked]");

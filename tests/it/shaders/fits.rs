@@ -34,7 +34,10 @@ fn a_miss_names_the_function_the_resource_and_the_parameter() {
 
 #[test]
 fn too_few_constants_name_the_first_member_past_the_end() {
-    assert_eq!(verify("pixel.dxil", "= 6", "= 6").succeeds().stderr, "verified 1 shader\n");
+    assert_eq!(
+        verify("pixel.dxil", "= 6", "= 6").succeeds().stderr,
+        "verified 1 of 1 entry point\n"
+    );
     verify("pixel.dxil", "= 6", "= 5").succeeds().says("warning[too-few-constants]").says(
         "uses `Push` (cbuffer, b2 in space 0), which has 24 bytes, but parameter 0 has 5 constants, \
          so `scale` runs past the end; it needs `num32BitConstants = 6`",

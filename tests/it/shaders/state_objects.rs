@@ -48,7 +48,7 @@ fn each_mistake_has_its_code_and_is_reported_once() {
         let run = verify(id, &[]).exits(1).says(expected);
         assert_eq!(run.stderr.matches("error[").count(), 1, "{}", run.stderr);
     }
-    assert_eq!(verify("hit-group", &[]).succeeds().stderr, "verified 4 shaders\n");
+    assert_eq!(verify("hit-group", &[]).succeeds().stderr, "verified 4 of 4 entry points\n");
 }
 
 #[test]
@@ -107,7 +107,7 @@ fn one_export_can_be_chosen() {
     let folder = folder("miss-unbound");
     assert_eq!(
         short(&folder, &["verify", "rays.dxil#surface"]).succeeds().stderr,
-        "verified 2 shaders\n"
+        "verified 2 of 2 entry points\n"
     );
     short(&folder, &["verify", "rays.dxil", "-E", "background"]).exits(1).says("`sky`");
     short(&folder, &["bindings", "rays.dxil#shad"]).exits(1).says("did you mean `shade`?");
@@ -262,10 +262,18 @@ fn the_program_overrides_the_library_and_a_name_overrides_a_default() {
 }
 
 #[test]
+fn an_association_with_no_exports_outranks_a_mere_declaration() {
+    let module = module(&[("b", &[])]);
+    let state = declared(&module, "SRV(t0)");
+    assert_eq!(locals(&state), [Some(1), Some(1), Some(1), None, Some(1)]);
+    assert_eq!(state.check_associations(), []);
+}
+
+#[test]
 fn only_signatures_that_differ_are_in_conflict() {
     let by_name: &[(&str, &[&str])] = &[("a", &["group"]), ("b", &["near"])];
     for (associations, how) in
-        [(by_name, "by name"), (&[], "by default"), (&[("b", &[])], "by default")]
+        [(by_name, "by name"), (&[], "by default"), (&[("a", &[]), ("b", &[])], "by default")]
     {
         let module = module(associations);
         assert_eq!(declared(&module, "CBV(b0)").check_associations(), []);
@@ -304,7 +312,7 @@ fn what_another_library_must_define_is_said_to_be_unverified() {
     ] {
         assert!(said.contains(text), "{said}");
     }
-    assert_eq!(said.matches("note[not-verified]").count(), said.lines().count(), "{said}");
+    assert_eq!(said.matches("warning[not-verified]").count(), said.lines().count(), "{said}");
 }
 
 #[test]

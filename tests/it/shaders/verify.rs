@@ -8,7 +8,7 @@ use crate::support::Folder;
 #[test]
 fn a_pipeline_that_fits_passes_without_remarks() {
     let run = short(&samples(), &["verify", "vs.dxil", "ps.dxil", "-s", PIPELINE]).succeeds();
-    assert_eq!(run.stderr, "verified 2 shaders\n");
+    assert_eq!(run.stderr, "verified 2 of 2 entry points\n");
 }
 
 #[test]
@@ -28,7 +28,7 @@ DescriptorTable(SRV(t2, numDescriptors = 2))";
         ("1:1", "(SamplerState, s0 in space 0), but the signature has no `Sampler`"),
         ("4:17", "`maps` (Texture2D, t1-t3 in space 0), but no single range holds all of it"),
     ];
-    assert_eq!(run.stderr.lines().count(), expected.len(), "{}", run.stderr);
+    assert_eq!(run.stderr.lines().count(), expected.len() + 1, "{}", run.stderr);
     for (line, (place, text)) in run.stderr.lines().zip(expected) {
         assert!(line.starts_with(&format!("a.rootsig:{place}: error[unbound]")), "{line}");
         assert!(line.contains(text), "{line}");
@@ -150,7 +150,7 @@ fn an_unreadable_shader_fails_the_run_and_hides_no_other_miss() {
         .says("gone.dxil: error[io]")
         .says("`ps.dxil` uses `Material`");
     let run = short(&folder, &["verify", "gone.dxil", "ps.dxil", "-s", PIPELINE]).exits(1);
-    assert_eq!(run.stderr.lines().count(), 1, "{}", run.stderr);
+    assert_eq!(run.says("verified 1 of 1").stderr.lines().count(), 2);
 }
 
 #[test]
@@ -169,5 +169,5 @@ fn warnings_and_notes_take_lint_levels() {
         .says("note[unused-parameter]");
     verify(&["--deny", "unused-parameter"]).exits(1).says("error[unused-parameter]");
     let quiet = verify(&["--allow", "pipeline-flags,unused-parameter,wide-visibility"]).succeeds();
-    assert_eq!(quiet.stderr, "verified 1 shader\n");
+    assert_eq!(quiet.stderr, "verified 1 of 1 entry point\n");
 }

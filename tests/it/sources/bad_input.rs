@@ -2,17 +2,15 @@
 
 use std::fs;
 
-use rootsig_hlsl::Entries;
-
 use super::{main_of, names, read};
 use crate::support::{Folder, fixture};
 
 #[test]
 fn source_that_is_cut_anywhere_uses_no_more_than_the_whole() {
     let text = fs::read_to_string(fixture("shaders/libraries/hit-group.hlsl")).unwrap();
-    let whole = read(&text, Entries::All).module;
+    let whole = read(&text).module;
     for end in 0..text.len() {
-        for shader in read(&text[..end], Entries::All).module.shaders {
+        for shader in read(&text[..end]).module.shaders {
             let complete = whole.shaders.iter().find(|it| it.name == shader.name).unwrap();
             assert!(shader.resources.iter().all(|it| complete.resources.contains(it)), "{end}");
         }
@@ -60,6 +58,7 @@ fn past_a_limit_verify_fails_and_check_still_judges_the_signature() {
             .rootsig(&["check", "a.hlsl"])
             .succeeds()
             .says("root-cost")
-            .says("0 errors, 1 warning");
+            .says("warning[not-verified]: its shaders are not verified")
+            .says("0 errors, 2 warnings");
     }
 }

@@ -53,17 +53,14 @@ fn a_librarys_source_gets_the_verdict_of_its_container() {
 #[test]
 fn each_entry_point_is_held_against_its_own_signature_or_the_given_one() {
     let folder = two_stages().with("short.rootsig", "CBV(b0)");
-    folder.rootsig(&["verify", "a.hlsl"]).succeeds().says("verified 2 shaders");
+    folder.rootsig(&["verify", "a.hlsl"]).succeeds().says("verified 2 of 2 entry points");
     folder
         .rootsig(&["verify", "a.hlsl", "--signature", "short.rootsig"])
         .exits(1)
         .says("a.hlsl:3:11");
     folder.rootsig(&["verify", "a.hlsl#vs", "--signature", "short.rootsig"]).succeeds();
     folder.rootsig(&["verify", "a.hlsl", "-E", "vs", "--signature", "short.rootsig"]).succeeds();
-    folder
-        .rootsig(&["verify", "a.hlsl#ps", "--profile", "vs_6_0"])
-        .exits(1)
-        .says("only the pixel stage");
+    folder.rootsig(&["verify", "a.hlsl#ps", "--profile", "vs_6_0"]).succeeds();
     folder.rootsig(&["verify", "a.hlsl#pss"]).exits(1).says("did you mean `ps`?");
 }
 
@@ -73,11 +70,10 @@ fn what_is_not_verified_is_said() {
         [RootSignature(\"DescriptorTable(SRV(t0))\"), numthreads(1, 1, 1)] void a() { loose; many; }
         [numthreads(1, 1, 1)] void b() {}";
     let folder = Folder::new().with("a.hlsl", text);
-    let run = folder.rootsig(&["verify", "a.hlsl"]).succeeds().says("verified 1 shader");
-    run.says("`loose` is passed over")
-        .says("`b` is passed over")
-        .says("length that is not understood");
-    folder.rootsig(&["verify", "a.hlsl#b"]).exits(1).says("`b` has no `RootSignature` attribute");
+    let run = folder.rootsig(&["verify", "a.hlsl"]).succeeds().says("verified 1 of 2 entry points");
+    run.says("`loose` has no `register`").says("length that is not understood");
+    folder.write("b.hlsl", "[numthreads(1, 1, 1)] void b() {}");
+    folder.rootsig(&["verify", "b.hlsl"]).exits(1).says("`b` has no `RootSignature` attribute");
     folder.write("a.hlsl", format!("#include \"absent.hlsli\"\n{TWO_STAGES}"));
     folder.rootsig(&["verify", "a.hlsl"]).exits(1).says("missing-include");
     folder.write("a.hlsl", TWO_STAGES.trim_end_matches(['}', '\n']));

@@ -102,13 +102,14 @@ fn each_lint_suggests_the_edit_that_mends_it() {
 }
 
 #[test]
-fn levels_count_in_a_check_and_never_let_a_misfit_pass_verify_or_fail_a_build() {
+fn check_and_verify_differ_in_their_default_levels_and_neither_fails_a_build() {
     let folder = Folder::new().with("a.hlsl", unbound());
     folder.rootsig(&["check", "a.hlsl"]).succeeds().says("warning[unbound]");
     folder.rootsig(&["check", "a.hlsl", "--deny", "unbound"]).exits(1);
     folder.rootsig(&["check", "a.hlsl", "--deny", "warnings"]).exits(1);
     assert!(codes(&folder, &["a.hlsl", "--allow", "unbound"]).is_empty());
-    folder.rootsig(&["verify", "a.hlsl", "--allow", "unbound"]).exits(1).says("error[unbound]");
+    folder.rootsig(&["verify", "a.hlsl"]).exits(1).says("error[unbound]");
+    folder.rootsig(&["verify", "a.hlsl", "--warn", "unbound"]).succeeds().says("warning[unbound]");
     let built = folder.rootsig(&["compile", "a.hlsl", "-o", "a.bin", "--deny", "warnings"]);
     assert!(!built.succeeds().stderr.contains("unbound"));
 }
@@ -125,7 +126,8 @@ fn nothing_is_said_that_may_be_false() {
         "Texture2D t : register(t5);\nnamespace n {\n[RootSignature(\"\")] void main() {\nvoid other() { t; }\n}".to_owned(),
     ];
     for text in texts {
-        assert_eq!(codes(&Folder::new().with("a.hlsl", &text), &["a.hlsl"]), [""; 0], "{text}");
+        let folder = Folder::new().with("a.hlsl", &text);
+        assert_eq!(codes(&folder, &["a.hlsl", "--allow", "not-verified"]), [""; 0], "{text}");
     }
     // One profile for a whole tree is not every function's stage.
     let vertex = shader("Texture2D r : register(t0);", vertex_only, "float4 main() : SV_Position");
@@ -148,7 +150,9 @@ fn nothing_is_said_that_a_missing_header_or_the_profile_could_change() {
         format!("#error not alone\n{}", unbound()),
     ];
     for text in texts {
-        let found = codes(&Folder::new().with("a.hlsl", &text), &["a.hlsl"]);
+        let folder = Folder::new().with("a.hlsl", &text);
+        assert!(folder.rootsig(&["check", "a.hlsl"]).stderr.contains("verified 0 of 1"), "{text}");
+        let found = codes(&folder, &["a.hlsl", "--allow", "not-verified"]);
         assert!(found.iter().all(|it| it == "missing-include" || it == "preprocessor"), "{text}");
     }
     let sure = Folder::new().with("a.hlsl", unless_defined("OTHER", "1") + &unbound());
@@ -221,7 +225,7 @@ fn a_library_is_warned_of_only_what_no_further_signature_could_mend() {
     for (name, expected) in cases {
         let path = fixture(&format!("shaders/libraries/{name}.hlsl"));
         let mut found = codes(&Folder::new(), &[path.to_str().unwrap()]);
-        found.retain(|code| code != "no-signature");
+        found.retain(|code| code != "no-signature" && code != "unchecked-shader");
         assert_eq!(found, expected, "{name}");
     }
 }

@@ -9,18 +9,21 @@ mod reading;
 mod sharing;
 
 use rootsig::diagnostic::Source;
-use rootsig_hlsl::{Bindings, Disk, Entries, Finder, Options, Wanted};
+use rootsig_hlsl::{Bindings, Disk, Finder, Options, TranslationUnit};
 use rootsig_shader::Shader;
 
-fn read(text: &str, entries: Entries) -> Bindings {
-    let finder = Finder::new(Disk);
-    let options = Options::default();
-    let scan = finder.scan(&Source::new("a.hlsl", text), &options, Wanted::Main);
-    finder.bindings(&scan.trace, &options, entries)
+fn unit(text: &str) -> TranslationUnit {
+    Finder::new(Disk).preprocess(&Source::new("a.hlsl", text), &Options::default())
+}
+
+/// A library's exports, or else the other entry points.
+fn read(text: &str) -> Bindings {
+    unit(text).entry_points().unwrap().into_iter().next().unwrap_or_default()
 }
 
 fn main_of(text: &str) -> Shader {
-    read(text, Entries::Named("main")).module.shaders.pop().unwrap_or_else(|| panic!("{text}"))
+    let mut module = unit(text).functions(&["main"]).unwrap().module;
+    module.shaders.pop().unwrap_or_else(|| panic!("{text}"))
 }
 
 /// The names of a shader's resources, with blanks between them.

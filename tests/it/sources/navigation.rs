@@ -1,9 +1,8 @@
 //! Hover, definitions, references, hints and the outline, as any editor gets them.
 
 use rootsig::diagnostic::Location;
-use rootsig_hlsl::{Disk, Finder, Wanted};
-use rootsig_input::editor::{File, Heading, HintKind, Reader};
-use rootsig_input::{Input, Settings};
+use rootsig_ide::{File, Heading, HintKind, Snapshot};
+use rootsig_input::Input;
 
 const LIT: &str = r#"#define SAMPLERS "StaticSampler(s0)"
 #define RS "CBV(b0), " \
@@ -22,10 +21,7 @@ float4 main() : SV_Target {
 "#;
 
 fn with_file<T>(text: &str, ask: impl FnOnce(&File) -> T) -> T {
-    let settings = Settings::default();
-    let input = Input::new("a.hlsl", text);
-    let document = input.open(Wanted::Checkable, &settings, &Finder::new(Disk));
-    ask(&File::new(vec![Reader::new(&document, &settings, &document.source)]))
+    ask(&Snapshot::standalone(Input::new("a.hlsl", text), Default::default()).0.file())
 }
 
 /// Just inside the first place that has these words.

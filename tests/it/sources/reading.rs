@@ -1,7 +1,6 @@
 //! What is found in declarations, and what an entry point reaches.
 
 use rootsig::RootFlags;
-use rootsig_hlsl::Entries;
 use rootsig_shader::Stage;
 
 use super::{main_of, names, read};
@@ -11,7 +10,10 @@ const BUFFERS: &str = "Buffer<float> a : register(t0), b : register(t1), c : reg
 /// What `main` may use of those buffers, and what it surely does.
 fn uses(declarations: &str, body: &str) -> (String, String) {
     let text = format!("{BUFFERS}{declarations}\n[RootSignature(\"\")] void main() {{ {body} }}");
-    (names(&main_of(&text)), names(&read(&text, Entries::Surely(&[])).module.shaders[0]))
+    let mut bindings = read(&text);
+    let mut uses = bindings.entry_points[0].resources.iter();
+    bindings.module.shaders[0].resources.retain(|_| uses.next().unwrap().is_sure);
+    (names(&main_of(&text)), names(&bindings.module.shaders[0]))
 }
 
 #[test]
@@ -223,7 +225,7 @@ fn entry_points_are_told_from_helpers() {
         float patch() : SV_TessFactor {{ return b[0]; }}
         [patchconstantfunc(\"patch\")] void hs() {{}}"
     );
-    let shaders = read(&text, Entries::All).module.shaders;
+    let shaders = read(&text).module.shaders;
     let found: Vec<_> = shaders.iter().map(|it| (it.name.as_deref().unwrap(), names(it))).collect();
     assert_eq!(found, [("ps", String::new()), ("hs", "b".to_owned())]);
 }

@@ -1,7 +1,7 @@
 //! What is worked out from a header is used again only where it would come out the same.
 
 use rootsig::diagnostic::Source;
-use rootsig_hlsl::{Disk, Entries, Finder, HeaderCache, Options, Wanted};
+use rootsig_hlsl::{Disk, Finder, HeaderCache, Options};
 
 use crate::support::Folder;
 
@@ -24,9 +24,8 @@ float f() {
 ";
 
 fn bindings(finder: &Finder, folder: &Folder, text: &str) -> String {
-    let options = Options::default();
-    let scan = finder.scan(&Source::new(folder.path("a.hlsl"), text), &options, Wanted::Main);
-    finder.bindings(&scan.trace, &options, Entries::All).module.to_json()
+    let unit = finder.preprocess(&Source::new(folder.path("a.hlsl"), text), &Options::default());
+    unit.entry_points().unwrap().iter().map(|it| it.module.to_json()).collect()
 }
 
 #[test]

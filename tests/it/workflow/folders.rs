@@ -23,7 +23,7 @@ fn source_files_are_checked_and_summed_up() {
         ["src/a.hlsl:1 error wrong-register", "src/deep/B.FX:1 warning empty-parameter"]
     );
     let run = folder.rootsig(&["check", "src"]).exits(1);
-    let summary = "checked 3 signatures in 4 files: 1 error, 1 warning; `--fix` can mend 1";
+    let summary = "checked 3 signatures in 4 files: 1 error, 1 warning; `--fix` can fix 1; verified 1 of 2 entry points";
     assert_eq!(run.stderr.lines().last(), Some(summary));
     assert!(run.stdout.is_empty() && !run.stderr.contains(['\r', '\x1B']));
 }

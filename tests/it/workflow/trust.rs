@@ -92,7 +92,10 @@ fn so_is_one_whose_own_include_only_its_includers_find() {
         folder.write(name, "#include \"../common/body.hlsli\"");
     }
     let run = folder.rootsig(&["check", "."]).succeeds();
-    assert_eq!(run.stderr, "checked 1 signature in 3 files: 0 errors, 0 warnings\n");
+    assert_eq!(
+        run.stderr,
+        "checked 1 signature in 3 files: 0 errors, 0 warnings; verified 2 of 2 entry points\n"
+    );
 }
 
 #[test]
@@ -151,7 +154,10 @@ fn a_missing_header_that_may_hold_the_attribute_warns() {
     for attribute in ["MESH_SIGNATURE [numthreads(1, 1, 1)]", "SIGNATURE(2)\n"] {
         let source = format!("#include \"gone.h\"\n{attribute} void main() {{}}");
         let folder = Folder::new().with("a.hlsl", source).with("b.hlsl", shader("CBV(b0)"));
-        assert_eq!(findings(&folder, &["."]), ["a.hlsl:1 warning missing-include"]);
+        assert_eq!(
+            findings(&folder, &[".", "--allow", "unchecked-shader"]),
+            ["a.hlsl:1 warning missing-include"]
+        );
     }
 }
 
@@ -166,7 +172,7 @@ fn a_slip_in_the_marks_after_a_keyword_hides_no_signature() {
         r#"#define RS = "CBV(b0)""#,
     ] {
         let folder = Folder::new().with("a.hlsl", slip).with("b.hlsl", shader("CBV(b0)"));
-        let found = findings(&folder, &["."]);
+        let found = findings(&folder, &[".", "--allow", "unchecked-shader"]);
         assert!(found.len() == 1 && found[0].starts_with("a.hlsl:1"), "{slip}: {found:?}");
     }
 }

@@ -5,12 +5,11 @@ use std::path::{Path, PathBuf};
 use rootsig::container::{Container, Digest, Part};
 use rootsig::diagnostic::{Code, Diagnostic, Report, Source};
 use rootsig_hlsl::Compiler;
-use rootsig_input::{Config, Form, Origin, Project, Request, Valid};
+use rootsig_input::{Config, Form, Loaded, Origin, Request};
 
 use super::invocation::Invocation;
 use super::options::PRIVATE;
 use crate::binary::Binary;
-use crate::commands::verify::require_fit;
 use crate::console::Console;
 use crate::{Failure, Outcome};
 
@@ -64,7 +63,7 @@ impl<'a> Job<'a> {
     }
 
     fn compile(&mut self, console: &mut Console) -> Outcome<Vec<u8>> {
-        let rts0 = self.signature(console, self.input)?.signature.rts0();
+        let rts0 = console.valid(self.signature(self.input))?.rts0();
         let is_skipped = self.invocation.skips_validation || self.invocation.edits.extracts;
         let digest = if is_skipped { self.unvalidated() } else { Digest::Valid };
         Ok(Container::new(vec![Part::new(Part::RTS0, &rts0)]).to_bytes(digest))
@@ -77,8 +76,7 @@ impl<'a> Job<'a> {
         let mut container = binary.parse(console, Container::parse)?;
         let mut fitting = |path: &PathBuf| {
             self.sources.push(file_of(path));
-            let valid = self.signature(console, path)?;
-            require_fit(console, &binary, &valid).map(|()| valid.signature.rts0())
+            console.fitting(self.signature(path), &binary.input).map(|it| it.rts0())
         };
         edits.signature_to_verify.as_ref().map(&mut fitting).transpose()?;
         let rts0 = edits.signature_to_set.as_ref().map(&mut fitting).transpose()?;
@@ -111,7 +109,7 @@ impl<'a> Job<'a> {
     }
 
     /// Reads a signature, and notes the headers that it includes, even if it fails.
-    fn signature(&mut self, console: &mut Console, path: &Path) -> Outcome<Valid> {
+    fn signature(&mut self, path: &Path) -> Loaded {
         let mut request = Request::default();
         request.config = Config::Given(Box::new(self.invocation.settings.clone()));
         request.entry = self.invocation.entry.clone();
@@ -119,11 +117,11 @@ impl<'a> Job<'a> {
             request.entry = Some(self.entry().to_owned());
             request.form = Some(Form::Hlsl);
         }
-        let loaded = Project::new(request).load(&Origin::of_path(path));
+        let loaded = crate::files::project(request).load(&Origin::of_path(path));
         let headers = loaded.headers.iter().map(|header| header.path().to_owned());
         self.sources.extend(headers.clone());
         self.headers.extend(headers);
-        console.valid(loaded)
+        loaded
     }
 }
 

@@ -5,7 +5,10 @@ use std::path::Path;
 use rootsig::diagnostic::{Code, Diagnostic, Report, Source};
 use rootsig_input::Input;
 
+use crate::files::FILES;
+
 pub fn arguments_in(path: &Path) -> Result<Vec<String>, Box<Report>> {
+    FILES.note_opened(path);
     let source = Source::decode(path, Input::read(path)?.bytes)?;
     if source.has_legacy_bytes() {
         let message = "the response file is in a legacy encoding, so its paths cannot be told; \

@@ -6,23 +6,21 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use rootsig::diagnostic::Source;
+use rootsig_fs::{Files, Memo};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cache::HeaderCache;
-use super::file_system::FileSystem;
-use super::memo::Memo;
 use super::missing::{ends_in, tail_of};
 use crate::source::file::File;
 
-/// Finds signatures in files. It reads and outlines each header once, however many files and
+/// Finds the headers that shaders include. It reads and outlines each header once, however many files and
 /// threads include it, so make a new one when files may have changed.
 pub struct Finder {
-    file_system: Box<dyn FileSystem>,
+    files: Files,
     headers: Memo<OsString, Lookup>,
     cache: HeaderCache,
     /// For each folder, its names by their lower case.
     folders: Memo<PathBuf, Arc<FxHashMap<String, OsString>>>,
-    identities: Memo<PathBuf, Option<PathBuf>>,
     tree: Option<Box<TreeSearch>>,
     /// The files of the tree, by how their paths end.
     candidates: Memo<PathBuf, Arc<[PathBuf]>>,
@@ -36,14 +34,13 @@ type TreeSearch = dyn Fn(&Path) -> Vec<PathBuf> + Send + Sync;
 pub(crate) type Lookup = Result<Option<Arc<File>>, String>;
 
 impl Finder {
-    /// A finder that reads included files from `file_system`.
-    pub fn new(file_system: impl FileSystem + 'static) -> Self {
+    /// A finder that reads included files from `files`.
+    pub fn new(files: impl Into<Files>) -> Self {
         Self {
-            file_system: Box::new(file_system),
+            files: files.into(),
             headers: Memo::default(),
             cache: HeaderCache::default(),
             folders: Memo::default(),
-            identities: Memo::default(),
             tree: None,
             candidates: Memo::default(),
             predefined: Memo::default(),
@@ -78,18 +75,14 @@ impl Finder {
                 search(&tail).iter().map(|path| self.shorten(path)).collect();
             paths.sort();
             let mut seen = FxHashSet::default();
-            paths.retain(|path| ends_in(path, &tail) && seen.insert(self.identity(path)));
+            paths.retain(|path| ends_in(path, &tail) && seen.insert(self.files.id(path)));
             paths.into()
         })
     }
 
-    /// A path that is the same for every way to reach the file.
-    pub fn identity(&self, path: &Path) -> PathBuf {
-        self.known_identity(path).unwrap_or_else(|| path.to_owned())
-    }
-
-    fn known_identity(&self, path: &Path) -> Option<PathBuf> {
-        self.identities.get(path, || self.file_system.identity(path))
+    /// The store that it reads from.
+    pub fn files(&self) -> &Files {
+        &self.files
     }
 
     /// The header `name` in `folder`, found as Windows would find it.
@@ -116,7 +109,7 @@ impl Finder {
     }
 
     fn load(&self, path: &Path) -> Lookup {
-        match self.file_system.read(path) {
+        match self.files.read_regular(path) {
             Ok(bytes) => match Source::decode(path, bytes) {
                 Ok(source) => Ok(Some(self.cache.file(source))),
                 Err(report) => Err(report.message),
@@ -145,13 +138,13 @@ impl Finder {
                 corrected = exact;
                 continue;
             };
-            if self.known_identity(&exact).is_some() {
+            if self.files.exists(&exact) {
                 corrected = exact;
                 continue;
             }
             let lower_case = |name: &std::ffi::OsStr| name.to_string_lossy().to_lowercase();
             let names = self.folders.get(&corrected, || {
-                let mut names = self.file_system.names_in(&corrected);
+                let mut names = self.files.names_in(&corrected);
                 names.sort();
                 Arc::new(names.into_iter().map(|name| (lower_case(&name), name)).collect())
             });
@@ -171,10 +164,6 @@ impl Finder {
             }
         }
         let climbs = path.components().any(|component| component == Component::ParentDir);
-        if climbs && self.known_identity(&short) != self.known_identity(path) {
-            path.to_owned()
-        } else {
-            short
-        }
+        if climbs && self.files.id(&short) != self.files.id(path) { path.to_owned() } else { short }
     }
 }

@@ -4,21 +4,95 @@ use std::mem;
 
 use rootsig::limits::{MAX_EXPANDED_TOKENS, MAX_NESTING};
 use rootsig::text::{count, quote};
+use rustc_hash::FxHashSet;
 
-use super::{Preprocessor, Token};
+use super::expander::{Context, Expander};
+use super::token::Token;
+use crate::ast::symbol::Symbol;
 use crate::source::cost;
 use crate::source::definition::Definition;
 use crate::source::lexer::TokenKind;
 use crate::source::map::Expansion;
 use crate::source::mapped_text::MappedText;
 
-/// Tokens that are read before any more of the files.
-struct Context<'a> {
-    tokens: std::vec::IntoIter<Token<'a>>,
-    /// The macro that they are the expansion of, which does not expand among them.
-    owner: Option<usize>,
-    /// Whether a blank is owed to the token after them.
-    ends_spaced: bool,
+/// A stream of tokens in which macros are expanded.
+pub(crate) trait Tokens<'a>: Sized {
+    fn expander(&mut self) -> &mut Expander<'a>;
+
+    /// The next token of the files' text. Within a macro's call, no text may be skipped.
+    fn next_in_files(&mut self, is_in_call: bool) -> Option<Token<'a>>;
+
+    /// The next token, with macros expanded.
+    fn next(&mut self) -> Option<Token<'a>> {
+        loop {
+            let mut token = self.next_unexpanded(false)?;
+            if token.kind != TokenKind::Name || token.is_inert {
+                return Some(token);
+            }
+            let expander = self.expander();
+            expander.note_lookup(token.text);
+            match expander.names.get(token.text).copied() {
+                None if token.text.starts_with("__") => return Some(expander.built_in(token)),
+                None => {}
+                Some(index) if expander.macros[index].is_expanding => token.is_inert = true,
+                Some(index) if expand(self, token, index) => continue,
+                Some(_) => {}
+            }
+            return Some(token);
+        }
+    }
+
+    fn next_unexpanded(&mut self, is_in_call: bool) -> Option<Token<'a>> {
+        let mut token = loop {
+            let expander = self.expander();
+            match expander.contexts.last_mut().map(|context| context.tokens.next()) {
+                _ if expander.has_stopped => return None,
+                Some(Some(token)) => break token,
+                Some(None) => expander.pop_context(),
+                None => break self.next_in_files(is_in_call)?,
+            }
+        };
+        token.is_spaced |= mem::take(&mut self.expander().owes_blank);
+        Some(token)
+    }
+
+    /// Runs `read` with `tokens` as all that the expander has.
+    fn isolated<T>(&mut self, tokens: Vec<Token<'a>>, read: impl FnOnce(&mut Self) -> T) -> T {
+        let expander = self.expander();
+        if let Some(first) = tokens.first().filter(|_| expander.depth >= MAX_NESTING) {
+            let message = format!("macro calls exceed the nesting limit of {MAX_NESTING}");
+            expander.stop(first.place, first.expansion, message);
+        }
+        let outer = (mem::take(&mut expander.contexts), mem::take(&mut expander.owes_blank));
+        expander.push_context(tokens, None, false);
+        expander.depth += 1;
+        let result = read(self);
+        let expander = self.expander();
+        while !expander.contexts.is_empty() {
+            expander.pop_context();
+        }
+        expander.depth -= 1;
+        (expander.contexts, expander.owes_blank) = outer;
+        result
+    }
+
+    /// Runs `read`, and also gives the names that it looked up among the macros.
+    fn with_lookups<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> (T, FxHashSet<Symbol>) {
+        self.expander().lookups = Some(FxHashSet::default());
+        let result = read(self);
+        (result, self.expander().lookups.take().unwrap_or_default())
+    }
+}
+
+/// On its own, an expander has only the tokens that it is [given](Tokens::isolated).
+impl<'a> Tokens<'a> for Expander<'a> {
+    fn expander(&mut self) -> &mut Self {
+        self
+    }
+
+    fn next_in_files(&mut self, _: bool) -> Option<Token<'a>> {
+        None
+    }
 }
 
 /// What a use of a macro is given.
@@ -29,61 +103,98 @@ struct Arguments<'a> {
     last: Token<'a>,
 }
 
-#[derive(Default)]
-pub(super) struct Expander<'a> {
-    contexts: Vec<Context<'a>>,
-    /// How many token lists are being expanded on their own, with no file behind them.
-    isolation: usize,
-    /// Whether a call's `(` or arguments are being looked for.
-    pub is_in_call: bool,
-    /// Whether a blank is owed to the next token.
-    is_spaced: bool,
-    produced: usize,
-    /// What `__COUNTER__` comes to next.
-    pub counter: usize,
+/// Replaces a use of a macro with its expansion. False if `name` is to stay as it is.
+fn expand<'a>(tokens: &mut impl Tokens<'a>, name: Token<'a>, index: usize) -> bool {
+    let expander = tokens.expander();
+    let called = expander.macros[index];
+    if !mem::replace(&mut expander.macros[index].was_used, true) {
+        let bytes = called.segment.body.range().len();
+        expander.charge(bytes * cost::DEFINITION_BYTE, called.home.place(called.name.span));
+    }
+    if expander.has_stopped {
+        return true;
+    }
+    let matters = expander.is_strict || called.segment.has_trigger;
+    let (place, expansion, message) = match called.home.file.definition(called.segment) {
+        Ok(definition) => match arguments(tokens, &name, definition) {
+            Ok(Some(arguments)) => {
+                tokens.expander().push_expansion(name, index, definition, arguments);
+                return true;
+            }
+            Ok(None) => return false,
+            Err(problem) => (name.place, name.expansion, format!("{} {problem}", quote(name.text))),
+        },
+        Err(problem) => (called.home.place(problem.span), None, problem.message.clone()),
+    };
+    if matters {
+        tokens.expander().error(place, expansion, message);
+    }
+    matters
 }
 
-impl<'a> Preprocessor<'a> {
-    /// The next token, with macros expanded.
-    pub fn next(&mut self) -> Option<Token<'a>> {
-        loop {
-            let mut token = self.next_unexpanded()?;
-            if token.kind != TokenKind::Name || token.is_inert {
-                return Some(token);
+/// A call's arguments; `None` if a function-like macro has no `(` after it.
+fn arguments<'a>(
+    tokens: &mut impl Tokens<'a>,
+    name: &Token<'a>,
+    definition: &Definition,
+) -> Result<Option<Arguments<'a>>, String> {
+    let Some(wanted) = definition.parameters else {
+        return Ok(Some(Arguments { lists: Vec::new(), last: *name }));
+    };
+    match tokens.next_unexpanded(true) {
+        Some(open) if open.text == "(" => {}
+        other => {
+            if let Some(token) = other {
+                tokens.expander().unread(token);
             }
-            self.note_asked(token.text);
-            match self.names.get(token.text).copied() {
-                None if token.text.starts_with("__") => return Some(self.built_in(token)),
-                None => return Some(token),
-                Some(index) if self.macros[index].is_expanding => token.is_inert = true,
-                Some(index) if self.expand(token, index) => continue,
-                Some(_) => {}
-            }
-            return Some(token);
+            return Ok(None);
         }
     }
-
-    pub(super) fn next_unexpanded(&mut self) -> Option<Token<'a>> {
-        let mut token = loop {
-            match self.expander.contexts.last_mut().map(|context| context.tokens.next()) {
-                _ if self.has_stopped => return None,
-                Some(Some(token)) => break token,
-                Some(None) => self.pop_context(),
-                None if self.expander.isolation > 0 => return None,
-                None => break self.next_in_files()?,
+    let mut arguments = Vec::new();
+    let mut current = Vec::new();
+    let mut depth = 0;
+    let last = loop {
+        let mut token = tokens.next_unexpanded(true).ok_or("has no `)` to end its arguments")?;
+        let is_in_variadic = definition.is_variadic && arguments.len() + 1 == wanted;
+        let expander = tokens.expander();
+        expander.produce(1, name);
+        match token.text {
+            ")" if depth == 0 => break token,
+            "," if depth == 0 && !is_in_variadic => {
+                arguments.push(mem::take(&mut current));
+                continue;
             }
-        };
-        token.is_spaced |= mem::take(&mut self.expander.is_spaced);
-        Some(token)
+            "(" => depth += 1,
+            ")" => depth -= 1,
+            text => {
+                token.is_inert |= expander
+                    .names
+                    .get(text)
+                    .is_some_and(|&index| expander.macros[index].is_expanding)
+            }
+        }
+        current.push(token);
+    };
+    let least = wanted - usize::from(definition.is_variadic);
+    if least > 0 || !arguments.is_empty() || !current.is_empty() {
+        arguments.push(current);
     }
+    if !(least..=wanted).contains(&arguments.len()) {
+        let bound = if definition.is_variadic { "at least " } else { "" };
+        let least = count(least, "argument");
+        return Err(format!("takes {bound}{least}, but is given {}", arguments.len()));
+    }
+    Ok(Some(Arguments { lists: arguments, last }))
+}
 
+impl<'a> Expander<'a> {
     fn push_context(&mut self, tokens: Vec<Token<'a>>, owner: Option<usize>, ends_spaced: bool) {
-        self.expander.contexts.push(Context { tokens: tokens.into_iter(), owner, ends_spaced });
+        self.contexts.push(Context { tokens: tokens.into_iter(), owner, ends_spaced });
     }
 
     fn pop_context(&mut self) {
-        let Some(context) = self.expander.contexts.pop() else { return };
-        self.expander.is_spaced |= context.ends_spaced;
+        let Some(context) = self.contexts.pop() else { return };
+        self.owes_blank |= context.ends_spaced;
         if let Some(owner) = context.owner {
             self.macros[owner].is_expanding = false;
         }
@@ -94,37 +205,14 @@ impl<'a> Preprocessor<'a> {
         self.push_context(vec![token], None, false);
     }
 
-    /// Runs `read` with `tokens` as the whole input.
-    pub fn isolated<T>(&mut self, tokens: Vec<Token<'a>>, read: impl FnOnce(&mut Self) -> T) -> T {
-        if let Some(first) = tokens.first().filter(|_| self.expander.isolation >= MAX_NESTING) {
-            self.stop(
-                first.place,
-                first.expansion,
-                format!("macro calls exceed the nesting limit of {MAX_NESTING}"),
-            );
-        }
-        let outer = mem::take(&mut self.expander.contexts);
-        let was_spaced = mem::take(&mut self.expander.is_spaced);
-        self.push_context(tokens, None, false);
-        self.expander.isolation += 1;
-        let result = read(self);
-        while !self.expander.contexts.is_empty() {
-            self.pop_context();
-        }
-        self.expander.isolation -= 1;
-        self.expander.contexts = outer;
-        self.expander.is_spaced = was_spaced;
-        result
-    }
-
     pub(super) fn expand_all(&mut self, tokens: Vec<Token<'a>>) -> Vec<Token<'a>> {
         self.isolated(tokens, |this| std::iter::from_fn(|| this.next()).collect())
     }
 
     /// Counts tokens against the limit, and says whether to go on.
     pub(super) fn produce(&mut self, tokens: usize, cause: &Token) -> bool {
-        self.expander.produced += tokens;
-        if self.expander.produced > MAX_EXPANDED_TOKENS && !self.has_stopped {
+        self.tokens_produced += tokens;
+        if self.tokens_produced > MAX_EXPANDED_TOKENS && !self.has_stopped {
             let outermost =
                 self.source_map.chain(cause.expansion).last().map_or(cause.place, |it| it.site);
             let name = quote(self.source_map.slice(outermost));
@@ -136,44 +224,14 @@ impl<'a> Preprocessor<'a> {
         !self.has_stopped
     }
 
-    /// Replaces a use of a macro with its expansion. False if `name` is to stay as it is.
-    fn expand(&mut self, name: Token<'a>, index: usize) -> bool {
+    fn push_expansion(
+        &mut self,
+        name: Token<'a>,
+        index: usize,
+        definition: &Definition,
+        Arguments { lists, last }: Arguments<'a>,
+    ) {
         let called = self.macros[index];
-        if !mem::replace(&mut self.macros[index].was_used, true) {
-            let bytes = called.segment.body.range().len();
-            self.charge(bytes * cost::DEFINITION_BYTE, called.home.place(called.name.span));
-        }
-        if self.has_stopped {
-            return true;
-        }
-        let matters = self.is_strict || called.segment.has_trigger;
-        let definition = match called.home.file.definition(called.segment) {
-            Ok(definition) => definition,
-            Err(problem) => {
-                if matters {
-                    self.error(called.home.place(problem.span), None, &problem.message);
-                }
-                return matters;
-            }
-        };
-        let was_in_call = mem::replace(&mut self.expander.is_in_call, true);
-        let arguments = self.arguments(&name, definition);
-        self.expander.is_in_call = was_in_call;
-        let Arguments { lists, last } = match arguments {
-            Ok(Some(arguments)) => arguments,
-            Ok(None) => return false,
-            Err(problem) => {
-                if matters {
-                    self.error(
-                        name.place,
-                        name.expansion,
-                        format!("{} {problem}", quote(name.text)),
-                    );
-                }
-                return matters;
-            }
-        };
-
         let own = self.source_map.expansions.len() as u32;
         let outer = self.source_map.chain(name.expansion).next().filter(|outer| outer.is_use());
         let outermost = outer.map_or(own, |it| it.outermost);
@@ -185,8 +243,7 @@ impl<'a> Preprocessor<'a> {
             parent: name.expansion,
             outermost,
             end,
-            guess: called.guess,
-            is_conditional: called.is_conditional,
+            branch: called.branch,
         });
         self.produce(1, &name);
         let (mut tokens, ends_spaced) =
@@ -194,62 +251,9 @@ impl<'a> Preprocessor<'a> {
         if let Some(first) = tokens.first_mut().filter(|_| definition.parameters.is_none()) {
             first.is_spaced = false;
         }
-        self.expander.is_spaced |= name.is_spaced;
+        self.owes_blank |= name.is_spaced;
         self.macros[index].is_expanding = true;
         self.push_context(tokens, Some(index), ends_spaced);
-        true
-    }
-
-    /// A call's arguments; `None` if a function-like macro has no `(` after it.
-    fn arguments(
-        &mut self,
-        name: &Token<'a>,
-        definition: &Definition,
-    ) -> Result<Option<Arguments<'a>>, String> {
-        let Some(wanted) = definition.parameters else {
-            return Ok(Some(Arguments { lists: Vec::new(), last: *name }));
-        };
-        match self.next_unexpanded() {
-            Some(open) if open.text == "(" => {}
-            other => {
-                if let Some(token) = other {
-                    self.unread(token);
-                }
-                return Ok(None);
-            }
-        }
-        let mut arguments = Vec::new();
-        let mut current = Vec::new();
-        let mut depth = 0;
-        let last = loop {
-            let mut token = self.next_unexpanded().ok_or("has no `)` to end its arguments")?;
-            let is_in_variadic = definition.is_variadic && arguments.len() + 1 == wanted;
-            self.produce(1, name);
-            match token.text {
-                ")" if depth == 0 => break token,
-                "," if depth == 0 && !is_in_variadic => {
-                    arguments.push(mem::take(&mut current));
-                    continue;
-                }
-                "(" => depth += 1,
-                ")" => depth -= 1,
-                text => {
-                    token.is_inert |=
-                        self.names.get(text).is_some_and(|&index| self.macros[index].is_expanding)
-                }
-            }
-            current.push(token);
-        };
-        let least = wanted - usize::from(definition.is_variadic);
-        if least > 0 || !arguments.is_empty() || !current.is_empty() {
-            arguments.push(current);
-        }
-        if !(least..=wanted).contains(&arguments.len()) {
-            let bound = if definition.is_variadic { "at least " } else { "" };
-            let least = count(least, "argument");
-            return Err(format!("takes {bound}{least}, but is given {}", arguments.len()));
-        }
-        Ok(Some(Arguments { lists: arguments, last }))
     }
 
     pub(super) fn is_defined(&self, name: &str) -> bool {
@@ -259,7 +263,6 @@ impl<'a> Preprocessor<'a> {
 
     /// The value of a macro that has no definition to read, or else the token itself.
     fn built_in(&mut self, token: Token<'a>) -> Token<'a> {
-        let frame = self.frames.last();
         // Both speak of the text that is being read, not of the macro that mentions them.
         let location =
             || self.source_map.locate(self.source_map.end_of(token.place, token.expansion));
@@ -267,18 +270,15 @@ impl<'a> Preprocessor<'a> {
             "__LINE__" => {
                 let location = location();
                 let line = location.source().line_of(location.span().unwrap_or_default().start());
-                (
-                    TokenKind::Number,
-                    (line as i64 + frame.map_or(0, |frame| frame.line_shift)).to_string(),
-                )
+                (TokenKind::Number, (line as i64 + self.presumed.line_shift).to_string())
             }
-            "__FILE__" => match frame.and_then(|frame| frame.presumed_name) {
+            "__FILE__" => match self.presumed.file_name {
                 Some(name) => (TokenKind::String, name.to_owned()),
                 None => (TokenKind::String, format!("{:?}", location().source().path())),
             },
             "__COUNTER__" => {
-                self.expander.counter += 1;
-                (TokenKind::Number, (self.expander.counter - 1).to_string())
+                self.counter += 1;
+                (TokenKind::Number, (self.counter - 1).to_string())
             }
             _ => return token,
         };

@@ -2,7 +2,8 @@
 
 use rootsig::text::quote;
 
-use super::{Opened, Preprocessor, Token};
+use super::expander::Expander;
+use super::token::{Opened, Token};
 use crate::source::definition::{Content, Definition, Piece};
 use crate::source::lexer::{TokenKind, lex};
 use crate::source::map::ExpansionId;
@@ -21,7 +22,7 @@ struct Call<'a> {
     omits_variadic: bool,
 }
 
-impl<'a> Preprocessor<'a> {
+impl<'a> Expander<'a> {
     /// The tokens of one use of a macro, and whether a blank is owed after them.
     pub(super) fn substitute(
         &mut self,

@@ -2,24 +2,28 @@
 //!
 //! Whoever reads the text later follows it, and so tests no condition and looks for no file.
 
-use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::num::NonZeroU16;
 use std::sync::Arc;
 
 use rootsig::diagnostic::{Source, Span};
 use rustc_hash::FxHashSet;
 
-use crate::source::map::SourceMap;
+use crate::options::Options;
+use crate::source::map::{Branch, Doubt, SourceMap};
 
-/// What a [scan](crate::Scan) leaves for [reading declarations](crate::Finder::bindings).
-#[derive(Clone)]
-pub struct Trace {
-    pub(crate) source_map: Arc<SourceMap>,
-    pub(crate) steps: Arc<Steps>,
-    pub(crate) branches: Arc<Branches>,
+pub(crate) struct Trace {
+    pub options: Options,
+    pub source_map: Arc<SourceMap>,
+    pub steps: Steps,
+    pub branches: Branches,
     /// Whether it reaches the end of the shader, which it does not past a limit.
-    pub(crate) is_whole: bool,
-    /// Whether it passes an `#error` or a malformed directive, so that no compiler sees this text.
-    pub(crate) is_disturbed: bool,
+    pub is_whole: bool,
+    /// Whether it meets an `#error` or a malformed directive, so that no compiler sees this text.
+    pub has_errors: bool,
+    pub lacks_include: bool,
+    /// What `__COUNTER__` comes to at its end.
+    pub counter: usize,
 }
 
 /// The `#if`, `#elif` and `#else` that begin branches, by file and segment.
@@ -35,7 +39,7 @@ impl Trace {
     pub fn left_out(&self) -> impl Iterator<Item = (&Arc<Source>, Vec<Span>)> {
         let files = &self.source_map.files;
         let mut spans = vec![Vec::new(); files.len()];
-        let Branches { taken, skipped } = &*self.branches;
+        let Branches { taken, skipped } = &self.branches;
         // A header that is included twice may skip a branch only once.
         for &(id, index) in skipped.iter().filter(|it| self.is_whole && !taken.contains(it)) {
             spans[id as usize].extend(files[id as usize].text_of_branch(index));
@@ -49,11 +53,25 @@ impl Trace {
 }
 
 /// A text that was come to, or a directive that changes what later text means.
-#[derive(Clone, Copy, Hash)]
+#[derive(Clone, Copy)]
 pub(crate) struct Step {
     pub segment: u32,
-    /// False in a branch that was chosen without the profile, or without a missing header.
-    pub is_sure: bool,
+    is_conditional: bool,
+    /// Which of the shader's doubts it is under, from 1. A trace has thousands of steps.
+    doubt: Option<NonZeroU16>,
+}
+
+impl Step {
+    pub fn is_sure(self) -> bool {
+        self.doubt.is_none()
+    }
+}
+
+/// What is the same in every shader that takes the step.
+impl Hash for Step {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write_u32(self.segment << 1 | u32::from(self.is_sure()));
+    }
 }
 
 /// Steps that follow each other in one file.
@@ -68,16 +86,28 @@ pub(crate) struct Steps {
     all: Vec<Step>,
     /// Each stretch's file, and the index of its first step.
     starts: Vec<(u32, usize)>,
+    doubts: Vec<Doubt>,
 }
 
 impl Steps {
-    pub fn push(&mut self, file: u32, step: Step) {
+    pub fn push(&mut self, file: u32, segment: usize, Branch { is_conditional, doubt }: Branch) {
+        let doubt = doubt.and_then(|doubt| {
+            if self.doubts.last() != Some(&doubt) && self.doubts.len() < u16::MAX.into() {
+                self.doubts.push(doubt);
+            }
+            NonZeroU16::new(self.doubts.len() as u16)
+        });
+        let step = Step { segment: segment as u32, is_conditional, doubt };
         let goes_on = self.starts.last().is_some_and(|&(last, _)| last == file)
             && self.all.last().is_some_and(|last| last.segment < step.segment);
         if !goes_on {
             self.starts.push((file, self.all.len()));
         }
         self.all.push(step);
+    }
+
+    pub fn branch_of(&self, Step { is_conditional, doubt, .. }: Step) -> Branch {
+        Branch { is_conditional, doubt: doubt.map(|it| self.doubts[usize::from(it.get()) - 1]) }
     }
 
     pub fn len(&self) -> usize {
@@ -88,11 +118,5 @@ impl Steps {
         let ends = self.starts.iter().skip(1).map(|&(_, start)| start).chain([self.all.len()]);
         let stretch = |(&(file, start), end)| Stretch { file, steps: &self.all[start..end] };
         self.starts.iter().zip(ends).map(stretch)
-    }
-}
-
-impl fmt::Debug for Trace {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("Trace").finish_non_exhaustive()
     }
 }

@@ -15,20 +15,11 @@ pub struct Bindings {
     pub module: Module,
     /// One for each of the module's shaders.
     pub entry_points: Vec<EntryPoint>,
-    /// The error for a limit that was passed, after which the module is empty.
-    pub limit: Option<Report>,
-    /// Notes on what is used but could not be read: an array's length, or a function's body.
-    pub gaps: Vec<Report>,
-    /// Under [`Entries::Mapped`](crate::Entries::Mapped), each resource that is declared with a
-    /// register, whether or not it is used.
-    #[doc(hidden)]
-    pub registered: Vec<Registered>,
 }
 
 /// A resource, and where it is given its register.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-#[doc(hidden)]
 pub struct Registered {
     /// The resource, with the register that it has in no stage in particular.
     pub resource: Arc<Resource>,
@@ -46,10 +37,15 @@ pub struct EntryPoint {
     pub location: Location,
     /// Whether it has `[RootSignature(…)]`.
     pub has_signature: bool,
+    /// False if a profile or a missing header could change its attributes or its library's
+    /// subobjects, or if the preprocessor has errors.
+    pub is_sure: bool,
     /// One for each of the shader's resources.
     pub resources: Vec<Use>,
     /// One for each heap that it indexes, with that heap's flag.
     pub heaps: Vec<(RootFlags, Use)>,
+    /// Why it may use more than is known, each as a report that is yet to be given its lint's level.
+    pub gaps: Vec<Report>,
 }
 
 /// How an entry point reaches a resource.
@@ -67,4 +63,6 @@ pub struct Use {
     /// False if that depends on which overload or method a call means, on a missing header, or on
     /// a profile that was not given.
     pub is_sure: bool,
+    /// False if a buffer's size depends on those, or on whether 16-bit types are enabled.
+    pub is_size_sure: bool,
 }

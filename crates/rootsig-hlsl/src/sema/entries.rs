@@ -35,6 +35,11 @@ impl Entry {
         Some(entry)
     }
 
+    /// Whether a library would export it.
+    pub fn is_export(self) -> bool {
+        self.attributes.names_stage || self.is_exported
+    }
+
     /// Whether only a library can have it.
     pub fn needs_library(self) -> bool {
         self.attributes.stage.and_then(Stage::record_kind).is_some()

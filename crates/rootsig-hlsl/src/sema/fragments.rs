@@ -6,13 +6,11 @@ use rootsig::diagnostic::{Code, Report, Span};
 
 use crate::ast::symbol::fingerprint;
 use crate::ast::{Fragment, Scope};
-use crate::headers::finder::Finder;
-use crate::options::Options;
 use crate::preprocess::trace::{Stretch, Trace};
-use crate::preprocess::{Preprocessor, Storage};
+use crate::preprocess::{Replay, Storage, Tokens};
 use crate::source::cache::{CacheKey, MacroState};
 use crate::source::cost;
-use crate::source::map::FileSpan;
+use crate::source::map::{FileSpan, SourceMap};
 use crate::source::outline::SegmentKind;
 use crate::syntax::{Words, parse};
 
@@ -24,22 +22,18 @@ pub(super) struct PlacedFragment {
 }
 
 /// The error is that of a limit.
-pub(super) fn read(
-    finder: &Finder,
-    options: &Options,
-    trace: &Trace,
-) -> Result<Vec<PlacedFragment>, Box<Report>> {
+pub(super) fn parse_all(trace: &Trace) -> Result<Vec<PlacedFragment>, Box<Report>> {
     let storage = Storage::default();
     let mut parser = FragmentParser {
-        preprocessor: Preprocessor::retracing(finder, options, &storage, trace),
+        replay: Replay::new(trace, &storage),
         macros: MacroState::with_capacity(trace.steps.len()),
         fragments: Vec::new(),
         unfinished: None,
     };
     for stretch in trace.steps.stretches() {
         parser.stretch(stretch);
-        if parser.preprocessor.has_stopped {
-            let limit = parser.preprocessor.reports.pop_if(|report| report.code == Code::Limit);
+        if parser.replay.expander.has_stopped {
+            let limit = parser.replay.expander.reports.pop_if(|report| report.code == Code::Limit);
             return limit.map_or(Ok(Vec::new()), |report| Err(Box::new(report)));
         }
     }
@@ -50,7 +44,7 @@ pub(super) fn read(
 }
 
 struct FragmentParser<'a> {
-    preprocessor: Preprocessor<'a>,
+    replay: Replay<'a>,
     /// As they were before the current stretch.
     macros: MacroState,
     fragments: Vec<PlacedFragment>,
@@ -60,47 +54,49 @@ struct FragmentParser<'a> {
 
 impl<'a> FragmentParser<'a> {
     fn stretch(&mut self, stretch: Stretch<'a>) {
-        let segments = &self.preprocessor.files[stretch.file as usize].file.segments;
+        let segments = &self.replay.expander.files[stretch.file as usize].file.segments;
         let mut kinds = stretch.steps.iter().map(|step| segments[step.segment as usize].kind);
         if !kinds.any(|kind| kind == SegmentKind::Text) {
-            self.preprocessor.pass(stretch);
-        } else if stretch.file == Preprocessor::MAIN_FILE || self.unfinished.is_some() {
+            self.replay.skip(stretch);
+        } else if stretch.file == SourceMap::MAIN_FILE || self.unfinished.is_some() {
             let mut words = self.unfinished.take().unwrap_or_else(|| Words::new(stretch.file));
-            self.preprocessor.begin(stretch);
-            words.read(&mut self.preprocessor);
+            self.replay.begin(stretch);
+            words.read(&mut self.replay);
             self.add_if_complete(words, 0);
         } else {
             self.shared_stretch(stretch);
         }
-        self.preprocessor.note_macros(stretch, &mut self.macros);
+        self.replay.note_macros(stretch, &mut self.macros);
     }
 
     /// A stretch that other shaders may have too.
     fn shared_stretch(&mut self, stretch: Stretch<'a>) {
-        let fragments = &self.preprocessor.files[stretch.file as usize].file.fragments;
-        let setting = (self.preprocessor.setting(), self.open_namespaces());
+        let fragments = &self.replay.expander.files[stretch.file as usize].file.fragments;
+        let setting =
+            (self.replay.is_row_major, self.replay.expander.counter, self.open_namespaces());
         let key = fingerprint((stretch.steps, setting));
         if let Some(fragment) = fragments.get(&CacheKey { key, macros: &self.macros }) {
-            self.preprocessor.pass(stretch);
-            self.preprocessor.set_counter(fragment.counter);
-            self.preprocessor
+            self.replay.skip(stretch);
+            self.replay.expander.counter = fragment.counter;
+            self.replay
+                .expander
                 .charge(fragment.cost, FileSpan { file: stretch.file, span: Span::at(0) });
             return self.fragments.push(PlacedFragment { fragment, file: stretch.file });
         }
 
-        let spent = self.preprocessor.spent();
+        let charged = self.replay.expander.charged();
         let mut words = Words::new(stretch.file);
-        self.preprocessor.begin(stretch);
-        let ((), asked) = self.preprocessor.watched(|preprocessor| words.read(preprocessor));
-        let cost = self.preprocessor.spent().saturating_sub(spent);
+        self.replay.begin(stretch);
+        let ((), lookups) = self.replay.with_lookups(|replay| words.read(replay));
+        let cost = self.replay.expander.charged().saturating_sub(charged);
         if let Some(fragment) = self.add_if_complete(words, cost) {
             let weight = cost / cost::PARSED_TOKEN;
-            fragments.keep(&CacheKey { key, macros: &self.macros }, asked, weight, fragment);
+            fragments.keep(&CacheKey { key, macros: &self.macros }, lookups, weight, fragment);
         }
     }
 
     fn add_if_complete(&mut self, words: Words<'a>, cost: usize) -> Option<Arc<Fragment>> {
-        if words.is_complete() && !self.preprocessor.has_stopped {
+        if words.is_complete() && !self.replay.expander.has_stopped {
             return Some(self.add(&words, cost));
         }
         self.unfinished = Some(words);
@@ -108,7 +104,7 @@ impl<'a> FragmentParser<'a> {
     }
 
     fn add(&mut self, words: &Words, cost: usize) -> Arc<Fragment> {
-        let counter = self.preprocessor.counter();
+        let counter = self.replay.expander.counter;
         let fragment = Arc::new(Fragment { counter, cost, ..parse(words, self.open_namespaces()) });
         self.fragments.push(PlacedFragment { fragment: Arc::clone(&fragment), file: words.file });
         fragment

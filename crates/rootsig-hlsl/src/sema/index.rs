@@ -2,13 +2,14 @@
 
 use std::cell::Cell;
 
+use rootsig::diagnostic::Location;
 use rootsig::limits::MAX_LOOKUPS;
 use rustc_hash::FxHashSet;
 
 use super::fragments::PlacedFragment;
 use crate::ast::symbol::Symbol;
 use crate::ast::{Item, Name, Qualifier, Spot, Storage};
-use crate::source::map::FileSpan;
+use crate::source::map::{FileSpan, SourceMap};
 
 /// How far up a struct's bases a member is looked for.
 const MOST_BASES: usize = 16;
@@ -17,6 +18,7 @@ const MOST_BASES: usize = 16;
 pub(super) type ItemId = usize;
 
 pub(super) struct Index<'p> {
+    source_map: &'p SourceMap,
     entries: Vec<Entry<'p>>,
     /// The last item in each bucket of names. This is filled for each shader, and a map would take
     /// longer to fill than the rest of a small shader takes to read.
@@ -24,6 +26,10 @@ pub(super) struct Index<'p> {
     used_namespaces: FxHashSet<Symbol>,
     /// `None` once the limit is passed, after which nothing is found.
     lookups_left: Cell<Option<usize>>,
+    /// Set on meeting a declaration that a profile or a missing header could change.
+    pub met_doubt: Cell<bool>,
+    /// Set on meeting a type that 16-bit types would make smaller.
+    pub met_narrowing: Cell<bool>,
 }
 
 struct Entry<'p> {
@@ -37,7 +43,7 @@ struct Entry<'p> {
 type Nearness = usize;
 
 impl<'p> Index<'p> {
-    pub fn new(fragments: &'p [PlacedFragment]) -> Self {
+    pub fn new(fragments: &'p [PlacedFragment], source_map: &'p SourceMap) -> Self {
         let count: usize = fragments.iter().map(|placed| placed.fragment.items.len()).sum();
         let mut entries = Vec::with_capacity(count);
         let size = count.next_power_of_two();
@@ -50,7 +56,15 @@ impl<'p> Index<'p> {
         }
         let used = fragments.iter().flat_map(|placed| &placed.fragment.used_namespaces);
         let lookups_left = Cell::new(Some(MAX_LOOKUPS));
-        Self { entries, buckets, used_namespaces: used.copied().collect(), lookups_left }
+        Self {
+            source_map,
+            entries,
+            buckets,
+            used_namespaces: used.copied().collect(),
+            lookups_left,
+            met_doubt: Cell::default(),
+            met_narrowing: Cell::default(),
+        }
     }
 
     pub fn item(&self, id: ItemId) -> &'p Item {
@@ -64,6 +78,11 @@ impl<'p> Index<'p> {
     /// The place of a spot in this item.
     pub fn place(&self, id: ItemId, spot: Spot) -> FileSpan {
         FileSpan { file: spot.file.unwrap_or(self.entries[id].file), span: spot.span }
+    }
+
+    /// Where an item's name is.
+    pub fn locate(&self, id: ItemId) -> Location {
+        self.source_map.locate(self.place(id, self.item(id).spot))
     }
 
     /// Counts work against the limit, and says whether to go on.

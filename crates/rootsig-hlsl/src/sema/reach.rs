@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::collections::hash_map::Entry;
 
 use rootsig::RootFlags;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::index::{Index, ItemId};
 use super::types::{Resolver, Ty};
@@ -50,8 +50,8 @@ pub(super) struct Route {
 pub(super) struct Reach {
     pub routes: FxHashMap<ItemId, Route>,
     pub heaps: Vec<(RootFlags, Route)>,
-    /// The variables whose counters are used.
-    pub counted: FxHashSet<ItemId>,
+    /// The variables whose counters are used, and whether surely.
+    pub counted: FxHashMap<ItemId, bool>,
     /// The functions that are called, and that have no body here.
     pub imports: Vec<ItemId>,
     /// The functions whose bodies have no end.
@@ -60,7 +60,6 @@ pub(super) struct Reach {
 }
 
 impl Reach {
-    /// Where the resolver asks for that, only sure routes are followed.
     pub fn of(resolver: Resolver, entry: ItemId) -> Self {
         let mut search = Search {
             resolver,
@@ -104,7 +103,7 @@ impl Search<'_> {
         }
         if route.is_sure && self.index.item(id).is_sure {
             self.sure.push_back((id, route));
-        } else if !self.resolver.only_sure {
+        } else {
             self.unsure.push_back((id, Route { is_sure: false, ..route }));
         }
     }
@@ -120,7 +119,6 @@ impl Search<'_> {
                 self.mentions(&variable.mentions, onward);
             }
             ItemKind::Alias(alias) => self.type_name(&alias.type_name, onward),
-            ItemKind::Record(_) if self.resolver.only_sure => {}
             ItemKind::Record(record) => {
                 record.bases.iter().for_each(|base| self.type_name(base, onward));
                 self.members(id, record.members.items, onward);
@@ -143,9 +141,6 @@ impl Search<'_> {
     }
 
     fn type_name(&mut self, type_name: &TypeName, route: Route) {
-        if self.resolver.only_sure {
-            return;
-        }
         if let Some(id) = self.index.find_type(type_name.name, route.user) {
             self.arrive(id, route);
         }
@@ -199,7 +194,7 @@ impl Search<'_> {
 
     fn heap(&mut self, flag: RootFlags, route: Route) {
         let is_new = self.reach.heaps.iter().all(|&(known, _)| known != flag);
-        if is_new && (route.is_sure || !self.resolver.only_sure) {
+        if is_new {
             self.reach.heaps.push((flag, route));
         }
     }
@@ -219,8 +214,11 @@ impl Search<'_> {
 
     fn method(&mut self, name: Name, receiver: Receiver, arity: Option<usize>, route: Route) {
         let is_subscript = name.symbol == const { Symbol::of(SUBSCRIPT) };
-        if COUNTER_METHODS.contains(&name.symbol) && (route.is_sure || !self.resolver.only_sure) {
-            self.reach.counted.extend(self.variable(receiver, route.user));
+        if COUNTER_METHODS.contains(&name.symbol) {
+            let variable = self.variable(receiver, route.user);
+            variable
+                .into_iter()
+                .for_each(|it| *self.reach.counted.entry(it).or_default() |= route.is_sure);
         }
         if self.index.named(name.symbol).next().is_none() {
             return;
@@ -278,7 +276,6 @@ impl Search<'_> {
         };
         match methods[..] {
             [(only, _)] if !may_be_built_in(only) => self.arrive(only, route),
-            _ if self.resolver.only_sure => {}
             _ => {
                 let route = Route { is_sure: false, ..route };
                 for (method, owner) in methods {

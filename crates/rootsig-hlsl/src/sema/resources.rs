@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use rootsig::{Registers, ResourceKind};
-use rootsig_shader::{Resource, Shape, Stage};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rootsig::ResourceKind;
+use rootsig_shader::{Buffer, Resource, Shape, Stage};
+use rustc_hash::FxHashMap;
 
 use super::index::ItemId;
 use super::layout;
@@ -22,6 +22,7 @@ pub(super) struct Used {
     pub route: Route,
     /// Whether it is an array whose length could not be worked out, and which is given as unbounded.
     pub lacks_length: bool,
+    pub is_size_sure: bool,
 }
 
 /// What a variable is, or is in.
@@ -37,21 +38,24 @@ enum Home {
 struct Declared {
     resource: Arc<Resource>,
     lacks_length: bool,
-    /// Whether it is a field, which may go unused although its struct is used.
-    is_field: bool,
+    /// False for a field, which may go unused although its struct is used, and for a type in doubt.
+    is_sure: bool,
+    is_size_sure: bool,
 }
 
 pub(super) struct Resources<'a> {
     resolver: Resolver<'a>,
-    /// The registers whose buffers are laid out; `None` for all.
-    laid_out: Option<FxHashSet<Registers>>,
+    lays_out: bool,
     declared: FxHashMap<(Home, Option<Stage>), Vec<Declared>>,
 }
 
 impl<'a> Resources<'a> {
-    pub fn new(resolver: Resolver<'a>, laid_out: Option<&[Registers]>) -> Self {
-        let laid_out = laid_out.map(|all| all.iter().copied().collect());
-        Self { resolver, laid_out, declared: FxHashMap::default() }
+    pub fn new(resolver: Resolver<'a>) -> Self {
+        Self { resolver, lays_out: true, declared: FxHashMap::default() }
+    }
+
+    pub fn without_layouts(resolver: Resolver<'a>) -> Self {
+        Self { lays_out: false, ..Self::new(resolver) }
     }
 
     /// In the order of their declarations.
@@ -70,18 +74,23 @@ impl<'a> Resources<'a> {
         let mut used = Vec::new();
         for (home, (member, route)) in homes {
             let declaration = if let Home::Buffer(buffer) = home { buffer } else { member };
-            for Declared { mut resource, lacks_length, is_field } in self.declared(home, stage) {
-                if resource.shape == Shape::StructuredBuffer && reach.counted.contains(&member) {
+            for Declared { mut resource, lacks_length, mut is_sure, is_size_sure } in
+                self.declared(home, stage)
+            {
+                if resource.shape == Shape::StructuredBuffer
+                    && let Some(is_surely_counted) = reach.counted.get(&member)
+                {
+                    is_sure &= is_surely_counted;
                     Arc::make_mut(&mut resource).has_counter = true;
                 }
                 let route = Route {
                     is_sure: route.is_sure
-                        && !is_field
+                        && is_sure
                         && self.resolver.index.item(declaration).is_sure,
                     ..route
                 };
                 if self.resolver.index.charge(RESOURCE_COST) {
-                    used.push(Used { resource, declaration, route, lacks_length });
+                    used.push(Used { resource, declaration, route, lacks_length, is_size_sure });
                 }
             }
         }
@@ -147,8 +156,10 @@ impl<'a> Resources<'a> {
         let item = resolver.index.item(id);
         let registers = item.registers();
         let mut found = Vec::new();
+        resolver.index.met_doubt.set(false);
         let ty = resolver.variable_type();
         objects(resolver, item.name.to_string(), &ty, Length::Known(1), &mut found);
+        let is_sure = !resolver.index.met_doubt.get();
 
         // The resources in a struct take registers one after another.
         let mut taken: FxHashMap<ResourceKind, u32> = FxHashMap::default();
@@ -159,13 +170,14 @@ impl<'a> Resources<'a> {
             let before = taken.entry(object.kind).or_default();
             resource.register = resource.register.and_then(|first| first.checked_add(*before));
             *before = before.saturating_add(resource.count.unwrap_or(u32::MAX));
-            if object.is_struct() && self.is_laid_out(&resource) {
-                resource.buffer = layout::of_struct(resolver, &contents);
-            }
+            let layout = || match object.is_struct() {
+                true => layout::of_struct(resolver, &contents),
+                false => Buffer::default(),
+            };
             Declared {
-                resource: resource.into(),
                 lacks_length: length == Length::Unknown,
-                is_field,
+                is_sure: is_sure && !is_field,
+                ..self.with_layout(resource, layout)
             }
         };
         found.into_iter().map(declare).collect()
@@ -178,37 +190,38 @@ impl<'a> Resources<'a> {
             true => Object::new(ResourceKind::Srv, Shape::TextureBuffer),
             false => Object::new(ResourceKind::Cbv, Shape::ConstantBuffer),
         };
-        let mut resource = resource(item.name.to_string(), object, &buffer.registers, stage);
-        if self.is_laid_out(&resource) {
+        let resource = resource(item.name.to_string(), object, &buffer.registers, stage);
+        Some(self.with_layout(resource, || {
             let is_member =
                 |&member: &ItemId| self.is_stored(member, Storage::InBuffer(member - id));
             let members: Vec<ItemId> = buffer.members.known(id).filter(is_member).collect();
-            let is_whole = buffer.members.before_gap.is_none();
-            resource.buffer = layout::of_variables(self.resolver, &members, is_whole);
-        }
-        Some(Declared { resource: resource.into(), lacks_length: false, is_field: false })
+            layout::of_variables(self.resolver, &members, buffer.members.before_gap.is_none())
+        }))
     }
 
     fn of_globals(&self) -> Declared {
         let object = Object::new(ResourceKind::Cbv, Shape::ConstantBuffer);
-        let mut resource = resource(Resource::GLOBALS.to_owned(), object, &[], None);
-        if self.is_laid_out(&resource) {
+        self.with_layout(resource(Resource::GLOBALS.to_owned(), object, &[], None), || {
             let all = self.resolver.index.items().map(|(id, _)| id);
             let members: Vec<ItemId> =
                 all.filter(|&id| self.is_stored(id, Storage::Uniform)).collect();
-            resource.buffer = layout::of_variables(self.resolver, &members, true);
+            layout::of_variables(self.resolver, &members, true)
+        })
+    }
+
+    fn with_layout(&self, mut resource: Resource, layout: impl FnOnce() -> Buffer) -> Declared {
+        let index = self.resolver.index;
+        index.met_doubt.set(false);
+        index.met_narrowing.set(false);
+        if self.lays_out {
+            resource.buffer = layout();
         }
-        Declared { resource: resource.into(), lacks_length: false, is_field: false }
+        let is_size_sure = !index.met_doubt.get() && !index.met_narrowing.get();
+        Declared { resource: resource.into(), lacks_length: false, is_sure: true, is_size_sure }
     }
 
     fn is_stored(&self, id: ItemId, storage: Storage) -> bool {
         self.resolver.index.item(id).variable().is_some_and(|it| it.storage == storage)
-    }
-
-    fn is_laid_out(&self, resource: &Resource) -> bool {
-        self.laid_out
-            .as_ref()
-            .is_none_or(|all| resource.registers().is_some_and(|own| all.contains(&own)))
     }
 }
 

@@ -75,16 +75,14 @@ pub(super) struct Resolver<'a> {
     pub index: &'a Index<'a>,
     /// Whether `half` and the `min16` types take 16 bits.
     pub has_16_bit_types: bool,
-    /// Whether what a profile or a missing header could change counts as unknown.
-    pub only_sure: bool,
     pub item: ItemId,
     bound: &'a [(Symbol, Ty)],
     depth: usize,
 }
 
 impl<'a> Resolver<'a> {
-    pub fn new(index: &'a Index<'a>, has_16_bit_types: bool, only_sure: bool) -> Self {
-        Self { index, has_16_bit_types, only_sure, item: 0, bound: &[], depth: 0 }
+    pub fn new(index: &'a Index<'a>, has_16_bit_types: bool) -> Self {
+        Self { index, has_16_bit_types, item: 0, bound: &[], depth: 0 }
     }
 
     pub fn at(self, item: ItemId) -> Self {
@@ -101,14 +99,14 @@ impl<'a> Resolver<'a> {
         is_allowed.then_some(Self { depth: self.depth + 1, ..self })
     }
 
-    /// Whether an item's declaration can be gone by.
-    pub fn trusts(self, item: ItemId) -> bool {
-        !self.only_sure || self.index.item(item).is_sure
+    fn note_doubt(self, item: ItemId) {
+        self.index.met_doubt.update(|met| met || !self.index.item(item).is_sure);
     }
 
     /// The type of the variable that is this resolver's item.
     pub fn variable_type(self) -> Ty {
-        let variable = self.index.item(self.item).variable().filter(|_| self.trusts(self.item));
+        self.note_doubt(self.item);
+        let variable = self.index.item(self.item).variable();
         variable.map_or(Ty::Unknown, |it| self.array(self.resolve(&it.type_name), &it.lengths))
     }
 
@@ -127,8 +125,8 @@ impl<'a> Resolver<'a> {
         let Some(id) = self.index.find_type(type_name.name, self.item) else {
             return self.deeper()?.built_in(type_name);
         };
+        self.note_doubt(id);
         match &self.index.item(id).kind {
-            _ if !self.trusts(id) => None,
             ItemKind::Record(record) => {
                 Some(Ty::Record(id, self.bind(&record.parameters, &type_name.arguments)?))
             }
@@ -176,7 +174,11 @@ impl<'a> Resolver<'a> {
     fn scalar(self, element: Element) -> Scalar {
         match element {
             Element::Narrowing(_, narrow) if self.has_16_bit_types => narrow,
-            Element::Narrowing(scalar, _) | Element::Fixed(scalar) => scalar,
+            Element::Narrowing(scalar, _) => {
+                self.index.met_narrowing.set(true);
+                scalar
+            }
+            Element::Fixed(scalar) => scalar,
         }
     }
 

@@ -1,9 +1,8 @@
 //! The root signatures in a shader: finding them, and the way from their text back to the files.
 
-mod declaration;
+pub mod declaration;
 mod elements;
 pub mod find;
 pub mod format;
 mod plain;
-mod shader_kinds;
 pub mod signature;

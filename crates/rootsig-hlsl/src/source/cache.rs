@@ -57,7 +57,7 @@ pub(crate) struct MacroKeyedCache<T> {
 struct Cached<T> {
     key: u64,
     /// The names that were looked up among the macros, whether or not they were found.
-    asked: FxHashSet<Symbol>,
+    lookups: FxHashSet<Symbol>,
     digest: u64,
     weight: usize,
     result: T,
@@ -71,13 +71,13 @@ impl<T: Clone> MacroKeyedCache<T> {
     pub fn get(&self, grounds: &CacheKey) -> Option<T> {
         let entries = self.entries.read().unwrap_or_else(PoisonError::into_inner);
         let holds = |it: &&Cached<T>| {
-            it.key == grounds.key && it.digest == grounds.macros.digest(&it.asked)
+            it.key == grounds.key && it.digest == grounds.macros.digest(&it.lookups)
         };
         entries.iter().rfind(holds).map(|memory| memory.result.clone())
     }
 
-    pub fn keep(&self, grounds: &CacheKey, asked: FxHashSet<Symbol>, weight: usize, result: T) {
-        let digest = grounds.macros.digest(&asked);
+    pub fn keep(&self, grounds: &CacheKey, lookups: FxHashSet<Symbol>, weight: usize, result: T) {
+        let digest = grounds.macros.digest(&lookups);
         let mut entries = self.entries.write().unwrap_or_else(PoisonError::into_inner);
         let mut total = weight + entries.iter().map(|it| it.weight).sum::<usize>();
         while (total > self.capacity || entries.len() >= MOST_RESULTS)
@@ -85,6 +85,6 @@ impl<T: Clone> MacroKeyedCache<T> {
         {
             total -= oldest.weight;
         }
-        entries.push_back(Cached { key: grounds.key, asked, digest, weight, result });
+        entries.push_back(Cached { key: grounds.key, lookups, digest, weight, result });
     }
 }

@@ -33,10 +33,34 @@ pub(crate) struct Expansion {
     pub outermost: ExpansionId,
     /// Where the use ends in a file's text, which is the place that `__LINE__` speaks of.
     pub end: FileSpan,
-    /// The `#if` that chose this definition by the shader profile, when none was given.
-    pub guess: Option<FileSpan>,
-    /// Whether the macro was defined under a condition, or from outside the files.
+    /// The branch that the macro was defined in.
+    pub branch: Branch,
+}
+
+/// What the conditionals around some text say of it.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Branch {
+    /// Whether one is no include guard, or the text is from outside the files.
     pub is_conditional: bool,
+    pub doubt: Option<Doubt>,
+}
+
+/// Why a real build might take another branch.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Doubt {
+    /// This condition tests the shader profile, and none was given.
+    Profile(FileSpan),
+    MissingHeader,
+}
+
+impl Branch {
+    /// The condition that chose it by the shader profile, when none was given.
+    pub fn guess(self) -> Option<FileSpan> {
+        match self.doubt? {
+            Doubt::Profile(condition) => Some(condition),
+            Doubt::MissingHeader => None,
+        }
+    }
 }
 
 impl Expansion {
@@ -56,6 +80,9 @@ pub(crate) struct SourceMap {
 }
 
 impl SourceMap {
+    /// The file that was given, rather than included.
+    pub const MAIN_FILE: u32 = 0;
+
     pub fn file(&self, place: FileSpan) -> &File {
         &self.files[place.file as usize]
     }
@@ -103,7 +130,8 @@ impl SourceMap {
     /// Whether a macro's use could give other text in another variant of the shader.
     pub fn may_vary(&self, id: ExpansionId) -> bool {
         let expansion = self.expansion(id);
-        expansion.is_conditional || self.definition_count(self.slice(expansion.definition)) > 1
+        expansion.branch.is_conditional
+            || self.definition_count(self.slice(expansion.definition)) > 1
     }
 
     fn definition_count(&self, name: &str) -> usize {

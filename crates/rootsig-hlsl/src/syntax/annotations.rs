@@ -61,7 +61,7 @@ impl Attributed {
 }
 
 /// The stage in `[shader("…")]`, in any case.
-pub(crate) fn stage_named(name: &str) -> Option<Stage> {
+fn stage_named(name: &str) -> Option<Stage> {
     Some(match name.to_ascii_lowercase().as_str() {
         "vertex" => Stage::Vertex,
         "hull" => Stage::Hull,

@@ -12,7 +12,6 @@ mod subobject;
 mod tokens;
 mod types;
 
-pub(crate) use annotations::stage_named;
 use cursor::Cursor;
 use mentions::MentionCollector;
 

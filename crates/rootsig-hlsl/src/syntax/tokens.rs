@@ -1,7 +1,7 @@
 //! The preprocessor's tokens, with their brackets paired.
 
 use crate::ast::Spot;
-use crate::preprocess::{Preprocessor, Token};
+use crate::preprocess::{Replay, Token, Tokens};
 use crate::source::cost;
 use crate::source::lexer::TokenKind;
 
@@ -46,10 +46,10 @@ impl<'a> Words<'a> {
     }
 
     /// Takes all the tokens that the preprocessor has.
-    pub fn read(&mut self, preprocessor: &mut Preprocessor<'a>) {
-        while let Some(token) = preprocessor.next() {
-            preprocessor.charge(cost::PARSED_TOKEN, token.place);
-            let word = self.word(preprocessor, &token);
+    pub fn read(&mut self, replay: &mut Replay<'a>) {
+        while let Some(token) = replay.next() {
+            replay.expander.charge(cost::PARSED_TOKEN, token.place);
+            let word = self.word(replay, &token);
             if word.text == ">>" {
                 // It may close two templates.
                 self.all.extend([Word { text: ">", ..word }; 2]);
@@ -65,8 +65,8 @@ impl<'a> Words<'a> {
         self.open.is_empty() && self.all.last().is_none_or(|it| matches!(it.text, ";" | "{" | "}"))
     }
 
-    fn word(&self, preprocessor: &Preprocessor, token: &Token<'a>) -> Word<'a> {
-        let source_map = &preprocessor.source_map;
+    fn word(&self, replay: &Replay, token: &Token<'a>) -> Word<'a> {
+        let source_map = &replay.expander.source_map;
         let outermost = token.expansion.map(|id| source_map.expansion(id).outermost);
         let place = outermost.map_or(token.place, |id| source_map.expansion(id).site);
         let spot = Spot { file: Some(place.file).filter(|&it| it != self.file), span: place.span };
@@ -80,8 +80,8 @@ impl<'a> Words<'a> {
             spot,
             reach: 0,
             position,
-            is_sure: preprocessor.is_sure_of(token),
-            is_row_major: preprocessor.is_row_major(),
+            is_sure: replay.doubt_of(token).is_none(),
+            is_row_major: replay.is_row_major,
         }
     }
 

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use gen_lsp_types::{
     self as lsp, CodeAction, CodeActionKind, CodeActionOptions, Range, TextEdit, Uri, WorkspaceEdit,
 };
-use rootsig::diagnostic::{Fix, Location, Report};
+use rootsig::diagnostic::{Fix, Location, Report, Source};
 use serde_json::Value;
 
 use super::Features;
@@ -100,10 +100,10 @@ impl Features<'_> {
             let supposed = workspace.supposing(buffer, text.to_owned());
             supposed.buffer(&buffer.uri).map(|it| supposed.reports_in(it)).unwrap_or_default()
         };
-        let is_here = |place: &Location| {
-            workspace.buffer_at(place.source().path()).is_some_and(|it| it.uri == buffer.uri)
+        let is_here = |source: &Source| {
+            workspace.buffer_at(source.path()).is_some_and(|it| it.uri == buffer.uri)
         };
-        let edits = rootsig_input::editor::fix_all(buffer.source.text(), reports, check, is_here);
+        let edits = rootsig_ide::fix_all(buffer.source.text(), reports, check, is_here);
         let edits: Vec<TextEdit> =
             edits.into_iter().map(|it| self.positions.text_edit(it.place, it.text)).collect();
         let title = "Make all safe root signature fixes in this file".to_owned();

@@ -4,7 +4,7 @@ use gen_lsp_types::{
     Command, CompletionItem, CompletionItemKind, CompletionOptions, InsertTextFormat,
 };
 use rootsig::editor::{Completion, Role};
-use rootsig_input::editor::{needs_a_word, with_closing_quote};
+use rootsig_ide::{needs_a_word, with_closing_quote};
 use serde_json::{Value, json};
 
 use super::{Features, markdown};

@@ -1,7 +1,7 @@
 //! Inlay hints.
 
 use gen_lsp_types::{InlayHint, Range};
-use rootsig_input::editor::{Hint, HintKind};
+use rootsig_ide::{Hint, HintKind};
 
 use super::Features;
 

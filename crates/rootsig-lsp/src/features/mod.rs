@@ -11,7 +11,7 @@ mod symbols;
 mod tokens;
 
 use gen_lsp_types::{MarkupContent, MarkupKind};
-use rootsig_input::editor::File;
+use rootsig_ide::File;
 
 use crate::editor::Editor;
 use crate::positions::Positions;

@@ -4,7 +4,7 @@ use gen_lsp_types::{
     BaseSymbolInformation, DocumentSymbol, Location, SymbolInformation, SymbolKind,
 };
 use rootsig_hlsl::BlockKind;
-use rootsig_input::editor::{Heading, HeadingKind};
+use rootsig_ide::{Heading, HeadingKind};
 use serde_json::{Value, json};
 
 use super::Features;

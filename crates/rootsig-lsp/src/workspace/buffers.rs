@@ -6,7 +6,9 @@ use std::sync::Arc;
 
 use gen_lsp_types::Uri;
 use rootsig::diagnostic::Source;
-use rootsig_input::{Examined, Form, Input, Origin, Settings, Unsaved};
+use rootsig_fs::FileId;
+use rootsig_ide::Snapshot;
+use rootsig_input::{Form, Input, Origin, Settings};
 
 use crate::params::OpenedDocument;
 use crate::uri;
@@ -25,13 +27,13 @@ pub(crate) struct Buffer {
     /// As the editor spells it.
     pub uri: Uri,
     /// What its file is known by, however that is reached.
-    pub key: PathBuf,
+    pub key: FileId,
     pub version: Option<i32>,
     pub source: Arc<Source>,
     /// `None` for a `rootsig.toml`.
     pub form: Option<Form>,
     /// What its last check found.
-    pub examined: Examined,
+    pub snapshot: Snapshot,
     pub(super) age: Age,
     /// When the editor last spoke of it.
     pub(super) touched: u64,
@@ -46,11 +48,11 @@ impl Buffer {
         let is_settings = path.ends_with(Settings::FILE_NAME);
         Self {
             uri,
-            key: Unsaved::key(&path),
+            key: FileId::of(&path),
             version,
             form: (!is_settings).then_some(if is_text { Form::Text } else { Form::Hlsl }),
             source: Source::new(path, text),
-            examined: Examined::default(),
+            snapshot: Snapshot::default(),
             age: Age::Outdated,
             touched: 0,
         }
@@ -59,7 +61,7 @@ impl Buffer {
     /// The same buffer with this text, yet to be checked.
     pub(super) fn with_source(&self, source: Arc<Source>) -> Self {
         let (uri, key) = (self.uri.clone(), self.key.clone());
-        Self { uri, key, source, examined: Examined::default(), age: Age::Outdated, ..*self }
+        Self { uri, key, source, snapshot: Snapshot::default(), age: Age::Outdated, ..*self }
     }
 
     pub fn origin(&self) -> Origin {
@@ -72,20 +74,20 @@ impl Buffer {
 
 #[derive(Default)]
 pub(super) struct Buffers {
-    by_key: HashMap<PathBuf, Buffer>,
+    by_key: HashMap<FileId, Buffer>,
     /// The key for each path that the editor has open.
-    keys: HashMap<PathBuf, PathBuf>,
+    keys: HashMap<PathBuf, FileId>,
     /// By path, those whose file is open under another path too, as through a link. Only the one
     /// that was touched last counts.
     twins: HashMap<PathBuf, Buffer>,
 }
 
 impl Buffers {
-    pub fn get(&self, key: &Path) -> Option<&Buffer> {
+    pub fn get(&self, key: &FileId) -> Option<&Buffer> {
         self.by_key.get(key)
     }
 
-    pub fn get_mut(&mut self, key: &Path) -> Option<&mut Buffer> {
+    pub fn get_mut(&mut self, key: &FileId) -> Option<&mut Buffer> {
         self.by_key.get_mut(key)
     }
 
@@ -98,8 +100,8 @@ impl Buffers {
     }
 
     /// The key of any file, open or not.
-    pub fn key_at(&self, path: &Path) -> PathBuf {
-        self.keys.get(path).cloned().unwrap_or_else(|| Unsaved::key(path))
+    pub fn key_at(&self, path: &Path) -> FileId {
+        self.keys.get(path).cloned().unwrap_or_else(|| FileId::of(path))
     }
 
     pub fn insert(&mut self, buffer: Buffer) {
@@ -112,7 +114,7 @@ impl Buffers {
         }
     }
 
-    pub fn remove(&mut self, key: &Path) -> Option<Buffer> {
+    pub fn remove(&mut self, key: &FileId) -> Option<Buffer> {
         let buffer = self.by_key.remove(key)?;
         self.keys.remove(buffer.source.path());
         Some(buffer)
@@ -124,7 +126,7 @@ impl Buffers {
     }
 
     /// Takes out another buffer of this file.
-    pub fn take_twin_of(&mut self, key: &Path) -> Option<Buffer> {
-        Some(self.twins.extract_if(|_, twin| twin.key == key).next()?.1)
+    pub fn take_twin_of(&mut self, key: &FileId) -> Option<Buffer> {
+        Some(self.twins.extract_if(|_, twin| twin.key == *key).next()?.1)
     }
 }

@@ -1,12 +1,13 @@
 //! What follows from an edit, a save, or a change on disk.
 
 use std::cmp::Reverse;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use gen_lsp_types::Uri;
 use rootsig::diagnostic::Source;
-use rootsig_input::{Examined, Form, Origin, Reading, Settings, Unsaved};
+use rootsig_fs::FileId;
+use rootsig_input::{Examined, Findings, Form, Origin, Settings};
 
 use super::buffers::{Age, Buffer};
 use super::setup::{Examiner, folder_of};
@@ -23,7 +24,7 @@ impl Workspace {
     }
 
     /// Notes that the editor is at work on a buffer, and gives its key.
-    pub fn touch(&mut self, uri: &Uri) -> Option<PathBuf> {
+    pub fn touch(&mut self, uri: &Uri) -> Option<FileId> {
         let path = uri::to_path(uri.as_ref());
         if let Some(twin) = self.buffers.take_twin_at(&path) {
             self.open(twin);
@@ -34,20 +35,20 @@ impl Workspace {
     }
 
     /// Checks a buffer now if it was left for later, since the editor asks about it.
-    pub fn freshen(&mut self, key: &Path) {
+    pub fn freshen(&mut self, key: &FileId) {
         if self.buffers.get(key).is_some_and(|buffer| buffer.age == Age::Outdated) {
-            self.examine(&[key.to_owned()]);
+            self.examine(std::slice::from_ref(key));
         }
     }
 
-    pub fn set_text(&mut self, key: &Path, text: String, version: Option<i32>) {
+    pub fn set_text(&mut self, key: &FileId, text: String, version: Option<i32>) {
         let Some(buffer) = self.buffers.get_mut(key) else { return };
         buffer.source = Source::new(buffer.source.path(), text);
         buffer.version = version;
         self.share(key);
     }
 
-    pub fn close(&mut self, key: &Path) {
+    pub fn close(&mut self, key: &FileId) {
         let Some(buffer) = self.buffers.remove(key) else { return };
         if let Some(twin) = self.buffers.take_twin_of(key) {
             return self.open(twin);
@@ -55,13 +56,13 @@ impl Workspace {
         self.revision += 1;
         let path = buffer.source.path();
         let before = self.setup.read(key, path);
-        self.setup.unsaved.remove(key);
+        self.setup.overlay.remove(key);
         let after = self.setup.read(key, path);
-        let is_saved_header = |file: &PathBuf| file != key && self.saved.contains_key(file);
-        if after.is_some() && self.ledger.files_of(key).iter().any(is_saved_header) {
-            self.followed.insert(key.to_owned(), Followed { path: path.into(), age: buffer.age });
+        let is_saved_header = |file: &FileId| file != key && self.saved.contains_key(file);
+        if after.is_some() && self.store.files_of(key).iter().any(is_saved_header) {
+            self.followed.insert(key.clone(), Followed { path: path.into(), age: buffer.age });
         } else {
-            self.ledger.remove(key);
+            self.store.remove(key);
         }
         if text_of(&before) != text_of(&after) {
             let readers = self.outdate(key);
@@ -71,13 +72,13 @@ impl Workspace {
 
     /// Follows a file's includers from now on. Nothing is checked here, since others have read
     /// the buffer's text already.
-    pub fn save(&mut self, key: &Path, is_disk_watched: bool) {
+    pub fn save(&mut self, key: &FileId, is_disk_watched: bool) {
         let Some(buffer) = self.buffers.get(key) else { return self.follow_disk() };
         let path = buffer.source.path().to_owned();
         // A new file may turn out to be behind a link.
-        let saved_key = Unsaved::key(&path);
+        let saved_key = FileId::of(&path);
         let is_includable = buffer.form == Some(Form::Hlsl) && folder_of(&path).is_some();
-        if saved_key != key {
+        if saved_key != *key {
             let mut moved = buffer.with_source(Arc::clone(&buffer.source));
             moved.key.clone_from(&saved_key);
             self.close(key);
@@ -118,7 +119,7 @@ impl Workspace {
     }
 
     /// Lets other inputs read a buffer's text, and checks it with the most pressing of them.
-    fn share(&mut self, key: &Path) {
+    fn share(&mut self, key: &FileId) {
         let Some(buffer) = self.buffers.get_mut(key) else { return };
         self.revision += 1;
         buffer.age = Age::Outdated;
@@ -130,7 +131,7 @@ impl Workspace {
             Some(old) if buffer.form.is_none() && is_sound(old) && !is_sound(&buffer.source) => old,
             _ => &buffer.source,
         };
-        self.setup.unsaved.insert(key.to_owned(), shared.text().as_bytes().into());
+        self.setup.overlay.insert(key.clone(), shared.text().as_bytes().into());
 
         let is_changed = text_of(&before) != Some(shared.text());
         let mut readers = if is_changed { self.outdate(key) } else { Vec::new() };
@@ -138,12 +139,12 @@ impl Workspace {
             readers.extend(self.outdate_seekers());
         }
         readers.retain(|reader| reader != key);
-        self.examine(&[vec![key.to_owned()], self.most_pressing(readers)].concat());
+        self.examine(&[vec![key.clone()], self.most_pressing(readers)].concat());
     }
 
     /// Gives the inputs that had read the file's last text.
-    fn outdate(&mut self, file: &Path) -> Vec<PathBuf> {
-        let readers = self.ledger.withdraw(file);
+    fn outdate(&mut self, file: &FileId) -> Vec<FileId> {
+        let readers = self.store.invalidate(file);
         for reader in &readers {
             self.set_age(reader, Age::Outdated);
         }
@@ -151,9 +152,9 @@ impl Workspace {
     }
 
     /// Gives the buffers that lack a header, which a new file may be.
-    fn outdate_seekers(&mut self) -> Vec<PathBuf> {
+    fn outdate_seekers(&mut self) -> Vec<FileId> {
         let mut seekers = Vec::new();
-        for buffer in self.buffers.iter_mut().filter(|it| it.examined.lacks_header) {
+        for buffer in self.buffers.iter_mut().filter(|it| it.snapshot.examined.lacks_header) {
             if std::mem::replace(&mut buffer.age, Age::Outdated) != Age::Outdated {
                 seekers.push(buffer.key.clone());
             }
@@ -169,7 +170,7 @@ impl Workspace {
         }
     }
 
-    fn set_age(&mut self, input: &Path, age: Age) {
+    fn set_age(&mut self, input: &FileId, age: Age) {
         if let Some(buffer) = self.buffers.get_mut(input) {
             buffer.age = age;
         } else if let Some(followed) = self.followed.get_mut(input) {
@@ -178,37 +179,44 @@ impl Workspace {
     }
 
     /// The inputs that are likeliest to be on the screen.
-    pub(super) fn most_pressing(&self, mut inputs: Vec<PathBuf>) -> Vec<PathBuf> {
+    pub(super) fn most_pressing(&self, mut inputs: Vec<FileId>) -> Vec<FileId> {
         inputs.sort_by_cached_key(|key| Reverse(self.buffers.get(key).map(|it| it.touched)));
         inputs.truncate(EAGER_READERS);
         inputs
     }
 
-    pub(super) fn examine(&mut self, inputs: &[PathBuf]) {
+    pub(super) fn examine(&mut self, inputs: &[FileId]) {
         let mut examiner = Examiner::new(self.setup.clone());
-        // Listing a tree again could take seconds, so that is left to a chore.
+        // Listing a tree again could take seconds, so that is left to a job.
         let age = if self.renewed_trees.is_some() { Age::Doubted } else { Age::Current };
         for key in inputs {
             let closed = self.followed.get(key).filter(|it| it.path.is_file());
             let closed = closed.map(|it| Origin::File(it.path.clone()));
             if let Some(origin) = self.buffers.get(key).map(Buffer::origin).or(closed) {
-                let (examined, reading) = examiner.examine(&origin);
-                self.record(key, examined, reading, age);
+                let (examined, findings) = examiner.examine(&origin);
+                self.record(key, examined, findings, age);
             }
         }
     }
 
-    pub(super) fn record(&mut self, input: &Path, examined: Examined, reading: Reading, age: Age) {
-        let of_files = reading.files().filter_map(|file| file.extension()?.to_str());
-        for extension in of_files.chain(examined.settings.extensions.iter().map(String::as_str)) {
+    pub(super) fn record(
+        &mut self,
+        input: &FileId,
+        examined: Examined,
+        findings: Findings,
+        age: Age,
+    ) {
+        let of_files = findings.read().iter().filter_map(|file| file.path().extension()?.to_str());
+        let of_settings = examined.analysis.iter().flat_map(|it| &it.settings.extensions);
+        for extension in of_files.chain(of_settings.map(String::as_str)) {
             if !self.extensions.contains(extension) {
                 self.extensions.insert(extension.to_owned());
             }
         }
-        self.ledger.enter(input, reading);
+        self.store.replace(input, findings);
         self.set_age(input, age);
         if let Some(buffer) = self.buffers.get_mut(input) {
-            buffer.examined = examined;
+            buffer.snapshot = examined.into();
         }
     }
 

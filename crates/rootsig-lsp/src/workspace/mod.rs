@@ -2,7 +2,7 @@
 
 mod buffers;
 mod changes;
-mod chores;
+mod jobs;
 mod setup;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -11,16 +11,17 @@ use std::sync::Arc;
 
 pub(crate) use buffers::Buffer;
 use buffers::{Age, Buffers};
-pub(crate) use chores::{Chore, Done};
 use gen_lsp_types::Uri;
+pub(crate) use jobs::{BackgroundJob, Done};
 use rootsig::diagnostic::{Edit, Location, Report, Source, Span};
-use rootsig_input::editor::{File, Reader};
-use rootsig_input::{Examined, Ledger, Project, Request};
+use rootsig_fs::FileId;
+use rootsig_ide::File;
+use rootsig_input::{DiagnosticStore, Project, Request};
 use setup::{Setup, Trees};
 
 use crate::uri;
 
-/// The readers of a file that are checked at once when it changes. The rest become chores.
+/// The readers of a file that are checked at once when it changes. The rest become jobs.
 const EAGER_READERS: usize = 4;
 
 /// A closed file that includes one that was saved.
@@ -33,19 +34,19 @@ struct Followed {
 #[derive(Default)]
 pub(crate) struct Workspace {
     buffers: Buffers,
-    followed: BTreeMap<PathBuf, Followed>,
-    ledger: Ledger,
+    followed: BTreeMap<FileId, Followed>,
+    store: DiagnosticStore,
     setup: Setup,
-    /// What chores use once files have come or gone, and hand over when they are done.
+    /// What jobs use once files have come or gone, and hand over when they are done.
     renewed_trees: Option<Trees>,
     /// The paths of the files that have been saved, whose includers are followed.
-    saved: HashMap<PathBuf, PathBuf>,
+    saved: HashMap<FileId, PathBuf>,
     may_have_new_includers: bool,
-    /// Whether a chore is to look for those includers.
+    /// Whether a job is to look for those includers.
     must_search: bool,
     /// Those of the files that have been read, and those that settings name.
     extensions: BTreeSet<String>,
-    /// Counts the changes that outdate a chore.
+    /// Counts the changes that outdate a job.
     revision: u64,
     /// Counts the times that a buffer is touched.
     clock: u64,
@@ -68,51 +69,46 @@ impl Workspace {
         self.buffers.get(&self.buffers.key_at(path))
     }
 
-    pub fn buffer_with_key(&self, key: &Path) -> Option<&Buffer> {
+    pub fn buffer_with_key(&self, key: &FileId) -> Option<&Buffer> {
         self.buffers.get(key)
     }
 
-    pub fn open_keys(&self) -> impl Iterator<Item = PathBuf> {
+    pub fn open_keys(&self) -> impl Iterator<Item = FileId> {
         self.buffers.iter().map(|buffer| buffer.key.clone())
     }
 
     /// A buffer as it reads alone, and then in the open inputs that include it.
     pub fn file<'a>(&'a self, buffer: &'a Buffer) -> File<'a> {
-        let reader = |input: &'a Buffer| {
-            let Examined { document, settings, .. } = &input.examined;
-            let source = input.examined.source(&buffer.key)?;
-            Some(Reader::new(document.as_ref()?, settings, source))
-        };
         let inputs = [buffer].into_iter().chain(self.open_readers(&buffer.key));
-        File::new(inputs.filter_map(reader).collect())
+        File::new(inputs.filter_map(|input| input.snapshot.includer_of(&buffer.key)).collect())
     }
 
-    fn open_readers<'a>(&'a self, key: &'a Path) -> impl Iterator<Item = &'a Buffer> {
-        let others = self.ledger.readers(key).filter(move |&input| input != key);
+    fn open_readers<'a>(&'a self, key: &'a FileId) -> impl Iterator<Item = &'a Buffer> {
+        let others = self.store.readers(key).filter(move |&input| input != key);
         others.filter_map(|input| self.buffers.get(input)).filter(|it| it.age != Age::Outdated)
     }
 
     /// Whether a change to one buffer can alter what is shown in another.
-    pub fn is_linked(&self, key: &Path) -> bool {
-        let is_other_buffer = |file: &PathBuf| file != key && self.buffers.get(file).is_some();
-        self.ledger.files_of(key).iter().any(is_other_buffer)
+    pub fn is_linked(&self, key: &FileId) -> bool {
+        let is_other_buffer = |file: &FileId| file != key && self.buffers.get(file).is_some();
+        self.store.files_of(key).iter().any(is_other_buffer)
             || self.open_readers(key).next().is_some()
     }
 
     /// A workspace in which a buffer has another text. Only a few of its readers are open there.
     pub fn supposing(&self, buffer: &Buffer, text: String) -> Self {
-        let others = self.ledger.readers(&buffer.key).filter(|&input| input != buffer.key);
-        let others: Vec<PathBuf> = others.map(Path::to_owned).collect();
+        let others = self.store.readers(&buffer.key).filter(|&input| *input != buffer.key);
+        let others: Vec<FileId> = others.cloned().collect();
         let count = others.len();
         let mut inputs = self.most_pressing(others);
         inputs.retain(|input| self.buffers.get(input).is_some());
 
         let mut supposed = Self { setup: self.setup.clone(), ..Self::default() };
-        supposed.is_partial = inputs.len() < count || !self.ledger.is_settled(&buffer.key);
+        supposed.is_partial = inputs.len() < count || !self.store.is_settled(&buffer.key);
         for reader in inputs.iter().filter_map(|input| self.buffers.get(input)) {
             supposed.buffers.insert(reader.with_source(Arc::clone(&reader.source)));
         }
-        supposed.setup.unsaved.insert(buffer.key.clone(), text.as_bytes().into());
+        supposed.setup.overlay.insert(buffer.key.clone(), text.as_bytes().into());
         supposed.buffers.insert(buffer.with_source(Source::new(buffer.source.path(), text)));
         inputs.push(buffer.key.clone());
         supposed.examine(&inputs);
@@ -126,7 +122,7 @@ impl Workspace {
             let edited = self.buffer_at(place.source().path());
             edited.is_none_or(|it| it.source.text().starts_with(place.source().text()))
         };
-        let mut reports = self.ledger.reports_in(&buffer.key);
+        let mut reports = self.store.reports_with_suggestions_in(&buffer.key);
         for report in &mut reports {
             report.fixes.retain(|fix| fix.edits.iter().all(is_current));
             report.fixes.iter_mut().for_each(|fix| fix.is_safe &= !self.is_partial);
@@ -135,18 +131,18 @@ impl Workspace {
     }
 
     /// The mistakes that are shown in any file. Their fixes may be for an older text.
-    pub fn reports_to_show(&self, key: &Path) -> Vec<Report> {
-        self.ledger.reports_in(key)
+    pub fn reports_to_show(&self, key: &FileId) -> Vec<Report> {
+        self.store.reports_in(key)
     }
 
     /// What conditionals leave out of a buffer.
     pub fn left_out(&self, buffer: &Buffer) -> Vec<Span> {
-        self.ledger.left_out(&buffer.key)
+        self.store.left_out(&buffer.key)
     }
 
     /// The files whose diagnostics may have changed since the last call.
-    pub fn take_changed(&mut self) -> BTreeSet<PathBuf> {
-        self.ledger.take_changed()
+    pub fn take_changed(&mut self) -> BTreeSet<FileId> {
+        self.store.take_changed()
     }
 
     pub fn extensions(&self) -> &BTreeSet<String> {

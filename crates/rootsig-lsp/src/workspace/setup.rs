@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rootsig::diagnostic::Source;
-use rootsig_hlsl::{Disk, FileSystem};
-use rootsig_input::{Checker, Config, Examined, Origin, Project, Reading, Request, Tree, Unsaved};
+use rootsig_fs::{FileId, Files, Overlay};
+use rootsig_input::{Checker, Config, Examined, Findings, Origin, Project, Request, Tree};
 
 #[derive(Clone, Default)]
 pub(super) struct Setup {
-    pub unsaved: Unsaved,
+    pub overlay: Overlay,
     /// The one that the user has chosen to see.
     pub variant: Option<String>,
     pub trees: Trees,
@@ -18,17 +18,21 @@ pub(super) struct Setup {
 
 impl Setup {
     /// A file's text as checks see it; `None` if it has none.
-    pub fn read(&self, key: &Path, path: &Path) -> Option<Arc<Source>> {
-        let bytes = match self.unsaved.get(key) {
+    pub fn read(&self, key: &FileId, path: &Path) -> Option<Arc<Source>> {
+        let bytes = match self.overlay.get(key) {
             Some(bytes) => bytes.to_vec(),
-            None => folder_of(path).and_then(|_| Disk.read(path).ok())?,
+            None => folder_of(path).and_then(|_| Files::default().read_regular(path).ok())?,
         };
         Source::decode(path, bytes).ok()
     }
 
     /// A project in which to build a file.
     pub fn project(&self, path: &Path, request: Request) -> Project {
-        Project::editing(request_for(path, request), self.unsaved.clone())
+        Project::with_files(request_for(path, request), self.files())
+    }
+
+    fn files(&self) -> Files {
+        Files::default().with_overlay(self.overlay.clone())
     }
 }
 
@@ -99,17 +103,17 @@ impl Examiner {
         Self { setup, checkers: HashMap::new() }
     }
 
-    pub fn examine(&mut self, origin: &Origin) -> (Examined, Reading) {
+    pub fn examine(&mut self, origin: &Origin) -> (Examined, Findings) {
         let variant = self.setup.variant.clone();
         self.checker(origin.path().unwrap_or(Path::new(""))).examine(origin, variant.as_deref())
     }
 
     pub fn checker(&mut self, path: &Path) -> &Checker {
-        let Setup { unsaved, trees, .. } = &self.setup;
+        let (setup, trees) = (&self.setup, &self.setup.trees);
         let root = folder_of(path).map(|folder| trees.root_of(folder));
         self.checkers.entry(root).or_insert_with_key(|root| {
             let tree = root.as_deref().map(|root| trees.at(root)).unwrap_or_default();
-            Checker::editing(request_for(path, Request::default()), tree, unsaved.clone())
+            Checker::with_files(request_for(path, Request::default()), tree, setup.files())
         })
     }
 }

@@ -17,6 +17,17 @@ pub enum Language {
     Rust,
 }
 
+impl Language {
+    /// The extension of its files, without a dot.
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::C => "h",
+            Self::Cpp => "hpp",
+            Self::Rust => "rs",
+        }
+    }
+}
+
 impl fmt::Display for Language {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(match self {

@@ -9,6 +9,8 @@ use crate::module::Shader;
 /// How a signature came to be meant for an export. A later way overrides an earlier one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Rank {
+    /// A subobject that no association names.
+    Declared,
     LibraryDefault,
     LibraryExplicit,
     ProgramDefault,
@@ -26,7 +28,7 @@ pub(super) struct Claim {
 
 impl Claim {
     pub fn is_default(self) -> bool {
-        matches!(self.rank, Rank::LibraryDefault | Rank::ProgramDefault)
+        matches!(self.rank, Rank::Declared | Rank::LibraryDefault | Rank::ProgramDefault)
     }
 }
 
@@ -49,8 +51,12 @@ impl<'a> Claims<'a> {
             match &signature.owner {
                 Owner::Program(exports) => claims.associate(number, exports),
                 Owner::Library if associated.contains(name) => drop(declared.insert(name, number)),
-                // A subobject that no association names is a default.
-                Owner::Library => claims.associate(number, &[]),
+                Owner::Library => {
+                    claims.stake(
+                        None,
+                        Claim { rank: Rank::Declared, signature: number, rival: None },
+                    );
+                }
             }
         }
         for association in &library.associations {

@@ -36,6 +36,11 @@ impl Verifier {
         misplaced.into_iter().chain(fit.check(&mut self.usage)).collect()
     }
 
+    /// Counts as seen the shaders that another verifier of the same signature has seen.
+    pub fn merge(&mut self, other: &Self) {
+        self.usage.merge(&other.usage);
+    }
+
     /// Notes on the parameters that none of the shaders so far has used, or only one stage.
     pub fn notes(&self) -> Vec<Diagnostic> {
         self.usage.notes(&self.slots)

@@ -16,8 +16,15 @@ pub(crate) struct Usage(HashMap<(usize, usize), Visibility>);
 
 impl Usage {
     pub(super) fn record(&mut self, slots: &Slots, parameter: usize, stage: Option<Stage>) {
-        let visibility = stage.map_or(Visibility::ALL, Stage::visibility);
-        let narrowest = self.0.entry((slots.number, parameter)).or_insert(visibility);
+        self.widen((slots.number, parameter), stage.map_or(Visibility::ALL, Stage::visibility));
+    }
+
+    pub(super) fn merge(&mut self, other: &Self) {
+        other.0.iter().for_each(|(&parameter, &visibility)| self.widen(parameter, visibility));
+    }
+
+    fn widen(&mut self, parameter: (usize, usize), visibility: Visibility) {
+        let narrowest = self.0.entry(parameter).or_insert(visibility);
         if *narrowest != visibility {
             *narrowest = Visibility::ALL;
         }

@@ -15,7 +15,7 @@ enum Class {
     Advice,
     /// An error that only a check may be told to skip, since a build would have wrong bytes.
     Unsupported,
-    /// An error where shaders are verified, and a lint that warns where their source is checked.
+    /// An error in a compiled shader. In source it is a lint, which by default only a check survives.
     BindingError,
 }
 
@@ -197,8 +197,10 @@ codes! {
     NoShader: "no-shader", Error;
     /// A compiled shader's reflection is cut short or inconsistent, so names or sizes are missing.
     UnreadableReflection: "unreadable-reflection", Warning;
-    /// Part of a library depends on another, and cannot be checked from it alone.
-    NotVerified: "not-verified", Advice;
+    /// Part of what a shader uses is unknown, and so is not verified.
+    NotVerified: "not-verified", Lint(Warn);
+    /// An entry point gets no signature, and so is not verified.
+    UncheckedShader: "unchecked-shader", Lint(Allow);
     /// An inferred signature has root descriptors, which have no size to check accesses against.
     UncheckedBounds: "unchecked-bounds", Advice;
     /// A name has a suffix in generated code, since it is reserved there or would clash.
@@ -222,7 +224,7 @@ impl Code {
         )
     }
 
-    /// Whether its level counts only where source is checked.
+    /// Whether it says that a signature does not fit a shader.
     pub(crate) const fn is_binding_error(self) -> bool {
         matches!(self.class(), Class::BindingError)
     }

@@ -26,6 +26,8 @@ pub enum Setting {
     Strategy,
     /// A shader to take names from.
     Shader,
+    /// One of the variants in `rootsig.toml`.
+    Variant,
 }
 
 impl Setting {
@@ -42,6 +44,7 @@ impl Setting {
             Self::BoundsChecked => "bounds-checked",
             Self::Strategy => "strategy",
             Self::Shader => "shader",
+            Self::Variant => "variant",
         }
     }
 }

@@ -1,11 +1,8 @@
 //! What the editor shows in the text itself.
 
-use rootsig::Purpose;
 use rootsig::diagnostic::{Code, Fix, Location, Remedy, Report, Setting, Span};
 use rootsig::editor::Role;
-use rootsig_hlsl::{Disk, Finder, Wanted};
-use rootsig_input::editor::{File, Reader};
-use rootsig_input::{Document, Settings, Survey};
+use rootsig_ide::Snapshot;
 use serde::Serialize;
 
 use crate::offsets::{Offsets, Range};
@@ -19,11 +16,11 @@ pub struct Problem {
     code: &'static str,
     message: String,
     notes: Vec<String>,
-    fixes: Vec<Mend>,
+    fixes: Vec<QuickFix>,
 }
 
 #[derive(Serialize)]
-struct Mend {
+struct QuickFix {
     title: String,
     changes: Vec<Change>,
 }
@@ -62,39 +59,31 @@ pub struct Hover {
 }
 
 pub struct Checked {
-    document: Document,
-    settings: Settings,
-    finder: Finder,
+    pub snapshot: Snapshot,
+    reports: Vec<Report>,
+    path: std::path::PathBuf,
     offsets: Offsets,
-    is_source: bool,
 }
 
 impl Checked {
     pub fn new(sheet: &Sheet) -> Self {
-        let mut settings = Settings::default();
-        settings.options.target = sheet.request.target;
-        settings.options.compat = sheet.request.compat.unwrap_or_default();
-        settings.options.purpose = Purpose::Check;
-        let finder = Finder::new(Disk);
-        let mut document = sheet.input.open(Wanted::Checkable, &settings, &finder);
-        document.tolerate_missing_includes(&settings.options);
-        let offsets = Offsets::new(document.source.text());
-        Self { document, settings, finder, offsets, is_source: sheet.is_source() }
+        let (snapshot, reports) = Snapshot::standalone(sheet.input.clone(), sheet.request.clone());
+        let offsets =
+            Offsets::new(snapshot.examined.analysis.as_ref().map_or("", |it| it.source.text()));
+        Self { snapshot, reports, path: sheet.input.path.clone(), offsets }
     }
 
     pub fn problems(&self) -> Vec<Problem> {
-        let mut survey = Survey::default();
-        survey.add(self.document.check_with_fit(&self.settings, &self.finder));
-        survey.verdict(1).reports.into_iter().map(|report| self.problem(report)).collect()
+        self.reports.iter().map(|report| self.problem(report.clone())).collect()
     }
 
     pub fn words(&self) -> Vec<Word> {
         let word = |(span, role)| Word { range: self.offsets.range(span), role: role_name(role) };
-        self.file().roles().into_iter().map(word).collect()
+        self.snapshot.file().roles().into_iter().map(word).collect()
     }
 
     pub fn completions(&self, offset: usize) -> Vec<Completion> {
-        let completions = self.file().complete(offset).into_iter().flatten();
+        let completions = self.snapshot.file().complete(offset).into_iter().flatten();
         let completions = completions.map(|it| Completion {
             range: self.offsets.range(it.span),
             label: it.label,
@@ -107,13 +96,8 @@ impl Checked {
     }
 
     pub fn hover(&self, offset: usize) -> Option<Hover> {
-        let (span, prose) = self.file().hover(offset)?;
+        let (span, prose) = self.snapshot.file().hover(offset)?;
         Some(Hover { range: self.offsets.range(span), text: prose.to_plain() })
-    }
-
-    fn file(&self) -> File<'_> {
-        let reader = Reader::new(&self.document, &self.settings, &self.document.source);
-        File::new(self.is_source.then_some(reader).into_iter().collect())
     }
 
     fn problem(&self, report: Report) -> Problem {
@@ -125,21 +109,21 @@ impl Checked {
             range: range.unwrap_or_else(|| self.offsets.range(Span::at(0))),
             severity: report.severity.to_string(),
             code: report.code.name(),
-            fixes: report.fixes.into_iter().filter_map(|fix| self.mend(fix)).collect(),
+            fixes: report.fixes.into_iter().filter_map(|fix| self.quick_fix(fix)).collect(),
             message: report.message,
             notes: report.notes,
         }
     }
 
-    fn mend(&self, fix: Fix<Location>) -> Option<Mend> {
+    fn quick_fix(&self, fix: Fix<Location>) -> Option<QuickFix> {
         let changes = fix.edits.into_iter();
         let changes =
             changes.map(|it| Some(Change { range: self.range(&it.place)?, insert: it.text }));
-        Some(Mend { title: fix.message, changes: changes.collect::<Option<_>>()? })
+        Some(QuickFix { title: fix.message, changes: changes.collect::<Option<_>>()? })
     }
 
     fn range(&self, place: &Location) -> Option<Range> {
-        let is_here = place.source().path() == self.document.source.path();
+        let is_here = place.source().path() == self.path;
         place.span().filter(|_| is_here).map(|span| self.offsets.range(span))
     }
 }

@@ -2,12 +2,12 @@
 //! the types in `src/protocol.ts`, and offsets count UTF-16 units, as JavaScript's do.
 
 mod checked;
-mod dropped;
 mod offsets;
 mod output;
 mod sheet;
 
-use rootsig_input::editor::{needs_a_word, with_closing_quote};
+use rootsig_ide::{Imported, needs_a_word, with_closing_quote};
+use rootsig_input::Input;
 use serde::Serialize;
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -31,7 +31,11 @@ struct Analysis {
 pub fn analyze(text: &str, options: &str) -> Answer {
     let sheet = Sheet::new(text, options)?;
     let checked = Checked::new(&sheet);
-    json(Analysis { problems: checked.problems(), words: checked.words(), output: sheet.output() })
+    json(Analysis {
+        problems: checked.problems(),
+        words: checked.words(),
+        output: sheet.output(&checked.snapshot),
+    })
 }
 
 /// What can be typed at an offset. Unasked, that is offered only where the line cannot end.
@@ -55,7 +59,11 @@ pub fn hover(text: &str, options: &str, offset: usize) -> Answer {
 #[wasm_bindgen]
 pub fn open(name: &str, bytes: Vec<u8>, options: &str) -> Answer {
     let request = Sheet::new("", options)?.request;
-    json(dropped::open(name, bytes, request).map_err(|it| output::summary(&it))?)
+    let imported = rootsig_ide::import(Input::new(name, bytes), request);
+    let Imported { text, version, note, .. } = imported.map_err(|it| output::summary(&it))?;
+    json(
+        serde_json::json!({"text": text, "version": version.map(|it| it.to_string()), "note": note}),
+    )
 }
 
 fn json(answer: impl Serialize) -> Answer {

@@ -2,8 +2,9 @@
 
 use rootsig::RootSignature;
 use rootsig::diagnostic::Report;
-use rootsig_hlsl::{Disk, Finder, Wanted};
-use rootsig_input::{Entry, Generation, Language, Origin, Project, Settings};
+use rootsig_fs::Files;
+use rootsig_ide::{Choice, Snapshot};
+use rootsig_input::{Generation, Language, Origin, Project};
 use serde::Serialize;
 
 use crate::sheet::{Sheet, View};
@@ -42,39 +43,30 @@ struct Field {
 }
 
 impl Sheet {
-    pub fn output(&self) -> Output {
-        let names = self.choices();
+    pub fn output(&self, snapshot: &Snapshot) -> Output {
+        let names: Vec<String> = match snapshot.choice(None) {
+            Choice::Among(names) => names.into_iter().map(str::to_owned).collect(),
+            _ => Vec::new(),
+        };
         let chosen = names.iter().find(|&name| *name == self.signature);
         let name = chosen.or(names.first()).cloned();
         let failed = |reports: Vec<Report>| Outcome::Failed { failure: summary(&reports) };
-        Output { outcome: self.build(name.clone()).unwrap_or_else(failed), names, name }
+        Output { outcome: self.build(name.as_deref()).unwrap_or_else(failed), names, name }
     }
 
-    fn choices(&self) -> Vec<String> {
-        let mut settings = Settings::default();
-        settings.options.target = self.request.target;
-        let document = self.input.open(Wanted::Main, &settings, &Finder::new(Disk));
-        if document.choose(None).is_ok() {
-            return Vec::new();
-        }
-        document.entries.iter().filter_map(Entry::name).map(str::to_owned).collect()
-    }
-
-    fn build(&self, name: Option<String>) -> Result<Outcome, Vec<Report>> {
-        let mut request = self.request.clone();
-        request.entry = name;
-        let project = Project::new(request);
-        let origin = Origin::Loaded(self.input.clone());
+    fn build(&self, name: Option<&str>) -> Result<Outcome, Vec<Report>> {
+        let project = Project::with_files(self.request.clone(), Files::in_memory());
+        let origin = Origin::Opened(project.open(&Origin::Loaded(self.input.clone()))?.named(name));
         let loaded = project.load(&origin);
         let Some(signature) = &loaded.signature else { return Err(loaded.reports) };
         let content = match self.view {
             View::Picture => {
-                let (svg, reports) = project.explain(&origin, &[], |it| it.to_svg());
-                Content::Svg(svg.ok_or(reports)?)
+                let svg = project.explain(&origin, &[], |it| it.to_svg());
+                Content::Svg(svg.value.ok_or(svg.reports)?)
             }
             View::Cpp => {
-                let code = project.generate_from(&origin, &loaded, &Generation::new(Language::Cpp));
-                Content::Text(code.text.ok_or(code.reports)?)
+                let code = project.generate(&origin, &Generation::new(Language::Cpp));
+                Content::Text(code.value.ok_or(code.reports)?)
             }
             View::Dump => Content::Text(signature.dump()),
             View::Json => Content::Text(signature.json()),

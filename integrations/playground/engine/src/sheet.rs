@@ -1,6 +1,6 @@
 //! The page's text, with what has been chosen beside it.
 
-use rootsig_input::{Config, Form, Input, Request};
+use rootsig_input::{Config, Input, Request};
 use serde::Deserialize;
 
 #[derive(Deserialize)]
@@ -40,14 +40,8 @@ impl Sheet {
         request.compat = Some(compat.parse().map_err(say)?);
         // Without an extension, the text itself tells its form.
         let mut input = Input::new("playground", text);
-        input.form = input.decode().ok().map(|(form, _)| form);
         input.may_be_empty = true;
         Ok(Self { input, request, signature, view })
-    }
-
-    /// Whether it is in the language, and not in one of the forms that programs write.
-    pub fn is_source(&self) -> bool {
-        matches!(self.input.form, Some(Form::Text | Form::Hlsl))
     }
 }
 

@@ -7,10 +7,10 @@ use rustc_hash::FxHashSet;
 use super::literal::Joiner;
 use super::lost_line::lost_line;
 use super::unquoted;
-use crate::preprocess::{Preprocessor, Token};
+use crate::preprocess::{Expander, Token};
 use crate::signatures::declaration::{Coverage, Declaration, ExpansionBoundary, Gap, Status};
 use crate::source::keyword::Kind;
-use crate::source::map::{ExpansionId, FileSpan, SourceMap};
+use crate::source::map::{Branch, ExpansionId, FileSpan, SourceMap};
 use crate::source::mapped_text::{MappedText, Spelling};
 
 pub(super) struct TextBuilder {
@@ -23,20 +23,20 @@ pub(super) struct TextBuilder {
     earlier_reports: usize,
     /// The expansions and the branches that have their boundaries, or came before the text.
     seen_expansions: usize,
-    seen_branches: usize,
+    seen_branches: Option<usize>,
 }
 
 impl TextBuilder {
-    pub fn begin(preprocessor: &mut Preprocessor) -> Self {
-        preprocessor.is_strict = true;
+    pub fn begin(expander: &mut Expander) -> Self {
+        expander.is_strict = true;
         Self {
             joiner: Joiner::default(),
             gaps: Vec::new(),
             boundaries: Vec::new(),
-            guess: preprocessor.guess(),
-            earlier_reports: preprocessor.reports.len(),
-            seen_expansions: preprocessor.source_map.expansions.len(),
-            seen_branches: preprocessor.branches_met,
+            guess: None,
+            earlier_reports: expander.reports.len(),
+            seen_expansions: expander.source_map.expansions.len(),
+            seen_branches: None,
         }
     }
 
@@ -49,21 +49,20 @@ impl TextBuilder {
     }
 
     /// Whether the preprocessor has reported anything since the text began.
-    pub fn is_disturbed(&self, preprocessor: &Preprocessor) -> bool {
-        preprocessor.reports.len() > self.earlier_reports
+    pub fn has_errors(&self, expander: &Expander) -> bool {
+        expander.reports.len() > self.earlier_reports
     }
 
-    pub fn push(&mut self, preprocessor: &mut Preprocessor, token: &Token) {
-        self.guess = self.guess.or(preprocessor.guess());
-        self.note_boundaries(preprocessor);
-        self.joiner.push(preprocessor, token);
+    pub fn push(&mut self, expander: &mut Expander, token: &Token) {
+        self.note_boundaries(expander);
+        self.joiner.push(expander, token);
     }
 
     /// Adds a gap for a name that no macro has.
-    pub fn push_undefined(&mut self, preprocessor: &mut Preprocessor, name: &Token) {
-        self.push(preprocessor, name);
+    pub fn push_undefined(&mut self, expander: &mut Expander, name: &Token) {
+        self.push(expander, name);
         // Past a limit, nothing was added.
-        if !preprocessor.has_stopped {
+        if !expander.has_stopped {
             let end = self.text().len();
             let span = (end - name.text.len()..end).into();
             self.gaps.push(Gap { span, name: Some(name.text.to_owned()), error: None });
@@ -90,30 +89,29 @@ impl TextBuilder {
         }
     }
 
-    fn note_boundaries(&mut self, preprocessor: &Preprocessor) {
+    fn note_boundaries(&mut self, expander: &Expander) {
         let offset = self.text().len();
-        let expansions = preprocessor.source_map.expansions.len();
+        let expansions = expander.source_map.expansions.len();
         let new = std::mem::replace(&mut self.seen_expansions, expansions)..expansions;
         self.boundaries
             .extend(new.map(|id| ExpansionBoundary { offset, expansion: Some(id as ExpansionId) }));
-        let branches = preprocessor.branches_met;
-        if std::mem::replace(&mut self.seen_branches, branches) != branches {
-            self.boundaries.push(ExpansionBoundary { offset, expansion: None });
+    }
+
+    /// Notes the branch that the next token is in, and how many directives of conditionals it follows.
+    pub fn note_branch(&mut self, branch: Branch, branches_met: usize) {
+        self.guess = self.guess.or(branch.guess());
+        if self.seen_branches.replace(branches_met).is_some_and(|seen| seen != branches_met) {
+            self.boundaries.push(ExpansionBoundary { offset: self.text().len(), expansion: None });
         }
     }
 
     /// `keyword` is the name, for a macro.
-    pub fn end(
-        mut self,
-        preprocessor: &mut Preprocessor,
-        kind: Kind,
-        keyword: &Token,
-    ) -> Declaration {
-        preprocessor.is_strict = false;
-        self.note_boundaries(preprocessor);
-        let is_disturbed = self.is_disturbed(preprocessor) || preprocessor.has_stopped;
+    pub fn end(mut self, expander: &mut Expander, kind: Kind, keyword: &Token) -> Declaration {
+        expander.is_strict = false;
+        self.note_boundaries(expander);
+        let has_errors = self.has_errors(expander) || expander.has_stopped;
         let Self { joiner: Joiner { mapped, mut reports, .. }, gaps, boundaries, guess, .. } = self;
-        let source_map = &preprocessor.source_map;
+        let source_map = &expander.source_map;
 
         let expansions = expansions_behind(source_map, &mapped);
         let mut distinct = FxHashSet::default();
@@ -125,18 +123,20 @@ impl TextBuilder {
             let lost = macros.filter_map(|&name| lost_line(source_map, name));
             reports.extend(lost.take(MAX_DIAGNOSTICS));
         }
-        let guess = guess.or(expansions.iter().find_map(|&id| source_map.expansion(id).guess));
-        reports.extend(guess.map(|condition| needs_profile(preprocessor, condition, keyword)));
+        let guess =
+            guess.or(expansions.iter().find_map(|&id| source_map.expansion(id).branch.guess()));
+        reports.extend(guess.map(|condition| needs_profile(expander, condition, keyword)));
 
-        let coverage = if is_disturbed {
+        let coverage = if has_errors {
             Coverage::Unknown
         } else {
-            let gaps = unquoted::with_undefined_names(preprocessor, &mapped, gaps);
+            let gaps = unquoted::with_undefined_names(expander, &mapped, gaps);
             if gaps.is_empty() { Coverage::Whole } else { Coverage::Partial(gaps) }
         };
         Declaration {
             kind,
             name: None,
+            is_doubtful_macro: false,
             place: keyword.place,
             status: Status::Declared,
             around_all: source_map.expansion_around(&mapped),
@@ -159,13 +159,13 @@ fn expansions_behind(source_map: &SourceMap, text: &MappedText) -> Vec<Expansion
     expansions
 }
 
-fn needs_profile(preprocessor: &Preprocessor, condition: FileSpan, keyword: &Token) -> Report {
+fn needs_profile(expander: &Expander, condition: FileSpan, keyword: &Token) -> Report {
     let message =
         "this chooses the signature's text by the shader profile, and none is given; name one";
-    preprocessor
+    expander
         .report(Code::NeedsProfile, condition, None, message)
         .with_remedy(Setting::Profile, None)
-        .with_label(preprocessor.source_map.locate(keyword.place), "this signature depends on it")
+        .with_label(expander.source_map.locate(keyword.place), "this signature depends on it")
         .with_note(
             "without a profile `__SHADER_TARGET_MAJOR` and `_MINOR` are 0, \
              as under `dxc -T rootsig_1_1`",

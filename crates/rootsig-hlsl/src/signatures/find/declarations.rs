@@ -6,14 +6,14 @@ use rootsig::text::quote;
 
 use super::builder::TextBuilder;
 use super::{mistakes, quotes};
-use crate::preprocess::{Preprocessor, Token};
+use crate::preprocess::{Preprocessor, Token, Tokens};
 use crate::signatures::declaration::{Declaration, Status};
 use crate::source::keyword::Kind;
 use crate::source::lexer::TokenKind;
 use crate::source::map::FileSpan;
 
 /// Reads all of the shader.
-pub(super) fn declarations(preprocessor: &mut Preprocessor) -> Vec<Declaration> {
+pub(crate) fn declarations(preprocessor: &mut Preprocessor) -> Vec<Declaration> {
     let mut scanner = Scanner { preprocessor };
     let mut found = Vec::new();
     let mut previous = "";
@@ -31,7 +31,7 @@ pub(super) fn declarations(preprocessor: &mut Preprocessor) -> Vec<Declaration> 
                 };
                 scanner.preprocessor.wants_all_text = true;
                 if let Some(declaration) = scanner.declaration(token, position) {
-                    scanner.preprocessor.charge(declaration.cost(), declaration.place);
+                    scanner.preprocessor.expander.charge(declaration.cost(), declaration.place);
                     found.push(declaration);
                     brackets = 0;
                 }
@@ -61,7 +61,7 @@ impl<'a> Scanner<'_, 'a> {
     fn next_if(&mut self, is_wanted: impl FnOnce(&Token) -> bool) -> Option<Token<'a>> {
         let token = self.preprocessor.next()?;
         if !is_wanted(&token) {
-            self.preprocessor.unread(token);
+            self.preprocessor.expander.unread(token);
             return None;
         }
         Some(token)
@@ -72,7 +72,22 @@ impl<'a> Scanner<'_, 'a> {
     }
 
     fn is_next(&mut self, is_wanted: impl FnOnce(&Token) -> bool) -> bool {
-        self.next_if(is_wanted).map(|token| self.preprocessor.unread(token)).is_some()
+        self.next_if(is_wanted).map(|token| self.preprocessor.expander.unread(token)).is_some()
+    }
+
+    fn begin(&mut self) -> TextBuilder {
+        let mut builder = TextBuilder::begin(&mut self.preprocessor.expander);
+        self.note_branch(&mut builder);
+        builder
+    }
+
+    fn note_branch(&self, builder: &mut TextBuilder) {
+        builder.note_branch(self.preprocessor.branch(), self.preprocessor.branches_met);
+    }
+
+    fn end(&mut self, mut builder: TextBuilder, kind: Kind, keyword: &Token) -> Declaration {
+        self.note_branch(&mut builder);
+        builder.end(&mut self.preprocessor.expander, kind, keyword)
     }
 
     /// The declaration that begins with `word`, if one does.
@@ -120,7 +135,7 @@ impl<'a> Scanner<'_, 'a> {
 
     fn attribute(&mut self, keyword: Token<'a>, position: Position) -> Option<Declaration> {
         self.eat("(")?;
-        let mut builder = TextBuilder::begin(self.preprocessor);
+        let mut builder = self.begin();
         // Without brackets, this may be a call or a constructor that happens to have the name.
         let is_attribute = match position {
             Position::InBrackets => true,
@@ -128,11 +143,11 @@ impl<'a> Scanner<'_, 'a> {
             Position::Elsewhere => self.is_next(|first| first.kind == TokenKind::String),
         };
         if !is_attribute {
-            self.preprocessor.is_strict = false;
+            self.preprocessor.expander.is_strict = false;
             return None;
         }
         self.literals(&mut builder, &keyword, ")");
-        let declaration = builder.end(self.preprocessor, Kind::Attribute, &keyword);
+        let declaration = self.end(builder, Kind::Attribute, &keyword);
         let name = self.function_name(position == Position::InBrackets);
         Some(Declaration { name, ..declaration })
     }
@@ -145,9 +160,9 @@ impl<'a> Scanner<'_, 'a> {
 
     fn subobject(&mut self, keyword: Token<'a>, kind: Kind) -> Option<Declaration> {
         let (name, closer) = self.subobject_head()?;
-        let mut builder = TextBuilder::begin(self.preprocessor);
+        let mut builder = self.begin();
         self.literals(&mut builder, &keyword, closer);
-        Some(Declaration { name: Some(name), ..builder.end(self.preprocessor, kind, &keyword) })
+        Some(Declaration { name: Some(name), ..self.end(builder, kind, &keyword) })
     }
 
     /// A subobject's name, and what must follow its literals.
@@ -158,7 +173,7 @@ impl<'a> Scanner<'_, 'a> {
         };
         let name = self.next_if(is_name)?;
         if self.eat("=").is_none() {
-            self.preprocessor.unread(name);
+            self.preprocessor.expander.unread(name);
             return None;
         }
         Some((name.text.to_owned(), if self.eat("{").is_some() { "}" } else { ";" }))
@@ -177,9 +192,9 @@ impl<'a> Scanner<'_, 'a> {
 
     /// The declaration, if the text bears out that `word` was meant as a keyword.
     fn misspelt(&mut self, word: Token<'a>, kind: Kind, closer: &str) -> Option<Declaration> {
-        let mut builder = TextBuilder::begin(self.preprocessor);
+        let mut builder = self.begin();
         // No compiler reads this as a signature, so it must not fail a build.
-        self.preprocessor.is_strict = false;
+        self.preprocessor.expander.is_strict = false;
         if !self.is_next(|first| first.kind == TokenKind::String) {
             return None;
         }
@@ -187,7 +202,7 @@ impl<'a> Scanner<'_, 'a> {
         if rootsig::resembles(builder.text()) != Resemblance::Signature {
             return None;
         }
-        let mut declaration = builder.end(self.preprocessor, kind, &word);
+        let mut declaration = self.end(builder, kind, &word);
         declaration.status = Status::Misspelt;
         declaration.reports.insert(0, self.misspelling(&word, kind));
         Some(declaration)
@@ -199,10 +214,11 @@ impl<'a> Scanner<'_, 'a> {
             |it: &Token| it.kind == TokenKind::Name && Kind::declared_by(it.text).is_none();
         let name = self.next_if(is_name).map(|name| name.text.to_owned());
         while self.next_if(|it| matches!(it.text, "=" | "(" | "{")).is_some() {}
-        let mut builder = TextBuilder::begin(self.preprocessor);
-        self.preprocessor.is_strict = false;
+        let mut builder = self.begin();
+        self.preprocessor.expander.is_strict = false;
         while let Some(literal) = self.next_if(|it| it.kind == TokenKind::String) {
-            builder.push(self.preprocessor, &literal);
+            self.note_branch(&mut builder);
+            builder.push(&mut self.preprocessor.expander, &literal);
         }
         if rootsig::resembles(builder.text()) != Resemblance::Signature {
             return None;
@@ -212,8 +228,9 @@ impl<'a> Scanner<'_, 'a> {
             _ => format!("{} name = {{ \"…\" }};", kind.keyword()),
         };
         let message = format!("this declares no root signature; write it as `{form}`");
-        let report = self.preprocessor.report(Code::MisspeltKeyword, keyword.place, None, message);
-        let mut declaration = builder.end(self.preprocessor, kind, &keyword);
+        let report =
+            self.preprocessor.expander.report(Code::MisspeltKeyword, keyword.place, None, message);
+        let mut declaration = self.end(builder, kind, &keyword);
         declaration.status = Status::Misspelt;
         declaration.reports.insert(0, report);
         Some(Declaration { name, ..declaration })
@@ -223,8 +240,9 @@ impl<'a> Scanner<'_, 'a> {
         let meant = kind.keyword();
         let message =
             format!("{} declares no root signature; did you mean `{meant}`?", quote(word.text));
-        let report = self.preprocessor.report(Code::MisspeltKeyword, word.place, None, message);
-        if self.preprocessor.source_map.slice(word.place) != word.text {
+        let report =
+            self.preprocessor.expander.report(Code::MisspeltKeyword, word.place, None, message);
+        if self.preprocessor.expander.source_map.slice(word.place) != word.text {
             return report;
         }
         let edit = Edit::new(report.place.clone(), meant);
@@ -237,7 +255,8 @@ impl<'a> Scanner<'_, 'a> {
         let found = loop {
             let Some(token) = self.preprocessor.next() else { break None };
             if token.kind == TokenKind::String {
-                builder.push(self.preprocessor, &token);
+                self.note_branch(builder);
+                builder.push(&mut self.preprocessor.expander, &token);
             } else if !self.undefined_macro(builder, &token, last.as_ref()) {
                 break Some(token);
             }
@@ -249,20 +268,24 @@ impl<'a> Scanner<'_, 'a> {
         if is_closed && last.is_some() {
             return;
         }
-        let may_follow = builder.has_gaps() || builder.is_disturbed(self.preprocessor);
+        let may_follow = builder.has_gaps() || builder.has_errors(&self.preprocessor.expander);
         builder.break_off();
         if may_follow {
             return;
         }
         builder.report(match found {
-            Some(found) => {
-                quotes::missing_quote(self.preprocessor, found.place).unwrap_or_else(|| {
-                    mistakes::not_a_literal(self.preprocessor, &found, last.as_ref(), closer)
-                })
-            }
+            Some(found) => quotes::missing_quote(&mut self.preprocessor.expander, found.place)
+                .unwrap_or_else(|| {
+                    mistakes::not_a_literal(
+                        &self.preprocessor.expander,
+                        &found,
+                        last.as_ref(),
+                        closer,
+                    )
+                }),
             None => {
                 let message = format!("{} is never closed; add `{closer}`", quote(keyword.text));
-                self.preprocessor.report(
+                self.preprocessor.expander.report(
                     Code::NotAString,
                     keyword.place,
                     keyword.expansion,
@@ -280,20 +303,21 @@ impl<'a> Scanner<'_, 'a> {
         previous: Option<&Token>,
     ) -> bool {
         let is_undefined = name.kind == TokenKind::Name
-            && self.preprocessor.macro_named(name.text).is_none()
-            && !mistakes::is_outside_quotes(&self.preprocessor.source_map, name, previous)
+            && self.preprocessor.expander.macro_named(name.text).is_none()
+            && !mistakes::is_outside_quotes(&self.preprocessor.expander.source_map, name, previous)
             && (builder.has_gaps()
-                || quotes::missing_quote(self.preprocessor, name.place).is_none());
+                || quotes::missing_quote(&mut self.preprocessor.expander, name.place).is_none());
         if !is_undefined {
             return false;
         }
-        let may_follow = self.preprocessor.lacks_include()
-            || builder.is_disturbed(self.preprocessor)
+        let may_follow = self.preprocessor.expander.lacks_include
+            || builder.has_errors(&self.preprocessor.expander)
             || previous.is_some_and(|it| it.kind == TokenKind::Name);
         if !may_follow {
-            builder.report(mistakes::undefined_macro(self.preprocessor, name));
+            builder.report(mistakes::undefined_macro(&mut self.preprocessor.expander, name));
         }
-        builder.push_undefined(self.preprocessor, name);
+        self.note_branch(builder);
+        builder.push_undefined(&mut self.preprocessor.expander, name);
         self.skip_arguments();
         true
     }

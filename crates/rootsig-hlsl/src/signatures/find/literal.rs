@@ -3,7 +3,7 @@
 use rootsig::diagnostic::{Code, Report};
 use rootsig::limits::MAX_DIAGNOSTICS;
 
-use crate::preprocess::{Preprocessor, Token};
+use crate::preprocess::{Expander, Token};
 use crate::source::lexer::{TokenKind, decode_escape};
 use crate::source::mapped_text::{MappedText, Run, run_at};
 
@@ -16,8 +16,8 @@ pub(crate) struct Joiner {
 }
 
 impl Joiner {
-    pub fn push(&mut self, preprocessor: &mut Preprocessor, token: &Token) {
-        if !preprocessor.charge_copy(token) {
+    pub fn push(&mut self, expander: &mut Expander, token: &Token) {
+        if !expander.charge_copy(token) {
             return;
         }
         let is_string = token.kind == TokenKind::String;
@@ -27,7 +27,7 @@ impl Joiner {
         }
         self.follows_string = is_string;
         let mut single = None;
-        let runs = preprocessor.runs(token, &mut single);
+        let runs = expander.runs(token, &mut single);
         if !is_string {
             return self.mapped.copy(token.text, runs, 0..token.text.len());
         }
@@ -55,7 +55,7 @@ impl Joiner {
                 let message = format!(
                     "unknown escape `\\{first}` is read as `{first}`; remove the backslash"
                 );
-                self.reports.push(preprocessor.report(
+                self.reports.push(expander.report(
                     Code::UnknownEscape,
                     place,
                     run.expansion,

@@ -5,17 +5,19 @@ use rootsig::Resemblance;
 use super::builder::TextBuilder;
 use super::literal::Joiner;
 use super::{mistakes, quotes};
-use crate::preprocess::{Macro, Preprocessor};
+use crate::preprocess::{Expander, Macro, Tokens};
 use crate::signatures::declaration::Declaration;
 use crate::signatures::elements::begins_with_keyword;
+use crate::source::file::File;
 use crate::source::keyword::Kind;
 use crate::source::lexer::{TokenKind, lex};
+use crate::source::outline::{Segment, SegmentKind};
 
 /// How much of a macro's text is read to tell whether it is a signature.
 const LEADING_BYTES: usize = 2048;
 const LEADING_TOKENS: usize = 64;
 
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Confidence {
     /// It would be sure, but for a slip, a missing quote or a missing header.
     Likely,
@@ -23,18 +25,45 @@ pub(super) enum Confidence {
     Sure,
 }
 
+/// The macros that look like signatures and are wanted, in the order of their definitions.
+pub(crate) fn all<'a>(
+    expander: &mut Expander<'a>,
+    is_wanted: impl Fn(Macro<'a>) -> bool,
+) -> Vec<Declaration> {
+    let mut found = Vec::new();
+    for candidate in expander.current_macros() {
+        if !expander.has_stopped
+            && is_wanted(candidate)
+            && let Some(confidence) = confidence(expander, candidate)
+        {
+            let is_doubtful_macro = confidence == Confidence::Likely;
+            found.push(Declaration { is_doubtful_macro, ..declaration(expander, candidate) });
+        }
+    }
+    found
+}
+
+/// Whether a segment defines a macro that begins with a literal, a name or `=`, as a signature must.
+pub(crate) fn may_be_text(file: &File, segment: &Segment) -> bool {
+    let is_start = |c: char| c.is_alphabetic() || matches!(c, '"' | '_' | '$' | '=');
+    segment.kind == SegmentKind::Define
+        && lex(file.text(), segment.body)
+            .nth(1)
+            .is_some_and(|it| file.slice(it.span).starts_with(is_start))
+}
+
 /// How like a signature a macro is, if at all.
 pub(super) fn confidence<'a>(
-    preprocessor: &mut Preprocessor<'a>,
+    expander: &mut Expander<'a>,
     candidate: Macro<'a>,
 ) -> Option<Confidence> {
     let file = candidate.home.file;
     // The token after a function-like macro's name is `(`.
     let first = lex(file.text(), candidate.segment.body).nth(1)?;
     let word = file.slice(first.span);
-    preprocessor.note_asked(word);
-    if word.starts_with('"') || preprocessor.macro_named(word).is_some() {
-        return preprocessor.isolated(vec![candidate.name_token()], confidence_of_expansion);
+    expander.note_lookup(word);
+    if word.starts_with('"') || expander.macro_named(word).is_some() {
+        return expander.isolated(vec![candidate.name_token()], confidence_of_expansion);
     }
     let text = file.slice(first.span.to(candidate.segment.body));
     // `#define RS = "…"`
@@ -48,20 +77,20 @@ pub(super) fn confidence<'a>(
             let last = *file.lexemes(candidate.segment).last()?;
             candidate.home.token(last, None).is_unclosed_string() && resembles(text)
         } else {
-            preprocessor.lacks_include() && continues_signature(text)
+            expander.lacks_include && continues_signature(text)
         };
     is_likely.then_some(Confidence::Likely)
 }
 
-fn confidence_of_expansion(preprocessor: &mut Preprocessor) -> Option<Confidence> {
+fn confidence_of_expansion(expander: &mut Expander) -> Option<Confidence> {
     let mut start = Joiner::default();
     for _ in 0..LEADING_TOKENS {
-        let Some(token) = preprocessor.next() else { break };
+        let Some(token) = expander.next() else { break };
         if token.kind != TokenKind::String {
             start.mapped.text += token.text.strip_prefix('"').unwrap_or_default();
             break;
         }
-        start.push(preprocessor, &token);
+        start.push(expander, &token);
         let text = &start.mapped.text;
         if begins_with_keyword(text) && text.contains('(') {
             return resembles(text).then_some(Confidence::Sure);
@@ -85,28 +114,29 @@ fn resembles(text: &str) -> bool {
 }
 
 /// A macro as a signature, whatever its text.
-pub(super) fn declaration<'a>(
-    preprocessor: &mut Preprocessor<'a>,
-    chosen: Macro<'a>,
-) -> Declaration {
+pub(crate) fn declaration<'a>(expander: &mut Expander<'a>, chosen: Macro<'a>) -> Declaration {
     let name = chosen.name_token();
-    let mut builder = TextBuilder::begin(preprocessor);
-    preprocessor.isolated(vec![name], |preprocessor| {
-        while let Some(token) = preprocessor.next() {
+    let earlier_reports = expander.reports.len();
+    let mut builder = TextBuilder::begin(expander);
+    expander.isolated(vec![name], |expander| {
+        while let Some(token) = expander.next() {
             let mistake = if token.is_unclosed_string() {
-                quotes::missing_quote(preprocessor, token.place)
+                quotes::missing_quote(expander, token.place)
             } else {
-                mistakes::runaway_macro(preprocessor, &token)
+                mistakes::runaway_macro(expander, &token)
             };
             if let Some(report) = mistake {
                 builder.report(report);
                 builder.break_off_at_bare_text();
                 break;
             }
-            builder.push(preprocessor, &token);
+            builder.push(expander, &token);
         }
     });
-    let declaration = builder.end(preprocessor, Kind::Macro, &name);
-    preprocessor.charge(declaration.cost(), declaration.place);
+    let mut declaration = builder.end(expander, Kind::Macro, &name);
+    if !expander.has_stopped {
+        declaration.reports.extend(expander.reports.drain(earlier_reports..));
+    }
+    expander.charge(declaration.cost(), declaration.place);
     Declaration { name: Some(name.text.to_owned()), ..declaration }
 }

@@ -3,7 +3,7 @@
 use rootsig::diagnostic::{Code, Report, Setting};
 use rootsig::text::quote;
 
-use crate::preprocess::{Preprocessor, Token};
+use crate::preprocess::{Expander, Token};
 use crate::signatures::elements::begins_with_keyword;
 use crate::source::lexer::TokenKind;
 use crate::source::map::SourceMap;
@@ -15,15 +15,14 @@ const EARLY_BACKSLASH: &str = "a `\\` continues a line only at its very end; \
 
 /// An error for `found`, which stands where a literal or `closer` is due.
 pub(crate) fn not_a_literal(
-    preprocessor: &Preprocessor,
+    expander: &Expander,
     found: &Token,
     previous: Option<&Token>,
     closer: &str,
 ) -> Report {
     let quoted = quote(found.text);
-    let is_in_quotes = is_outside_quotes(&preprocessor.source_map, found, previous);
-    let in_any_use =
-        |message: &str| preprocessor.report(Code::NotAString, found.place, None, message);
+    let is_in_quotes = is_outside_quotes(&expander.source_map, found, previous);
+    let in_any_use = |message: &str| expander.report(Code::NotAString, found.place, None, message);
     let message = match (found.kind, found.text) {
         (TokenKind::Name, _) if is_in_quotes => {
             return in_any_use(&format!(
@@ -36,7 +35,7 @@ pub(crate) fn not_a_literal(
                 "{quoted} becomes part of the macro's text; remove it from the `#define`"
             ));
         }
-        _ if swallows_line(&preprocessor.source_map, found) => return in_any_use(RUNAWAY),
+        _ if swallows_line(&expander.source_map, found) => return in_any_use(RUNAWAY),
         (TokenKind::Number, _) if previous.is_some() => format!(
             "{quoted} is a number, and only literals join; \
              quote it, or pass it through two macros of which the second is `#define STR(x) #x`"
@@ -47,7 +46,7 @@ pub(crate) fn not_a_literal(
         }
         _ => format!("expected the signature as a string literal, found {quoted}"),
     };
-    preprocessor.report(Code::NotAString, found.place, found.expansion, message)
+    expander.report(Code::NotAString, found.place, found.expansion, message)
 }
 
 /// Whether an element's keyword and `(` stand hard against the literal before it.
@@ -63,27 +62,27 @@ pub(crate) fn is_outside_quotes(
 }
 
 /// An error for a name among the literals that no macro has.
-pub(crate) fn undefined_macro(preprocessor: &mut Preprocessor, name: &Token) -> Report {
+pub(crate) fn undefined_macro(expander: &mut Expander, name: &Token) -> Report {
     let quoted = quote(name.text);
-    let message = if preprocessor.source_map.has_macro(name.text) {
+    let message = if expander.source_map.has_macro(name.text) {
         format!(
             "{quoted} has a `#define`, but none that holds here; \
              if an `#if` chooses it, define what that tests"
         )
-    } else if let Some(meant) = preprocessor.macro_like(name.text) {
+    } else if let Some(meant) = expander.macro_like(name.text) {
         format!("{quoted} is not a defined macro; did you mean `{meant}`? If not, define it")
     } else {
         format!("{quoted} is not a defined macro; include the header that has it, or define it")
     };
-    preprocessor
+    expander
         .report(Code::NotAString, name.place, name.expansion, message)
         .with_remedy(Setting::Define, None)
 }
 
 /// An error if `token` shows that a macro's last line ends in `\`.
-pub(crate) fn runaway_macro(preprocessor: &Preprocessor, token: &Token) -> Option<Report> {
-    swallows_line(&preprocessor.source_map, token)
-        .then(|| preprocessor.report(Code::NotAString, token.place, None, RUNAWAY))
+pub(crate) fn runaway_macro(expander: &Expander, token: &Token) -> Option<Report> {
+    swallows_line(&expander.source_map, token)
+        .then(|| expander.report(Code::NotAString, token.place, None, RUNAWAY))
 }
 
 /// Whether `token` begins an attribute or a directive, on a line that is joined to the one before.

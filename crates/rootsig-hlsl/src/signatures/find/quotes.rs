@@ -5,7 +5,7 @@
 
 use rootsig::diagnostic::{Code, Diagnostic, Edit, Report, Span};
 
-use crate::preprocess::Preprocessor;
+use crate::preprocess::Expander;
 use crate::signatures::elements::is_word_character;
 use crate::source::cost;
 use crate::source::file::File;
@@ -33,15 +33,15 @@ impl Mistake {
 }
 
 /// An error if a quote is missing from the line of `place`, with the lines that are joined to it.
-pub(crate) fn missing_quote(preprocessor: &mut Preprocessor, place: FileSpan) -> Option<Report> {
-    let file = preprocessor.files[place.file as usize].file;
+pub(crate) fn missing_quote(expander: &mut Expander, place: FileSpan) -> Option<Report> {
+    let file = expander.files[place.file as usize].file;
     let span = line_around(file, place.span)?;
-    preprocessor.charge(span.range().len() * cost::TEXT_TOKEN, place);
-    if preprocessor.has_stopped {
+    expander.charge(span.range().len() * cost::TEXT_TOKEN, place);
+    if expander.has_stopped {
         return None;
     }
     let line = Line { file, lexemes: lex(file.text(), span).collect() };
-    let (offset, mistake) = line.diagnose(|name| preprocessor.macro_named(name).is_some())?;
+    let (offset, mistake) = line.diagnose(|name| expander.macro_named(name).is_some())?;
     // Where a line was continued, a string ends before the `\` and begins after it.
     let saved = match mistake {
         Mistake::NeverClosed => Span::at(file.saved_span((offset - 1..offset).into()).end()),

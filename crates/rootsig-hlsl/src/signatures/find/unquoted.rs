@@ -6,14 +6,14 @@
 use rootsig::diagnostic::{Code, Diagnostic, Setting, Span};
 use rootsig::{Compat, Options};
 
-use crate::preprocess::Preprocessor;
+use crate::preprocess::Expander;
 use crate::signatures::declaration::Gap;
 use crate::signatures::elements::{begins_with_keyword, diagnose, is_misspelling, is_register};
 use crate::source::mapped_text::{MappedText, Spelling};
 
 /// `gaps`, and one for each such name, in order.
 pub(super) fn with_undefined_names(
-    preprocessor: &Preprocessor,
+    expander: &Expander,
     mapped: &MappedText,
     mut gaps: Vec<Gap>,
 ) -> Vec<Gap> {
@@ -22,7 +22,7 @@ pub(super) fn with_undefined_names(
         let next = gaps.partition_point(|gap| gap.span.end() <= span.start());
         gaps.get(next).is_some_and(|gap| overlaps(gap.span, span))
     };
-    let mut names = bare_names(preprocessor, mapped);
+    let mut names = bare_names(expander, mapped);
     names.retain(|&(_, with_arguments)| !is_known(with_arguments));
     if names.is_empty() {
         return gaps;
@@ -43,7 +43,7 @@ pub(super) fn with_undefined_names(
     // Past one gap the compiler may overlook the next. Among literals, any bare name may be one.
     let has_literals = mapped.runs.iter().any(|run| run.spelling == Spelling::Quoted);
     // After a missing include, the name may merely follow from that.
-    let is_reported = gaps.is_empty() && !preprocessor.lacks_include();
+    let is_reported = gaps.is_empty() && !expander.lacks_include;
     let mut errors: Vec<Option<Diagnostic>> = errors.into_iter().map(Some).collect();
     let mut end = 0;
     for ((name, with_arguments), culprit) in names.into_iter().zip(culprits) {
@@ -60,7 +60,7 @@ pub(super) fn with_undefined_names(
 }
 
 /// The names that could be macros', each also with any arguments that it is called with.
-fn bare_names(preprocessor: &Preprocessor, mapped: &MappedText) -> Vec<(Span, Span)> {
+fn bare_names(expander: &Expander, mapped: &MappedText) -> Vec<(Span, Span)> {
     let mut names: Vec<(Span, Span)> = Vec::new();
     // For each open `(`, the name that it follows.
     let mut calls: Vec<Option<usize>> = Vec::new();
@@ -76,7 +76,7 @@ fn bare_names(preprocessor: &Preprocessor, mapped: &MappedText) -> Vec<(Span, Sp
                     names[index].1 = names[index].0.to(span);
                 }
             }
-            _ if could_be_undefined(preprocessor, word) => {
+            _ if could_be_undefined(expander, word) => {
                 previous = Some(names.len());
                 names.push((span, span));
                 continue;
@@ -88,11 +88,11 @@ fn bare_names(preprocessor: &Preprocessor, mapped: &MappedText) -> Vec<(Span, Sp
     names
 }
 
-fn could_be_undefined(preprocessor: &Preprocessor, word: &str) -> bool {
+fn could_be_undefined(expander: &Expander, word: &str) -> bool {
     word.starts_with(|c: char| c.is_alphabetic() || c == '_')
         && !is_register(word)
         && !begins_with_keyword(word)
-        && preprocessor.macro_named(word).is_none()
+        && expander.macro_named(word).is_none()
 }
 
 /// Misspellings first, since they say more of a name than that a `,` is missing before it.

@@ -5,53 +5,60 @@ use rustc_hash::FxHashSet;
 
 use super::builder::TextBuilder;
 use super::declarations::FunctionHeader;
-use crate::preprocess::{Opened, Preprocessor};
+use crate::preprocess::trace::Branches;
+use crate::preprocess::{Expander, Opened};
 use crate::signatures::declaration::{Declaration, Status};
 use crate::signatures::elements::TABLE_OPENING;
 use crate::signatures::plain::{Plain, declared_around, plain_declarations};
 use crate::source::file::{File, InBranch};
 use crate::source::keyword::Kind;
 use crate::source::lexer::TokenKind;
-use crate::source::map::FileSpan;
+use crate::source::map::{FileSpan, SourceMap};
 use crate::source::outline::{BranchTest, Segment, SegmentKind};
 
 #[derive(Default)]
-pub(super) struct Untaken {
+pub(crate) struct Untaken {
     pub declarations: Vec<Declaration>,
     /// The names of the macros that are only pieces of signatures.
     pub fragments: Vec<FileSpan>,
+}
+
+/// Whether [`search`] could find anything in these files.
+pub(crate) fn has_candidates(source_map: &SourceMap) -> bool {
+    source_map.files.iter().any(|file| !candidates(file).is_empty())
 }
 
 /// `found` holds what the branches that were taken declare.
 ///
 /// A header is searched in full if `searches_headers`, and otherwise only for other definitions of
 /// the macros that `found` came through.
-pub(super) fn search(
-    preprocessor: &mut Preprocessor,
-    found: &[Declaration],
+pub(crate) fn search(
+    expander: &mut Expander,
+    branches: &Branches,
+    found: &[&Declaration],
     searches_headers: bool,
 ) -> Untaken {
-    let files = preprocessor.files.clone();
+    let files = expander.files.clone();
     let parts = found.iter().flat_map(|declaration| &declaration.parts);
     let used: FxHashSet<&str> =
         parts.map(|part| files[part.file as usize].file.slice(part.span)).collect();
     let mut untaken = Untaken::default();
     for &opened in &files {
-        let is_searched = searches_headers || opened.id == Preprocessor::MAIN_FILE;
+        let is_searched = searches_headers || opened.id == SourceMap::MAIN_FILE;
         for &InBranch { segment, branch } in candidates(opened.file) {
-            if preprocessor.has_stopped || preprocessor.has_taken(opened, branch) {
+            if expander.has_stopped || branches.taken.contains(&(opened.id, branch)) {
                 continue;
             }
             for plain in plain_declarations(opened.file, &opened.file.segments[segment]) {
                 let first = opened.token(plain.head[0], None);
                 let is_macro = plain.kind == Kind::Macro;
                 if is_macro {
-                    preprocessor.charge(files.len(), first.place);
+                    expander.charge(files.len(), first.place);
                 }
                 if is_macro && files.iter().any(|it| pieces(it.file).contains(first.text)) {
                     untaken.fragments.push(first.place);
                 } else if is_searched || is_macro && used.contains(first.text) {
-                    untaken.declarations.extend(declaration(preprocessor, opened, &plain));
+                    untaken.declarations.extend(declaration(expander, opened, &plain));
                 }
             }
         }
@@ -59,17 +66,13 @@ pub(super) fn search(
     untaken
 }
 
-fn declaration(
-    preprocessor: &mut Preprocessor,
-    opened: Opened,
-    plain: &Plain,
-) -> Option<Declaration> {
+fn declaration(expander: &mut Expander, opened: Opened, plain: &Plain) -> Option<Declaration> {
     let file = opened.file;
-    let mut builder = TextBuilder::begin(preprocessor);
+    let mut builder = TextBuilder::begin(expander);
     for &literal in plain.literals {
-        builder.push(preprocessor, &opened.token(literal, None));
+        builder.push(expander, &opened.token(literal, None));
     }
-    let declaration = builder.end(preprocessor, plain.kind, &opened.token(plain.head[0], None));
+    let declaration = builder.end(expander, plain.kind, &opened.token(plain.head[0], None));
     let text = &declaration.mapped.text;
     let name = match plain.kind {
         Kind::Macro if rootsig::resembles(text) != Resemblance::Signature => return None,
@@ -83,7 +86,7 @@ fn declaration(
             header.name
         }
     };
-    preprocessor.charge(declaration.cost(), declaration.place);
+    expander.charge(declaration.cost(), declaration.place);
     Some(Declaration { name, status: Status::Untaken, ..declaration })
 }
 

@@ -11,10 +11,9 @@ use std::sync::Arc;
 pub use macros::MacroUse;
 use rootsig::diagnostic::{Code, Diagnostic, Extent, Location, Report, Source, Span};
 use rootsig::text::quote;
-use rootsig::{Context, Options, RecordKind, RootSignature};
+use rootsig::{Context, Options, RootSignature};
 
 use crate::signatures::declaration::{Coverage, Declaration, Status};
-use crate::signatures::shader_kinds::ShaderKinds;
 use crate::source::keyword::Kind;
 use crate::source::map::{ExpansionId, FileSpan, SourceMap};
 use crate::source::mapped_text::{Run, Spelling, run_at};
@@ -26,8 +25,6 @@ const NEAR_EXPANSIONS: usize = 32;
 pub struct Signature {
     pub(crate) declaration: Declaration,
     pub(crate) source_map: Arc<SourceMap>,
-    /// Those in its file, which are looked for only if that has a local signature.
-    pub(crate) shader_kinds: ShaderKinds,
 }
 
 impl Signature {
@@ -65,9 +62,6 @@ impl Signature {
             Kind::Global => Context::Global,
             Kind::Local => Context::Local,
         };
-        if self.shader_kinds.are_all_nodes() {
-            options.record.get_or_insert(RecordKind::WorkGraph);
-        }
         options
     }
 
@@ -100,6 +94,27 @@ impl Signature {
         self.declaration.status == Status::Declared && self.kind() != Kind::Macro
     }
 
+    /// What is wrong, if it is meant as an attribute or a subobject and no compiler would take it for one.
+    pub fn misspelling(&self) -> Option<&Report> {
+        self.declaration.reports.first().filter(|_| self.declaration.status == Status::Misspelt)
+    }
+
+    /// Whether it is a macro that looks like a signature only if a slip or a missing header is
+    /// allowed for.
+    pub fn is_doubtful_macro(&self) -> bool {
+        self.declaration.is_doubtful_macro
+    }
+
+    /// Whether it is a local signature, or names the flag that would make it one.
+    pub fn may_be_local(&self) -> bool {
+        const FLAG: &[u8] = b"LOCAL_ROOT_SIGNATURE";
+        let text = self.text().as_bytes();
+        let is_flag = |at: usize| {
+            text[at..].get(..FLAG.len()).is_some_and(|it| it.eq_ignore_ascii_case(FLAG))
+        };
+        self.kind() == Kind::Local || memchr::memchr2_iter(b'L', b'l', text).any(is_flag)
+    }
+
     /// Where each quoted stretch of the text is spelt, once for each time that it occurs.
     pub fn literals(&self) -> impl Iterator<Item = Location> {
         let quoted =
@@ -111,7 +126,7 @@ impl Signature {
     ///
     /// A text that is not [whole](Self::is_whole) gives no signature, and only the mistakes that
     /// the rest of it could not fix. So there can be neither a signature nor an error here, if the
-    /// [scan](crate::Scan::reports) has one.
+    /// [unit](crate::TranslationUnit::reports) has one.
     pub fn compile(&self, options: &Options) -> (Option<RootSignature>, Vec<Report>) {
         let options = self.options(options);
         let (signature, diagnostics) = self.compile_text(&options);

@@ -1,0 +1,352 @@
+//! Verifies files of shaders, each against the signatures that it gets.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::Path;
+use std::sync::Arc;
+
+use rootsig::diagnostic::{Code, Diagnostic, Report, Setting};
+use rootsig::text::quote;
+
+use super::shaders::verify_into;
+use crate::analysis::{Entry, advice};
+use crate::associate::{Associations, Overrides, Pipeline, Reason, ShaderRef};
+use crate::diagnosed::{Diagnosed, Fallible, Log};
+use crate::diagnostics::{CheckSummary, Collector, Findings};
+use crate::formats::Form;
+use crate::project::{
+    Member, Opened, Origin, Progress, Project, Selection, distinct_variants, in_parallel,
+    is_header, is_name,
+};
+use crate::verify::ShaderReport;
+
+/// What to verify.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Verification {
+    /// Shaders and libraries, compiled or in HLSL; with the feature `trees`, also folders of them.
+    pub shaders: Vec<Origin>,
+    /// The global signature for them all, in place of those that they would get.
+    pub global: Option<Origin>,
+    /// Local signatures for libraries' exports, in place of those that they declare.
+    pub locals: Vec<LocalSignature>,
+}
+
+/// A local signature that a program associates with some of a library's exports.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct LocalSignature {
+    /// Where the signature is.
+    pub origin: Origin,
+    /// Functions and hit groups. With none, it is the default for all.
+    pub exports: Vec<String>,
+}
+
+impl LocalSignature {
+    /// The signature in `origin`, for these exports.
+    pub fn new(origin: Origin, exports: Vec<String>) -> Self {
+        Self { origin, exports }
+    }
+
+    /// What `[EXPORT,…=]INPUT` means on a command line, unless a file has that very name.
+    pub fn of_argument(argument: &Path) -> Self {
+        match argument.to_str().and_then(|text| text.split_once('=')) {
+            Some((names, path)) if names.split([',', ';']).all(is_name) && !argument.exists() => {
+                let exports = names.split([',', ';']).map(|name| name.trim().to_owned());
+                Self::new(Origin::of_path(path.as_ref()), exports.collect())
+            }
+            _ => Self::new(Origin::of_path(argument), Vec::new()),
+        }
+    }
+}
+
+impl Project {
+    /// Verifies each shader against the signatures that it gets, in every variant.
+    ///
+    /// With no global signature given, shaders that could be one pipeline must embed the same one
+    /// or none. Each library stands alone.
+    pub fn verify(&self, verification: &Verification) -> CheckSummary {
+        self.verify_showing(verification, &|_, _| {})
+    }
+
+    /// The same, and tells `progress` how many files are done.
+    pub fn verify_showing(&self, verification: &Verification, progress: Progress) -> CheckSummary {
+        let Diagnosed { value: run, reports, .. } =
+            Diagnosed::of(|log| Run::new(self, verification, log));
+        let Some(mut run) = run else { return Collector::new(self.files(), reports).finish() };
+        let (mut members, errors) = self.shader_members(&verification.shaders);
+        let is_listed_whole = errors.is_empty();
+        let mut collector = Collector::new(self.files(), [reports, errors].concat());
+        collector.lacks_shader = !is_listed_whole;
+        run.is_alone = members.len() == 1;
+        if verification.global.is_none() {
+            run.pipeline = run.pipeline_among(&mut members);
+        }
+
+        let mut exports: Option<BTreeSet<String>> = None;
+        let members: Vec<(usize, Member)> = members.into_iter().enumerate().collect();
+        in_parallel(
+            &members,
+            progress,
+            |(_, member)| run.verify(member),
+            |(index, member), outcome| {
+                collector.lacks_shader |= outcome.is_unread;
+                if let Some(names) = outcome.exports {
+                    exports.get_or_insert_default().extend(names);
+                }
+                collector.add(*index, &self.id_of(&member.origin), outcome.findings);
+            },
+        );
+        let is_whole = !collector.lacks_shader;
+        let strays = if is_whole { run.stray_locals(exports.as_ref()) } else { Vec::new() };
+        collector.lacks_shader |= !strays.is_empty();
+        let mut summary = collector.finish();
+        summary.reports.extend(strays);
+        if is_whole
+            && summary.verified == 0
+            && summary.shaders == summary.unchecked
+            && summary.passes()
+        {
+            summary.reports.extend(self.nothing_verified(verification, &summary));
+        }
+        summary
+    }
+
+    fn nothing_verified(
+        &self,
+        verification: &Verification,
+        summary: &CheckSummary,
+    ) -> Option<Report> {
+        let reason =
+            if summary.shaders == 0 { "no shader was found" } else { "no shader has a signature" };
+        self.nothing_done(
+            verification.shaders.first()?,
+            format!("nothing was verified, since {reason}"),
+        )
+    }
+}
+
+struct Run<'a> {
+    project: &'a Project,
+    verification: &'a Verification,
+    /// The signatures that were given, for each variant that they have.
+    given: HashMap<Option<String>, Given>,
+    /// Whether the request's entry has chosen a signature, and so is not to choose a shader.
+    is_entry_taken: bool,
+    /// The inputs, if they could be one pipeline.
+    pipeline: Vec<Opened>,
+    /// Whether there is one input.
+    is_alone: bool,
+}
+
+#[derive(Clone)]
+struct Given {
+    global: Option<Arc<Entry>>,
+    /// One for each of the verification's.
+    locals: Vec<Arc<Entry>>,
+}
+
+/// What became of one input.
+#[derive(Default)]
+struct Outcome {
+    findings: Findings,
+    is_unread: bool,
+    /// The functions and hit groups of its libraries, if it has any.
+    exports: Option<Vec<String>>,
+}
+
+impl<'a> Run<'a> {
+    fn new(project: &'a Project, verification: &'a Verification, log: &mut Log) -> Fallible<Self> {
+        let global = verification.global.as_ref().map(|it| project.open(it)).transpose()?;
+        let global = global.map(Opened::with_optional_entry);
+        let open = |local: &LocalSignature| {
+            project
+                .open(&local.origin)
+                .map(|it| if global.is_some() { it.without_entry() } else { it })
+        };
+        let locals = log.all(verification.locals.iter().map(open))?;
+        let is_entry_taken = match &global {
+            Some(global) => global.name.is_none() && global.entry.is_some(),
+            None => !locals.is_empty(),
+        };
+        let mut given = HashMap::new();
+        for variant in distinct_variants(global.iter().chain(&locals).flat_map(Opened::variants)) {
+            let loaded: Vec<_> =
+                global.iter().chain(&locals).map(|it| it.select(variant).load(log)).collect();
+            let mut entries = log.all(loaded)?.into_iter();
+            let global = global.as_ref().and_then(|_| entries.next());
+            let in_variant = Given { global, locals: entries.collect() };
+            given.entry(None).or_insert_with(|| in_variant.clone());
+            given.insert(variant.map(str::to_owned), in_variant);
+        }
+        Ok(Self {
+            project,
+            verification,
+            given,
+            is_entry_taken,
+            pipeline: Vec::new(),
+            is_alone: false,
+        })
+    }
+
+    fn open(&self, member: &Member) -> Fallible<Opened> {
+        let opened = self.project.open_keeping(&member.origin, false)?;
+        Ok(if self.is_entry_taken { opened.without_entry() } else { opened })
+    }
+
+    /// Reads inputs for as long as they could be one pipeline, and gives them if all could. Source
+    /// that is found in a folder stands alone, since its compiled shaders may be there too.
+    fn pipeline_among(&self, members: &mut [Member]) -> Vec<Opened> {
+        let mut inputs = Vec::new();
+        let is_source =
+            |it: &Member| it.origin.path().is_some_and(|path| self.project.is_source(path));
+        for member in members.iter_mut().filter(|it| it.is_named() || !is_source(it)) {
+            let Ok(opened) = self.open(member) else { continue };
+            if opened.select(None).shaders().is_err() {
+                continue;
+            }
+            member.origin = Origin::Opened(opened.clone());
+            inputs.push(opened);
+            if !pipeline_of(&inputs, None).has_fitting_stages() {
+                return Vec::new();
+            }
+        }
+        inputs
+    }
+
+    fn overrides(&self, variant: Option<&str>) -> Overrides {
+        let given = self.given.get(&variant.map(str::to_owned)).unwrap_or(&self.given[&None]);
+        let exports = self.verification.locals.iter().map(|local| local.exports.clone());
+        let pipeline = pipeline_of(&self.pipeline, variant);
+        let is_one_source =
+            pipeline.shaders.iter().all(|it| it.file.is_source()) && self.pipeline.len() == 1;
+        Overrides {
+            global: given.global.clone(),
+            locals: given.locals.iter().cloned().zip(exports).collect(),
+            pipeline: (!is_one_source && pipeline.shaders.len() > 1).then_some(pipeline),
+        }
+    }
+
+    fn verify(&self, member: &Member) -> Outcome {
+        let files = self.project.files();
+        let opened = match self.open(member) {
+            Ok(opened) => opened,
+            Err(errors) => {
+                return Outcome {
+                    findings: Findings::new(files, errors),
+                    is_unread: true,
+                    exports: None,
+                };
+            }
+        };
+        let mut outcome = Outcome { findings: Findings::new(files, []), ..Outcome::default() };
+        // A compiled shader has one build, which each variant's signature must fit.
+        let own = distinct_variants(opened.variants());
+        let of_given = self.given.keys().flatten().map(|name| Some(&**name));
+        let mut variants =
+            if own == [None] && self.given.len() > 1 { of_given.collect() } else { own };
+        variants.sort_unstable();
+        for variant in variants {
+            let selection = opened.select(variant);
+            let mut findings = Findings::new(files, []);
+            if let Err(errors) =
+                self.verify_variant(member, selection, variant, &mut findings, &mut outcome.exports)
+            {
+                errors.into_iter().for_each(|error| findings.add_report(error));
+                outcome.is_unread = true;
+            }
+            outcome.findings.merge(findings.in_variant_of(selection.analysis));
+        }
+        outcome
+    }
+
+    fn verify_variant(
+        &self,
+        member: &Member,
+        selection: Selection,
+        variant: Option<&str>,
+        findings: &mut Findings,
+        exports: &mut Option<Vec<String>>,
+    ) -> Fallible<()> {
+        let analysis = selection.analysis;
+        let is_found_source = !member.is_named() && analysis.form.is_source();
+        let is_meant_as_shader = member.is_named()
+            || Form::of_path(analysis.source.path()) == Some(Form::Container)
+                && analysis.containers()?.is_empty();
+        let files = match analysis.shaders() {
+            _ if is_meant_as_shader => selection.shaders()?,
+            _ if is_found_source && is_header(analysis.source.path()) => Vec::new(),
+            Ok([]) => Vec::new(),
+            _ => analysis.choose_shaders(selection.name)?,
+        };
+        let overrides = self.overrides(variant);
+        let associate = |file| self.project.associate(analysis, file, &overrides);
+        let all: Vec<Associations> = files.iter().map(associate).collect::<Fallible<_>>()?;
+        let has_signature = all.iter().any(|it| !it.signatures().is_empty());
+        if analysis.unit().is_some() && has_signature {
+            findings.add_reports_of(analysis, |_| true);
+        }
+        // Another file may use what a library leaves unused of a signature that was given.
+        let has_all_users = self.is_alone && all.len() == 1;
+        let holds = |it: &ShaderReport| {
+            has_all_users
+                || !matches!(it.report.code, Code::UnusedParameter | Code::WideVisibility)
+                || it.signature.as_ref().is_none_or(|it| it.reason != Reason::Given)
+        };
+        for associations in &all {
+            let module = &associations.file.module;
+            if module.library.is_some() {
+                exports.get_or_insert_default().extend(module.export_names().map(str::to_owned));
+            }
+            verify_into(findings, analysis, associations, holds);
+            let needs_signature =
+                !is_found_source && (!has_signature || !associations.file.is_source());
+            if let Some(error) = no_signature(associations).filter(|_| needs_signature) {
+                findings.add_report(error);
+            }
+        }
+        Ok(())
+    }
+
+    /// An error for each local signature that is given to what no library has.
+    fn stray_locals(&self, exports: Option<&BTreeSet<String>>) -> Vec<Report> {
+        let stray = |(entry, local): (&Arc<Entry>, &LocalSignature)| {
+            let message = match exports {
+                None => "a local signature is for a library's exports, and none of the shaders is a library".to_owned(),
+                Some(known) => {
+                    let name = local.exports.iter().find(|&name| !known.contains(name))?;
+                    format!(
+                        "this local signature is given to {}, which no library has as a function \
+                         or a hit group; {}",
+                        quote(name),
+                        advice(name, known.iter().map(String::as_str))
+                    )
+                }
+            };
+            Some(Diagnostic::new(Code::WrongAssociation, entry.location().clone(), message))
+        };
+        self.given[&None].locals.iter().zip(&self.verification.locals).filter_map(stray).collect()
+    }
+}
+
+fn pipeline_of(inputs: &[Opened], variant: Option<&str>) -> Pipeline {
+    let files = inputs.iter().flat_map(|it| it.select(variant).shaders().unwrap_or_default());
+    let files: Vec<_> = files.filter(|file| file.module.library.is_none()).collect();
+    Pipeline { shaders: files.iter().flat_map(ShaderRef::all_in).collect() }
+}
+
+/// The error for a file of shaders that was named, and gets no signature at all. A library that
+/// binds nothing needs none.
+fn no_signature(associations: &Associations) -> Option<Report> {
+    let file = &associations.file;
+    let first = associations.all.first().filter(|_| associations.signatures().is_empty())?.shader;
+    let binds = |it: &rootsig_shader::Shader| !it.resources.is_empty() || !it.heap_flags.is_empty();
+    if file.module.library.is_some() && !file.module.shaders.iter().any(binds) {
+        return None;
+    }
+    let message = match file.module.shaders[first].name.as_deref().filter(|_| file.is_source()) {
+        Some(name) => format!("{} has no `RootSignature` attribute; give a signature", quote(name)),
+        None => "no root signature is embedded; give one".to_owned(),
+    };
+    let report = Diagnostic::new(Code::NoSignature, file.location_of(first), message);
+    Some(report.with_remedy(Setting::Signature, None))
+}

@@ -1,0 +1,9 @@
+//! An input's bytes, and the forms that they can have.
+
+pub(crate) mod arrays;
+mod form;
+mod input;
+
+pub use form::Form;
+pub(crate) use form::skip_comments;
+pub use input::Input;
