@@ -16,7 +16,7 @@ pub struct Options {
     pub defines: Vec<String>,
     /// The profile that `__SHADER_TARGET_*` describe.
     pub profile: Option<Profile>,
-    /// The compiler whose macros are predefined.
+    /// The compiler that is asked for. [`is_fxc`](Self::is_fxc) says whose rules apply.
     pub compiler: Compiler,
     /// Whether the operands of `##` are expanded before they are joined, as FXC always does.
     pub expands_pasted_arguments: bool,
@@ -25,8 +25,14 @@ pub struct Options {
 }
 
 impl Options {
+    /// Whether source is read by FXC's rules: because [`compiler`](Self::compiler) says so, or
+    /// because the profile is of model 5 or below, which only FXC compiles.
+    pub fn is_fxc(&self) -> bool {
+        self.compiler == Compiler::Fxc || self.profile.is_some_and(|profile| profile.major <= 5)
+    }
+
     pub(crate) fn expands_before_pasting(&self) -> bool {
-        self.expands_pasted_arguments || self.compiler == Compiler::Fxc
+        self.expands_pasted_arguments || self.is_fxc()
     }
 }
 
@@ -41,10 +47,10 @@ pub enum Compiler {
     Fxc,
 }
 
-/// A shader profile, such as `cs_6_6`. Get one by parsing its name.
+/// A shader profile, such as `cs_6_6`, or a model alone, such as `6_6`. Get one by parsing its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Profile {
-    stage: u32,
+    stage: Option<Stage>,
     major: u32,
     minor: u32,
 }
@@ -94,21 +100,34 @@ pub(crate) const PREDEFINED: &str = "\
 #define __SHADER_STAGE_AMPLIFICATION 14
 ";
 
-impl Profile {
-    /// What DXC has under `-T rootsig_1_1`.
-    pub(crate) const NONE: Self = Self { stage: 16, major: 0, minor: 0 };
+/// The macros that describe a profile, each with whether its value is a guess. What the profile
+/// leaves open is as under DXC's `-T rootsig_1_1`.
+pub(crate) fn target_macros(profile: Option<Profile>) -> [(String, bool); 2] {
+    let stage = profile.and_then(Profile::stage);
+    let number = STAGES.iter().find(|it| Some(it.1) == stage).map_or(16, |it| it.2);
+    let (major, minor) = profile.map_or((0, 0), Profile::model);
+    let model =
+        format!("#define __SHADER_TARGET_MAJOR {major}\n#define __SHADER_TARGET_MINOR {minor}\n");
+    [
+        (format!("#define __SHADER_TARGET_STAGE {number}\n"), stage.is_none()),
+        (model, profile.is_none()),
+    ]
+}
 
-    pub(crate) fn stage(self) -> Option<Stage> {
-        STAGES.iter().find(|(.., number)| *number == self.stage).map(|&(_, stage, _)| stage)
+impl Profile {
+    /// The stage, unless this is a model alone.
+    pub fn stage(self) -> Option<Stage> {
+        self.stage
     }
 
-    pub(crate) fn definitions(self) -> String {
-        let Self { stage, major, minor } = self;
-        format!(
-            "#define __SHADER_TARGET_STAGE {stage}\n\
-             #define __SHADER_TARGET_MAJOR {major}\n\
-             #define __SHADER_TARGET_MINOR {minor}\n"
-        )
+    /// The shader model's major and minor version.
+    pub fn model(self) -> (u32, u32) {
+        (self.major, self.minor)
+    }
+
+    /// The same model's profile for a stage.
+    pub fn with_stage(self, stage: Stage) -> Self {
+        Self { stage: Some(stage), ..self }
     }
 }
 
@@ -117,17 +136,20 @@ impl FromStr for Profile {
 
     fn from_str(name: &str) -> Result<Self, Self::Err> {
         let parse = || {
-            let [stage, major, minor] = name.split('_').collect::<Vec<_>>()[..] else {
-                return None;
+            let (stage, major, minor) = match name.split('_').collect::<Vec<_>>()[..] {
+                [major, minor] => (None, major, minor),
+                [stage, major, minor] => {
+                    (Some(stage_of_prefix(&stage.to_ascii_lowercase())?), major, minor)
+                }
+                _ => return None,
             };
-            let &(.., stage) =
-                STAGES.iter().find(|(prefix, ..)| prefix.eq_ignore_ascii_case(stage))?;
             // DXC numbers the offline library profile, `lib_6_x`, 15.
             let minor = if minor == "x" { 15 } else { minor.parse().ok()? };
             Some(Self { stage, major: major.parse().ok()?, minor })
         };
         parse().ok_or_else(|| {
-            ParseOptionError::new("profile", name, ["STAGE_MAJOR_MINOR, as in cs_6_6"])
+            let forms = ["STAGE_MAJOR_MINOR, as in cs_6_6", "MAJOR_MINOR, as in 6_6"];
+            ParseOptionError::new("profile", name, forms)
         })
     }
 }

@@ -11,7 +11,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Frame, Preprocessor};
 use crate::headers::finder::Lookup;
 use crate::headers::missing::{MissingHeader, nearest_folder};
-use crate::options::Compiler;
 use crate::preprocess::token::{Opened, Token};
 use crate::source::cost;
 use crate::source::file::File;
@@ -166,9 +165,7 @@ impl<'a> Preprocessor<'a> {
     /// What `__has_include` says. It guesses nothing.
     pub(super) fn has_header(&mut self, name: &HeaderName, place: FileSpan) -> bool {
         matches!(self.search(name, place), Ok(Some(_)))
-            || name.is_angled
-                && name.is_built_in()
-                && self.expander.options.compiler == Compiler::Dxc
+            || name.is_angled && name.is_built_in() && !self.expander.options.is_fxc()
     }
 
     /// Looks where DXC does, and then where the header was likely meant to be found.

@@ -13,7 +13,7 @@ use super::expander::{Expander, Presumed};
 use super::token::{Opened, Storage, Token};
 use super::trace::{Branches, Steps, Trace};
 use crate::headers::finder::Finder;
-use crate::options::{Compiler, Options, PREDEFINED, Profile};
+use crate::options::{Options, PREDEFINED, target_macros};
 use crate::source::cost;
 use crate::source::file::File;
 use crate::source::lexer::Lexeme;
@@ -75,10 +75,11 @@ impl<'a> Preprocessor<'a> {
             wants_all_text: false,
         };
         let main = this.open(Arc::new(File::new(Arc::clone(main))));
-        if options.compiler == Compiler::Dxc {
+        if !options.is_fxc() {
             this.predefine(finder.made_up("<built-in>", PREDEFINED), false);
-            let profile = options.profile.unwrap_or(Profile::NONE).definitions();
-            this.predefine(finder.made_up("<built-in>", &profile), options.profile.is_none());
+            for (text, is_guess) in target_macros(options.profile) {
+                this.predefine(finder.made_up("<built-in>", &text), is_guess);
+            }
         }
         for define in &options.defines {
             let (name, value) = define.split_once('=').unwrap_or((define, "1"));
