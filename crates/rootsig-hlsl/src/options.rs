@@ -1,12 +1,12 @@
-//! What the preprocessor starts from.
+//! What a shader is read with.
 
 use std::path::PathBuf;
 use std::str::FromStr;
 
 use rootsig::ParseOptionError;
-use rootsig_shader::Stage;
+use rootsig_shader::{MatrixOrder, Stage};
 
-/// Settings for the preprocessor.
+/// What a compiler is told beside the source, as far as that changes what the source means.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Options {
@@ -22,6 +22,16 @@ pub struct Options {
     pub expands_pasted_arguments: bool,
     /// Whether `#line` leaves `__LINE__` and `__FILE__` alone.
     pub ignores_line_directives: bool,
+    /// `-Zpr` or `-Zpc`. With neither, matrices are assumed to be column-major.
+    pub matrix_order: Option<MatrixOrder>,
+    /// `-enable-16bit-types`. Without it they are assumed only if the shader names one.
+    pub enables_16_bit_types: bool,
+    /// `-HV`: the year that `__HLSL_VERSION` gives, if it is not DXC's default.
+    pub language_version: Option<u32>,
+    /// `-auto-binding-space`: the space of resources that name neither a register nor a space.
+    pub auto_binding_space: Option<u32>,
+    /// `-flegacy-resource-reservation`: whether an unused resource keeps its register from others.
+    pub reserves_unused_registers: bool,
 }
 
 impl Options {
@@ -29,6 +39,14 @@ impl Options {
     /// because the profile is of model 5 or below, which only FXC compiles.
     pub fn is_fxc(&self) -> bool {
         self.compiler == Compiler::Fxc || self.profile.is_some_and(|profile| profile.major <= 5)
+    }
+
+    /// The macros by which DXC tells of its arguments.
+    pub(crate) fn argument_macros(&self) -> String {
+        let version = self.language_version.unwrap_or(2021);
+        let narrow =
+            if self.enables_16_bit_types { "#define __HLSL_ENABLE_16_BIT 1\n" } else { "" };
+        format!("#define __HLSL_VERSION {version}\n{narrow}")
     }
 
     pub(crate) fn expands_before_pasting(&self) -> bool {
@@ -84,7 +102,6 @@ pub(crate) const PREDEFINED: &str = "\
 #define __GNUC__ 4
 #define __GNUC_MINOR__ 2
 #define __GNUC_PATCHLEVEL__ 1
-#define __HLSL_VERSION 2021
 #define __DXC_VERSION_MAJOR 1
 #define __DXC_VERSION_MINOR 9
 #define __DXC_VERSION_RELEASE 0

@@ -77,6 +77,7 @@ impl<'a> Preprocessor<'a> {
         let main = this.open(Arc::new(File::new(Arc::clone(main))));
         if !options.is_fxc() {
             this.predefine(finder.made_up("<built-in>", PREDEFINED), false);
+            this.predefine(finder.made_up("<built-in>", &options.argument_macros()), false);
             for (text, is_guess) in target_macros(options.profile) {
                 this.predefine(finder.made_up("<built-in>", &text), is_guess);
             }
