@@ -1,24 +1,11 @@
-//! Writes FXC's parts from their documented layouts, since FXC runs only on Windows.
+//! Writes parts that FXC never would, for the tests of bad input.
 
 use super::container;
 
-pub const PIXEL: u32 = 0;
-pub const VERTEX: u32 = 1;
-pub const COMPUTE: u32 = 5;
-
-/// Declarations' opcodes, with the bits that say more of each.
-pub const TEXTURE_2D: u32 = 88 | 3 << 11;
-pub const CBUFFER: u32 = 89;
+/// The opcode that declares one.
 pub const SAMPLER: u32 = 90;
-pub const COMPARISON_SAMPLER: u32 = 90 | 1 << 11;
-pub const RW_TEXTURE_3D: u32 = 156 | 5 << 11;
-pub const RW_STRUCTURED: u32 = 158;
-pub const RAW: u32 = 161;
 
-/// The shader model as FXC writes it: 0x51 for 5.1.
-pub type Model = u32;
-
-pub fn words(words: &[u32]) -> Vec<u8> {
+fn words(words: &[u32]) -> Vec<u8> {
     words.iter().flat_map(|word| word.to_le_bytes()).collect()
 }
 
@@ -27,19 +14,9 @@ pub fn instruction(opcode: u32, operands: &[u32]) -> Vec<u32> {
     [&[opcode | (operands.len() as u32 + 1) << 24], operands].concat()
 }
 
-/// A declaration before 5.1. `more` is a buffer's rows or stride, or a texture's element type.
-pub fn single(opcode: u32, register: u32, more: &[u32]) -> Vec<u32> {
-    instruction(opcode, &[&[1 << 20, register], more].concat())
-}
-
-/// A declaration in 5.1.
-pub fn range(opcode: u32, id: u32, [first, last, space]: [u32; 3], more: &[u32]) -> Vec<u32> {
-    instruction(opcode, &[&[3 << 20, id, first, last], more, &[space]].concat())
-}
-
-pub fn program(stage: u32, model: Model, instructions: &[Vec<u32>]) -> Vec<u8> {
-    let code = instructions.concat();
-    words(&[&[stage << 16 | model, code.len() as u32 + 2], &code[..]].concat())
+/// A pixel shader's program. `model` is 0x51 for 5.1.
+pub fn program(model: u32, code: &[u32]) -> Vec<u8> {
+    words(&[&[model, code.len() as u32 + 2], code].concat())
 }
 
 pub fn shader(program: &[u8], rdef: Option<&[u8]>) -> Vec<u8> {
@@ -47,89 +24,44 @@ pub fn shader(program: &[u8], rdef: Option<&[u8]>) -> Vec<u8> {
     container(&parts.collect::<Vec<_>>())
 }
 
-/// An RDEF part. Each method appends a record, and gives its offset.
-pub struct Rdef {
-    model: Model,
-    bytes: Vec<u8>,
-    buffers: Vec<u32>,
-    bindings: Vec<u32>,
-    binding_count: u32,
-}
+/// An RDEF part of model 5.0. Each method appends a type, and gives its offset.
+pub struct Rdef(Vec<u32>);
+
+/// Where the one name is that everything has: after the header.
+const NAME: u32 = 60;
 
 impl Rdef {
-    pub fn new(model: Model) -> Self {
-        Self {
-            model,
-            bytes: vec![0; 60],
-            buffers: Vec::new(),
-            bindings: Vec::new(),
-            binding_count: 0,
-        }
+    pub fn new() -> Self {
+        Self([&[0; NAME as usize / 4][..], &[u32::from(b'x')]].concat())
     }
 
     pub fn next_offset(&self) -> u32 {
-        self.bytes.len() as u32
+        4 * self.0.len() as u32
     }
 
-    fn append(&mut self, bytes: &[u8]) -> u32 {
+    fn append(&mut self, record: &[u32]) -> u32 {
         let offset = self.next_offset();
-        self.bytes.extend(bytes);
+        self.0.extend(record);
         offset
     }
 
-    fn name(&mut self, name: &str) -> u32 {
-        self.append(format!("{name}\0").as_bytes())
+    pub fn float(&mut self) -> u32 {
+        self.append(&[3 << 16, 1 | 1 << 16, 0, 0, 0, 0, 0, 0, 0])
     }
 
-    /// A type of floats, by its class, rows, columns and array length.
-    pub fn floats(&mut self, [class, rows, columns, length]: [u32; 4]) -> u32 {
-        self.append(&words(&[class | 3 << 16, rows | columns << 16, length, 0, 0, 0, 0, 0, 0]))
-    }
-
-    /// Each member is a name, a type and an offset.
-    pub fn structure(&mut self, name: &str, length: u32, members: &[(&str, u32, u32)]) -> u32 {
-        let own = self.append(&[0; 36]);
-        let list =
-            members.iter().flat_map(|&(name, of_type, offset)| [self.name(name), of_type, offset]);
-        let list = words(&list.collect::<Vec<_>>());
-        let counts = length | (members.len() as u32) << 16;
-        let record = words(&[5, 1, counts, self.append(&list), 0, 0, 0, 0, self.name(name)]);
-        self.bytes[own as usize..][..36].copy_from_slice(&record);
+    /// A struct with a member of each of these types.
+    pub fn structure(&mut self, members: &[u32]) -> u32 {
+        let list = self.next_offset() + 36;
+        let own = self.append(&[5, 1, (members.len() as u32) << 16, list, 0, 0, 0, 0, NAME]);
+        self.0.extend(members.iter().flat_map(|&of_type| [NAME, of_type, 0]));
         own
     }
 
-    /// Each variable is a name, a type, an offset and a size.
-    pub fn buffer(&mut self, name: &str, variables: &[(&str, u32, u32, u32)]) -> &mut Self {
-        let mut list = Vec::new();
-        for &(name, of_type, offset, size) in variables {
-            list.extend([self.name(name), offset, size, 2, of_type, 0]);
-            list.extend(if self.model >= 0x50 { &[u32::MAX, 0, u32::MAX, 0][..] } else { &[] });
-        }
-        let record = [self.name(name), variables.len() as u32, self.append(&words(&list)), 0, 0, 0];
-        self.buffers.extend(record);
-        self
-    }
-
-    /// `input_type` is 0 for a `cbuffer`, 2 for a texture, 3 for a sampler and 4 for a typed UAV.
-    pub fn binding(
-        &mut self,
-        name: &str,
-        input_type: u32,
-        [first, count, space]: [u32; 3],
-    ) -> &mut Self {
-        let name = self.name(name);
-        self.bindings.extend([name, input_type, 0, 0, 0, first, count, 0]);
-        self.bindings.extend(if self.model >= 0x51 { vec![space, 0] } else { vec![] });
-        self.binding_count += 1;
-        self
-    }
-
-    pub fn finish(mut self) -> Vec<u8> {
-        let buffers = self.append(&words(&self.buffers));
-        let bindings = self.append(&words(&self.bindings));
-        let model = (self.model >> 4) << 8 | self.model & 0xF;
-        let header = [self.buffers.len() as u32 / 6, buffers, self.binding_count, bindings, model];
-        self.bytes[..20].copy_from_slice(&words(&header));
-        self.bytes
+    /// The part, with one buffer that has one variable of this type.
+    pub fn finish(mut self, of_type: u32) -> Vec<u8> {
+        let variable = self.append(&[NAME, 0, 4, 2, of_type, 0, u32::MAX, 0, u32::MAX, 0]);
+        let buffer = self.append(&[NAME, 1, variable, 0, 0, 0]);
+        self.0[..5].copy_from_slice(&[1, buffer, 0, 0, 0x500]);
+        words(&self.0)
     }
 }

@@ -1,14 +1,11 @@
 //! Fills `corpus/TARGET` with seeds for each target, made from the fixtures.
 
 mod arrays;
-mod fxc;
-#[path = "../../../it/shaders/write_fxc.rs"]
-mod write_fxc;
 
 use std::fs;
 use std::path::Path;
 
-use rootsig::container::{Container, Digest, Part};
+use rootsig::container::Container;
 use rootsig::{RootSignature, Version};
 
 const FUZZ: &str = env!("CARGO_MANIFEST_DIR");
@@ -30,7 +27,7 @@ fn main() {
     write("declarations", &sources);
 
     let dxil = fixtures("dxil");
-    let fxc = [fixtures("dxbc"), fxc::shaders()].concat();
+    let fxc = fixtures("dxbc");
     write("bitcode", parts(&dxil, &[b"STAT", b"DXIL"]));
     write("rdat", parts(&dxil, &[b"RDAT"]));
     write("fxc", fxc.iter().chain(&parts(&fxc, &[b"SHEX", b"SHDR"])));
@@ -95,9 +92,4 @@ fn sources() -> Vec<Vec<u8>> {
 fn parts(shaders: &[Vec<u8>], names: &[&[u8; 4]]) -> Vec<Vec<u8>> {
     let all = shaders.iter().flat_map(|bytes| Container::parse(bytes).unwrap().parts);
     all.filter(|part| names.contains(&&part.name)).map(|part| part.data.to_vec()).collect()
-}
-
-fn container(parts: &[([u8; 4], &[u8])]) -> Vec<u8> {
-    let parts = parts.iter().map(|&(name, data)| Part::new(name, data));
-    Container::new(parts.collect()).to_bytes(Digest::Unsigned)
 }
