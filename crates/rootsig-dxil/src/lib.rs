@@ -59,7 +59,7 @@ pub use codes::{
     ComponentType, Interpolation, MinPrecision, ResourceShape, ResourceType, SemanticKind, Stage,
     SystemValue,
 };
-pub use edit::{attach, extract, strip};
+pub use edit::{attach, extract, set_part, strip};
 pub use json::{assemble, inspect};
 pub use rdat::{Subobject, record_kind, subobjects};
 pub use summary::Summary;

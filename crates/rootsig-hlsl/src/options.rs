@@ -61,7 +61,7 @@ pub enum Compiler {
     /// DXC, which predefines its version, the language's and the profile.
     #[default]
     Dxc,
-    /// FXC, which predefines none of them.
+    /// FXC, whose preprocessor is older and has other rules.
     Fxc,
 }
 

@@ -20,6 +20,13 @@ impl ParseOptionError {
     }
 }
 
+#[doc(hidden)]
+impl From<String> for ParseOptionError {
+    fn from(message: String) -> Self {
+        Self(message)
+    }
+}
+
 impl fmt::Display for ParseOptionError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&self.0)

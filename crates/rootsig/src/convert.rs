@@ -9,8 +9,7 @@ use crate::places::Places;
 use crate::schema::Field;
 use crate::text::count;
 
-pub(crate) fn to_target(description: &mut Description, places: &Places, findings: &mut Findings) {
-    let target = findings.options.target.unwrap_or(description.version);
+pub(crate) fn to_target(description: &mut Description, target: Version, places: &Places, findings: &mut Findings) {
     let is_downward = target < description.version;
     description.version = target;
     if !is_downward {

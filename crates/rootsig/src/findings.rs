@@ -66,7 +66,11 @@ impl<'a> Findings<'a> {
     pub fn unportable(&mut self, refusers: &[Code], span: Span, form: &str, advice: &str) {
         let wanted: Vec<Code> = refusers.iter().copied().filter(|&code| self.wants(code)).collect();
         for code in wanted {
-            let compiler = if code == Code::NotInDxc { "DXC" } else { "Clang 22" };
+            let compiler = match code {
+                Code::NotInDxc => "DXC",
+                Code::NotInFxc => "FXC",
+                _ => "Clang 22",
+            };
             self.push(Diagnostic::new(code, span, format!("{compiler} refuses {form}; {advice}")));
         }
     }

@@ -28,6 +28,7 @@
 //! | write a binary, LLVM IR, C or Rust | [`RootSignature`] |
 //! | print source, a dump or JSON; get bindings, offsets and costs; compare; explain | [`Description`] |
 //! | show mistakes | [`diagnostic`] |
+//! | read `// rootsig: …` comments | [`directive`] |
 //! | lay text out | [`format`](mod@format) |
 //! | offer completion and hover | [`editor`] |
 //! | take a container apart, or put one together | [`container`] |
@@ -50,6 +51,7 @@ pub mod code;
 pub mod container;
 pub mod diagnostic;
 pub mod diff;
+pub mod directive;
 pub mod editor;
 pub mod explain;
 pub mod format;

@@ -20,6 +20,8 @@ use crate::model::{RecordKind, Version};
 pub struct Options {
     /// The version to produce. By default the input's own, or 1.1 if it records none.
     pub target: Option<Version>,
+    /// Whether a `// rootsig: target` comment wins over `target`, as it does over a project's default.
+    pub target_is_fallback: bool,
     /// Whose bytes to match.
     pub compat: Compat,
     /// The resource binding tier to hold tables to.
@@ -36,6 +38,11 @@ pub struct Options {
 }
 
 impl Options {
+    /// The version of a text whose comment has `stated` one, or has not.
+    pub fn target_for(&self, stated: Option<Version>) -> Option<Version> {
+        if self.target_is_fallback { stated.or(self.target) } else { self.target.or(stated) }
+    }
+
     /// How a diagnostic with this code is reported, or `None` if it is an allowed lint.
     pub fn severity(&self, code: Code) -> Option<Severity> {
         if self.purpose == Purpose::Build && code.stops_builds() {

@@ -65,6 +65,8 @@ pub(crate) struct Draft<'a> {
     pub description: Description,
     pub places: Places,
     pub findings: Findings<'a>,
+    /// The version to convert to.
+    pub target: Option<Version>,
     /// Whether the input may hold values that have no name, which source text cannot.
     pub has_raw_values: bool,
     is_misread: bool,
@@ -80,6 +82,7 @@ impl<'a> Draft<'a> {
             },
             places: Places::default(),
             findings: Findings::new(options),
+            target: options.target,
             has_raw_values: true,
             is_misread: false,
             is_over_limit: false,
@@ -152,9 +155,9 @@ impl<'a> Draft<'a> {
     pub fn finish(mut self) -> Result<RootSignature, Error> {
         if !self.is_full() {
             self.apply_context();
-            let Self { description, places, findings, has_raw_values, .. } = &mut self;
+            let Self { description, places, findings, target, has_raw_values, .. } = &mut self;
             validate::validate(description, places, *has_raw_values, findings);
-            convert::to_target(description, places, findings);
+            convert::to_target(description, target.unwrap_or(description.version), places, findings);
             lint::lint(description, places, findings);
         }
         let Self { description, places, findings, is_misread, .. } = self;

@@ -92,10 +92,7 @@ impl<'a> Job<'a> {
         let private = private.as_ref().map(|it| Part::new(PRIVATE, &it.input.bytes));
         container.parts.retain(|part| !edits.stripped_parts.contains(&part.name));
         for new in rts0.into_iter().chain(private) {
-            container.parts.retain(|part| part.name != new.name);
-            container.parts.push(new);
-            // Private data can have any length, so it goes where it puts no part out of line.
-            container.parts.sort_by_key(|part| part.name == PRIVATE);
+            rootsig_dxil::set_part(&mut container.parts, new);
         }
         Ok(container.to_bytes(container.digest()))
     }

@@ -15,9 +15,12 @@ use crate::budget::Budget;
 use program::Program;
 use rdef::Binding;
 
+/// The name of the program in model 5, and in model 4.
+pub(crate) const PROGRAM_PARTS: [[u8; 4]; 2] = [*b"SHEX", *b"SHDR"];
+
 /// The container's program, if that is FXC's.
 pub(crate) fn program_part<'a>(container: &Container<'a>) -> Option<Part<'a>> {
-    container.part(*b"SHEX").or_else(|| container.part(*b"SHDR"))
+    PROGRAM_PARTS.into_iter().find_map(|name| container.part(name))
 }
 
 /// A program's shader model, as its major and minor version.

@@ -179,6 +179,9 @@ fn arguments<'a>(
     if least > 0 || !arguments.is_empty() || !current.is_empty() {
         arguments.push(current);
     }
+    if tokens.expander().options.is_fxc() && !definition.is_variadic {
+        arguments = tokens.expander().expanded_as_fxc_does(arguments);
+    }
     if !(least..=wanted).contains(&arguments.len()) {
         let bound = if definition.is_variadic { "at least " } else { "" };
         let least = count(least, "argument");
@@ -207,6 +210,21 @@ impl<'a> Expander<'a> {
 
     pub(super) fn expand_all(&mut self, tokens: Vec<Token<'a>>) -> Vec<Token<'a>> {
         self.isolated(tokens, |this| std::iter::from_fn(|| this.next()).collect())
+    }
+
+    /// FXC expands arguments as it collects them. So `#` and `##` get them expanded, and a comma
+    /// that comes out of a macro divides them.
+    fn expanded_as_fxc_does(&mut self, arguments: Vec<Vec<Token<'a>>>) -> Vec<Vec<Token<'a>>> {
+        let mut divided = Vec::new();
+        for argument in arguments {
+            let mut depth = 0;
+            let divides = |token: &Token| {
+                depth += i32::from(token.text == "(") - i32::from(token.text == ")");
+                depth == 0 && token.text == ","
+            };
+            divided.extend(self.expand_all(argument).split(divides).map(<[_]>::to_vec));
+        }
+        divided
     }
 
     /// Counts tokens against the limit, and says whether to go on.
@@ -257,8 +275,8 @@ impl<'a> Expander<'a> {
     }
 
     pub(super) fn is_defined(&self, name: &str) -> bool {
-        self.names.contains_key(name)
-            || matches!(name, "__LINE__" | "__FILE__" | "__COUNTER__" | "__has_include")
+        let is_built_in = matches!(name, "__LINE__" | "__FILE__" | "__COUNTER__" | "__has_include");
+        self.names.contains_key(name) || is_built_in && !self.options.is_fxc()
     }
 
     /// The value of a macro that has no definition to read, or else the token itself.
@@ -276,7 +294,7 @@ impl<'a> Expander<'a> {
                 Some(name) => (TokenKind::String, name.to_owned()),
                 None => (TokenKind::String, format!("{:?}", location().source().path())),
             },
-            "__COUNTER__" => {
+            "__COUNTER__" if !self.options.is_fxc() => {
                 self.counter += 1;
                 (TokenKind::Number, (self.counter - 1).to_string())
             }

@@ -1,5 +1,6 @@
 //! A shader's macros, and all else that expanding them needs: its files, its budget and its reports.
 
+use std::hash::Hash;
 use std::sync::Arc;
 
 use rootsig::diagnostic::{Code, Diagnostic, Report, Setting};
@@ -136,7 +137,7 @@ impl<'a> Expander<'a> {
                     self.names.remove(name);
                 }
             }
-            SegmentKind::Pragma => self.push_or_pop_macro(home, segment),
+            SegmentKind::Pragma if !self.options.is_fxc() => self.push_or_pop_macro(home, segment),
             _ => {}
         }
     }
@@ -186,6 +187,11 @@ impl<'a> Expander<'a> {
         if let Some(lookups) = &mut self.lookups {
             lookups.insert(Symbol::of(name));
         }
+    }
+
+    /// All but the macros that a text's expansion depends on.
+    pub fn rules(&self) -> impl Hash + use<> {
+        (self.options.is_fxc(), self.options.expands_before_pasting())
     }
 
     /// The work so far, as it counts against the limit.

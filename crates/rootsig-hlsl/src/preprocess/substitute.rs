@@ -168,7 +168,8 @@ impl<'a> Expander<'a> {
         let whole = (0..pasted.text.len()).into();
         let Some(lexeme) = lex(&pasted.text, whole).next().filter(|first| first.span == whole)
         else {
-            if self.is_strict {
+            // FXC leaves them side by side.
+            if self.is_strict && !self.options.is_fxc() {
                 let (first, second) = (quote(left.text), quote(right.text));
                 let message = format!(
                     "`##` joins {first} and {second}, which make no token; remove the `##`"

@@ -74,7 +74,7 @@ impl<'a> FragmentParser<'a> {
         let fragments = &self.replay.expander.files[stretch.file as usize].file.fragments;
         let setting =
             (self.replay.is_row_major, self.replay.expander.counter, self.open_namespaces());
-        let key = fingerprint((stretch.steps, setting));
+        let key = fingerprint((stretch.steps, setting, self.replay.expander.rules()));
         if let Some(fragment) = fragments.get(&CacheKey { key, macros: &self.macros }) {
             self.replay.skip(stretch);
             self.replay.expander.counter = fragment.counter;

@@ -6,7 +6,7 @@
 use std::sync::{Arc, OnceLock};
 
 use memchr::memmem;
-use rootsig::diagnostic::{Location, Source, Span};
+use rootsig::diagnostic::{Diagnostic, Location, Source, Span};
 use rustc_hash::FxHashSet;
 
 use super::cache::MacroKeyedCache;
@@ -14,6 +14,7 @@ use super::definition::{Definition, Problem};
 use super::keyword::{self, Kind};
 use super::lexer::{Lexeme, TokenKind, lex};
 use super::outline::{BranchTest, Segment, SegmentKind, outline};
+use super::targets::Targets;
 use crate::ast::Fragment;
 use crate::ast::symbol::{Symbol, fingerprint};
 
@@ -39,6 +40,9 @@ pub(crate) struct File {
     pub segments: Vec<Segment>,
     /// Conditionals that do not pair up, and a comment that never ends.
     pub problems: Vec<Problem>,
+    pub targets: Targets,
+    /// What is wrong with its `// rootsig:` comments.
+    pub directive_mistakes: Vec<Diagnostic>,
     /// What the search of untaken branches learns of the file, for every shader that includes it.
     pub conditional_declarations: OnceLock<Vec<InBranch>>,
     pub piece_names: OnceLock<FxHashSet<Box<str>>>,
@@ -57,8 +61,12 @@ pub(crate) struct InBranch {
 impl File {
     pub fn new(source: Arc<Source>) -> Self {
         let (joined, splices) = remove_splices(&source);
-        let (segments, problems) = outline(joined.as_deref().unwrap_or(source.text()));
+        let text = joined.as_deref().unwrap_or(source.text());
+        let (segments, problems) = outline(text);
+        let (comments, directive_mistakes) = rootsig::directive::read(text);
         let mut file = Self {
+            targets: Targets::new(text, &segments, &comments),
+            directive_mistakes,
             signature_macros: MacroKeyedCache::new(source.text().len()),
             fragments: MacroKeyedCache::new(
                 KEPT_TOKENS * source.text().len().max(SMALL_FILE_BYTES),

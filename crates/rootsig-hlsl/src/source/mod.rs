@@ -9,3 +9,4 @@ pub mod lexer;
 pub mod map;
 pub mod mapped_text;
 pub mod outline;
+pub mod targets;

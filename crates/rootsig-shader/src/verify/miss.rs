@@ -72,6 +72,8 @@ fn none_of_its_kind(uses: &str, needed: Registers, signatures: &[&Slots]) -> Fin
 /// How far a slot is from being right. Earlier fields weigh more.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Remoteness {
+    /// In another space, and not at these registers but for being unbounded, which any number fits.
+    is_unrelated: bool,
     is_apart: bool,
     is_in_other_space: bool,
     is_partial: bool,
@@ -86,6 +88,8 @@ impl Remoteness {
         let gap =
             needed.first.saturating_sub(bound.last).max(bound.first.saturating_sub(needed.last));
         Self {
+            is_unrelated: bound.space != needed.space
+                && (gap > 0 || bound.is_unbounded() && bound.first != needed.first),
             is_apart: gap > 0,
             is_in_other_space: bound.space != needed.space,
             is_partial: !slot.holds(needed),

@@ -113,7 +113,7 @@ codes! {
     Limit: "limit", Error;
     /// A binary, dump, LLVM IR module or JSON document is cut short or inconsistent.
     Malformed: "malformed", Error;
-    /// `rootsig.toml` is malformed, or has a key or value that is unknown.
+    /// `rootsig.toml` or a `// rootsig:` comment is malformed, or has a key or value that is unknown.
     Config: "config", Error;
     /// A file on disk is not what would be written to it.
     Stale: "stale", Error;
@@ -143,7 +143,7 @@ codes! {
     LossyDump: "lossy-dump", Warning;
     /// Converting to an earlier version dropped flags.
     DroppedFlags: "dropped-flags", Note;
-    /// Decompiled text depends on `-T` or `--compat`.
+    /// Decompiled text would be shorter under another `--compat`.
     DecompileOptions: "decompile-options", Note;
     /// A global signature costs over 64 DWORDs.
     RootCost: "root-cost", Lint(Warn);
@@ -157,7 +157,7 @@ codes! {
     EmptyParameter: "empty-parameter", Lint(Warn);
     /// A sampler has a comparison function that its filter ignores.
     UnusedComparison: "unused-comparison", Lint(Warn);
-    /// Static samplers have settings that Direct3D refuses.
+    /// Samplers have settings that Direct3D refuses.
     SamplerState: "sampler-state", Lint(Warn);
     /// Clang would read a number as octal, and get another value.
     LeadingZero: "leading-zero", Lint(Warn);
@@ -213,6 +213,12 @@ codes! {
     NoStruct: "no-struct", Lint(Warn);
     /// Two signatures would get the same names in generated code.
     SameNames: "same-names", Lint(Warn);
+    /// FXC refuses this form.
+    NotInFxc: "not-in-fxc", Lint(Allow);
+    /// A macro that is taken as a signature expands to nothing.
+    EmptyMacro: "empty-macro", Lint(Warn);
+    /// A comment begins with `rootsig:`, and says nothing that is understood.
+    UnknownDirective: "unknown-directive", Lint(Warn);
 }
 
 impl Code {

@@ -3,15 +3,16 @@
 use std::cmp::Ordering;
 
 use crate::diagnostic::{Code, Diagnostic, Setting, Span};
+use crate::directive::target_line;
 use crate::error::Error;
 use crate::format;
-use crate::model::{Description, Node, RootElement, Version};
+use crate::model::{Description, Node, RootElement};
 use crate::options::Compat;
 use crate::schema::{Field, Shape};
 
 impl Description {
-    /// Source text that compiles to the same bytes under `compat` and this version, without the
-    /// arguments that are at their defaults.
+    /// Source text that compiles to the same bytes under `compat`, without the arguments that are
+    /// at their defaults. A comment carries any version but 1.1.
     ///
     /// It fails on a value that source cannot spell. The error's spans
     /// [count elements](crate::diagnostic::Extent::Elements).
@@ -22,40 +23,31 @@ impl Description {
     /// # Ok::<(), rootsig::Error>(())
     /// ```
     pub fn decompile(&self, compat: Compat) -> Result<String, Error> {
-        Ok(format::lines(&self.one_line(compat)?)
-            .map(|(indent, line)| format!("{indent}{line}\n"))
-            .collect())
+        let text = self.one_line(compat)?;
+        let lines = format::lines(&text).map(|(indent, line)| format!("{indent}{line}\n"));
+        Ok([target_line(self.version)].into_iter().chain(lines).collect())
     }
 
     /// The same text as an HLSL macro called `name`.
     pub fn decompile_as_macro(&self, name: &str, compat: Compat) -> Result<String, Error> {
         let literals = format::quoted_lines(&self.one_line(compat)?);
-        Ok(format!("#define {name} \\\n    {}\n", literals.join(" \\\n    ")))
+        let comment = target_line(self.version);
+        Ok(format!("{comment}#define {name} \\\n    {}\n", literals.join(" \\\n    ")))
     }
 
-    /// Notes on the settings that the decompiled text depends on, or that would shorten it.
+    /// Notes on the settings that would shorten the decompiled text.
     pub fn decompile_notes(&self, compat: Compat) -> Vec<Diagnostic> {
-        let note = |message: String| Diagnostic::new(Code::DecompileOptions, Span::WHOLE, message);
-        let mut notes = Vec::new();
-        if self.version != Version::default() {
-            let version = self.version.to_string();
-            let message = format!(
-                "the signature is version {version}; to get the same bytes, compile this text"
-            );
-            notes.push(note(message).with_remedy(Setting::Target, Some(version)));
-        }
-        if let Some(tersest) = self.tersest_compat().filter(|&it| it != compat) {
-            let name = match tersest {
-                Compat::Llvm => "llvm",
-                Compat::Dxc => "dxc",
-            };
-            let message = format!(
-                "these flags are {}'s defaults, so less would be printed",
-                name.to_ascii_uppercase()
-            );
-            notes.push(note(message).with_remedy(Setting::Compat, Some(name.to_owned())));
-        }
-        notes
+        let name = match self.tersest_compat().filter(|&it| it != compat) {
+            Some(Compat::Llvm) => "llvm",
+            Some(Compat::Dxc) => "dxc",
+            None => return Vec::new(),
+        };
+        let message = format!(
+            "these flags are {}'s defaults, so less would be printed",
+            name.to_ascii_uppercase()
+        );
+        let note = Diagnostic::new(Code::DecompileOptions, Span::WHOLE, message);
+        vec![note.with_remedy(Setting::Compat, Some(name.to_owned()))]
     }
 
     /// The compiler whose defaults leave less of the signature to spell, if one does.

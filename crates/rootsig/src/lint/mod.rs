@@ -1,5 +1,6 @@
 //! Lints on a signature's meaning: what compiles, but that Direct3D refuses or nobody means.
 
+mod fxc;
 mod sampler;
 mod tier;
 
@@ -40,6 +41,7 @@ pub(crate) fn lint(description: &Description, places: &Places, findings: &mut Fi
     linter.sampler_count(samplers);
     linter.unbounded_static();
     linter.binding_tier();
+    linter.not_in_fxc();
 }
 
 struct Linter<'a, 'o> {
@@ -76,6 +78,8 @@ impl Linter<'_, '_> {
             );
             self.report(Code::EmptyParameter, node.index, message);
         }
+
+        self.sampler_ranges(node);
 
         let visibility = node.element.visibility();
         let denial = self.flags & visibility.deny_flag();

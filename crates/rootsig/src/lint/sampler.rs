@@ -1,4 +1,4 @@
-//! Lints on static samplers.
+//! Lints on samplers.
 
 use std::collections::BTreeSet;
 
@@ -6,7 +6,7 @@ use super::Linter;
 use crate::diagnostic::{Code, Diagnostic, Fix};
 use crate::limits::MAX_STATIC_SAMPLERS;
 use crate::model::{
-    AddressMode, BorderColor, ComparisonFunc, Filter, RootElement, SamplerFlags, StaticSampler,
+    AddressMode, BorderColor, ComparisonFunc, Filter, Node, RangeFlags, ResourceKind, RootElement, SamplerFlags, StaticSampler,
 };
 use crate::schema::{Field, Shape};
 
@@ -43,6 +43,21 @@ impl Linter<'_, '_> {
         }
         if is_non_normalized(sampler) {
             self.non_normalized(index, sampler);
+        }
+    }
+
+    pub(super) fn sampler_ranges(&mut self, table: Node) {
+        let flag = RangeFlags::DESCRIPTORS_STATIC_KEEPING_BUFFER_BOUNDS_CHECKS;
+        for (index, range, _) in table.ranges() {
+            // Any flag beside it has been reported as a conflict.
+            if range.kind == ResourceKind::Sampler && range.flags == flag {
+                let message = format!(
+                    "`{}` has `{flag}`, which Direct3D refuses on samplers; remove it",
+                    self.description.elements[index].title()
+                );
+                let place = self.places.flag(index, Field::RangeFlags, flag.bits());
+                self.findings.push(Diagnostic::new(Code::SamplerState, place, message));
+            }
         }
     }
 

@@ -9,21 +9,29 @@ use crate::schema::Field;
 /// Samplers in the largest heap that shaders can see.
 const SAMPLER_HEAP: u64 = 2048;
 
+/// Views in the largest heap below tier 3, where the hardware sets the limit.
+const VIEW_HEAP: u64 = 1_000_000;
+
 const HEAP_FLAGS: RootFlags =
     RootFlags::CBV_SRV_UAV_HEAP_DIRECTLY_INDEXED.union(RootFlags::SAMPLER_HEAP_DIRECTLY_INDEXED);
 
 impl Linter<'_, '_> {
     pub(super) fn binding_tier(&mut self) {
         let Some(tier) = self.findings.options.tier else { return };
+        let mut has_room = true;
         for kind in ResourceKind::ALL {
             if let Some(limit) = self.limit(tier, kind) {
-                self.table_limit(tier, kind, limit);
+                has_room &= self.table_limit(tier, kind, limit);
             }
         }
-        if tier != Tier::One {
+        // On tier 1 too many samplers have been reported by now.
+        if has_room || tier != Tier::One {
             self.sampler_heap();
         }
         if tier != Tier::Three {
+            if has_room {
+                self.view_heap(tier);
+            }
             self.heap_flags(tier);
         }
     }
@@ -40,14 +48,15 @@ impl Linter<'_, '_> {
         }
     }
 
-    fn table_limit(&mut self, tier: Tier, kind: ResourceKind, limit: u64) {
+    /// Whether tables keep to a limit. It is reported if they do not.
+    fn table_limit(&mut self, tier: Tier, kind: ResourceKind, limit: u64) -> bool {
         let (last_straw, scope) = if kind == ResourceKind::Uav {
             (self.last_straw(kind, limit, |_| true), "in all")
         } else {
             let in_stage = |stage| self.last_straw(kind, limit, |table| table.includes(stage));
             (Visibility::stages().filter_map(in_stage).min(), "for one stage")
         };
-        let Some(index) = last_straw else { return };
+        let Some(index) = last_straw else { return true };
         let message = format!(
             "`{}` takes tables past the {limit} {}s {scope} that binding tier {} allows; \
              bind fewer, or require a higher tier",
@@ -56,6 +65,7 @@ impl Linter<'_, '_> {
             tier as u32,
         );
         self.report(Code::BindingTier, index, message);
+        false
     }
 
     /// The range at which the tables that `counts` chooses first hold over `limit` descriptors.
@@ -73,6 +83,24 @@ impl Linter<'_, '_> {
             total += u64::from(range.num_descriptors);
             (total > limit).then_some(index)
         })
+    }
+
+    fn view_heap(&mut self, tier: Tier) {
+        let mut ranges = self.description.nodes().flat_map(|table| table.ranges());
+        let past_the_end = ranges.find(|&(_, range, offset)| {
+            let count = if range.is_unbounded() { 1 } else { range.num_descriptors };
+            range.kind != ResourceKind::Sampler
+                && offset <= u32::MAX.into()
+                && offset + u64::from(count) > VIEW_HEAP
+        });
+        let Some((index, ..)) = past_the_end else { return };
+        let message = format!(
+            "`{}` takes its table past the {VIEW_HEAP} descriptors that a heap holds on binding \
+             tier {}; lower the offset or the counts",
+            self.description.elements[index].title(),
+            tier as u32,
+        );
+        self.report(Code::BindingTier, index, message);
     }
 
     fn sampler_heap(&mut self) {

@@ -289,12 +289,12 @@ impl<'t> Lowering<'t, '_> {
     fn check_list_is_portable(&mut self, shape: Shape, call: &Call) {
         let [.., last, _close] = call.tokens else { return };
         if last.kind == TokenKind::Comma {
-            self.not_in_dxc(last.span(), "a `,` before `)`", "remove it");
+            self.not_in_dxc_or_fxc(last.span(), "a `,` before `)`", "remove it");
             if shape == Shape::Flags {
                 self.not_in_clang(last.span(), "a `,` before `)`", "remove it");
             }
         } else if shape == Shape::Flags && call.items().is_empty() {
-            self.not_in_dxc(call.span(), "`RootFlags()`", "write `RootFlags(0)`");
+            self.not_in_dxc_or_fxc(call.span(), "`RootFlags()`", "write `RootFlags(0)`");
         }
     }
 
@@ -306,7 +306,7 @@ impl<'t> Lowering<'t, '_> {
         } else {
             return;
         };
-        self.not_in_dxc(argument.span(), form, "remove them");
+        self.not_in_dxc_or_fxc(argument.span(), form, "remove them");
     }
 }
 

@@ -166,6 +166,11 @@ pub(super) fn value(word: &str, names: &Names) -> Option<Guess<&'static str>> {
     let by_stem =
         |stem: &str| among(stem, names.entries.iter().map(|it| (names.stem(it), it.spelling)));
     let by_spelling = || among(&plain, names.entries.iter().map(|it| (it.spelling, it.spelling)));
+    let by_start = || {
+        let start = format!("{}_", stem.trim_end_matches('_'));
+        let mut begun = names.entries.iter().filter(|it| names.stem(it).starts_with(&start));
+        begun.next().filter(|_| begun.next().is_none()).map(|it| Guess::likely(it.spelling))
+    };
 
     // These come first, since some are a letter away from a name that means something else.
     let translated = OTHER_VALUES.iter().find_map(|(other, own)| {
@@ -175,7 +180,7 @@ pub(super) fn value(word: &str, names: &Names) -> Option<Guess<&'static str>> {
     });
     match translated {
         Some(name) => Some(Guess::likely(name.spelling)),
-        None => by_stem(stem).or_else(by_spelling),
+        None => by_stem(stem).or_else(by_spelling).or_else(by_start),
     }
 }
 

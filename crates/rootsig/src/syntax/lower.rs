@@ -7,6 +7,7 @@ use super::spelling;
 use super::token::{Token, TokenKind};
 use super::tree::{Argument, Call, Excess, Tree, TreeNode};
 use crate::diagnostic::{Code, Diagnostic, Edit, Span};
+use crate::directive::{self, Comment, Directive};
 use crate::limits::MAX_TOKENS;
 use crate::model::{DescriptorTable, ResourceKind, RootElement, Version};
 use crate::options::Options;
@@ -21,6 +22,9 @@ const SAMPLER_RANGE: Shape = Shape::Range(ResourceKind::Sampler);
 pub(crate) fn lower<'o>(tree: &Tree, options: &'o Options) -> Draft<'o> {
     let mut draft = Draft::new(options.target.unwrap_or_default(), options);
     draft.has_raw_values = false;
+    if !tree.trivia.comments.is_empty() {
+        obey_directives(tree.text, &mut draft);
+    }
     let (elements, values) = tree.size_hint();
     draft.reserve(elements, values);
     let mut lowering = Lowering { text: tree.text, draft, recovery: Recovery::new(tree) };
@@ -28,6 +32,23 @@ pub(crate) fn lower<'o>(tree: &Tree, options: &'o Options) -> Draft<'o> {
     lowering.list(tree.items(), Lowering::top_level);
     lowering.report_unclosed();
     lowering.draft
+}
+
+#[cold]
+fn obey_directives(text: &str, draft: &mut Draft) {
+    let (comments, mistakes) = directive::read(text);
+    mistakes.into_iter().for_each(|mistake| draft.findings.push(mistake));
+    let mut stated = None;
+    for Comment { directive: Directive::Target(version), span, .. } in comments {
+        let (first, first_span) = *stated.get_or_insert((version, span));
+        if version != first {
+            let message = format!("the target is given as {first} and as {version}; keep one");
+            let mistake = Diagnostic::new(Code::Config, span, message);
+            draft.findings.push(mistake.with_label(first_span, "first here"));
+        }
+    }
+    draft.target = draft.findings.options.target_for(stated.map(|(version, _)| version));
+    draft.description.version = draft.target.unwrap_or_default();
 }
 
 impl<'t> Lowering<'t, '_> {
@@ -42,17 +63,17 @@ impl<'t> Lowering<'t, '_> {
         }
         if let Some(spacing) = tree.trivia.first_spacing {
             let form = "tabs and line breaks inside a signature";
-            self.not_in_dxc(Span::at(spacing.start()), form, "use blanks");
+            self.not_in_dxc_or_fxc(Span::at(spacing.start()), form, "use blanks");
         }
         if let Some(comment) = tree.trivia.comments.first() {
             let form = "comments inside a signature";
-            self.not_in_dxc(comment.span(), form, "move them out of the string");
+            self.not_in_dxc_or_fxc(comment.span(), form, "move them out of the string");
             self.not_in_clang(comment.span(), form, "move them out of the string");
         }
         if self.draft.description.version == Version::V1_2
             && let Some(first) = tree.items().next()
         {
-            self.not_in_dxc(first.node.span(), "version 1.2", "target 1.1");
+            self.not_in_dxc_or_fxc(first.node.span(), "version 1.2", "target 1.1");
         }
     }
 
@@ -126,7 +147,13 @@ impl<'t> Lowering<'t, '_> {
             // A space on the table was meant for its ranges, so nothing is known of overlaps.
             doubts.insert(Field::Visibility);
         } else if ranges == 0 {
-            self.not_in_dxc(table.span(), "a table with no range", "add one, or remove the table");
+            // FXC takes one that has a visibility.
+            let refusers: &[Code] = match table.items().is_empty() {
+                true => &[Code::NotInDxc, Code::NotInFxc],
+                false => &[Code::NotInDxc],
+            };
+            let (form, advice) = ("a table with no range", "add one, or remove the table");
+            self.draft.findings.unportable(refusers, table.span(), form, advice);
         }
     }
 

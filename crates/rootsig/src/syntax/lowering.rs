@@ -53,9 +53,9 @@ impl<'t> Lowering<'t, '_> {
         quote(self.slice(span))
     }
 
-    /// Reports a form that DXC refuses and Clang takes.
-    pub fn not_in_dxc(&mut self, span: Span, form: &str, advice: &str) {
-        self.draft.findings.unportable(&[Code::NotInDxc], span, form, advice);
+    /// Reports a form that both of Microsoft's compilers refuse.
+    pub fn not_in_dxc_or_fxc(&mut self, span: Span, form: &str, advice: &str) {
+        self.draft.findings.unportable(&[Code::NotInDxc, Code::NotInFxc], span, form, advice);
     }
 
     /// Reports a form that Clang refuses and DXC takes.

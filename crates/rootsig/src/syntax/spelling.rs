@@ -21,6 +21,7 @@ pub(super) fn alias(names: &Names, word: &str) -> Option<&'static Name> {
 }
 
 /// The lints of the compilers that refuse a value, by its own name or its alias, and what to do.
+/// The values that are too new for FXC are in `lint/fxc.rs`.
 #[inline]
 pub(super) fn refusers(
     field: Field,
@@ -33,7 +34,7 @@ pub(super) fn refusers(
             if value == AddressMode::MIRROR_ONCE.bits() =>
         {
             Some(if is_alias {
-                (&[Code::NotInDxc], "it spells this `TEXTURE_ADDRESS_MIRROR_ONCE`")
+                (&[Code::NotInDxc, Code::NotInFxc], "it spells this `TEXTURE_ADDRESS_MIRROR_ONCE`")
             } else {
                 (&[Code::NotInClang], "it spells this `TEXTURE_ADDRESS_MIRRORONCE`")
             })

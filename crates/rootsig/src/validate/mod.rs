@@ -116,7 +116,10 @@ impl Validator<'_, '_> {
             );
             self.report(Code::ReservedSpace, index, Field::Space, message);
         }
-        if registers.first == u32::MAX {
+        // A range of several there is reported with its table.
+        let runs_over = matches!(element, RootElement::DescriptorTableClause(range)
+            if range.num_descriptors > 1 && !range.is_unbounded());
+        if registers.first == u32::MAX && !runs_over {
             let message = format!(
                 "`{}` is past the last register; use one up to {}",
                 element.title(),

@@ -1,4 +1,4 @@
-//! The expressions of `#if`, in C's widest integers.
+//! The expressions of `#if`, in C's widest integers, or in FXC's unsigned 32 bits.
 
 use std::mem;
 
@@ -36,7 +36,7 @@ impl<'a> Preprocessor<'a> {
                 || name.starts_with("__")
                 || matches!(name, "true" | "false")
         };
-        if names.clone().any(has_meaning) {
+        if self.expander.options.is_fxc() || names.clone().any(has_meaning) {
             return self.evaluate(opened, segment).unwrap_or(false);
         }
         // Most of a header's conditions ask for options that a shader has not set.
@@ -57,8 +57,9 @@ impl<'a> Preprocessor<'a> {
         let lexemes = opened.file.lexemes(segment).iter();
         let operands = lexemes.map(|&lexeme| opened.token(lexeme, None)).collect();
         let outcome = self.isolated(operands, |preprocessor| {
-            let mut evaluator =
-                Evaluator { next: preprocessor.expander.next(), preprocessor, depth: 0 };
+            let is_fxc = preprocessor.expander.options.is_fxc();
+            let next = preprocessor.expander.next();
+            let mut evaluator = Evaluator { preprocessor, next, depth: 0, is_fxc };
             let value = evaluator.conditional(true)?;
             match evaluator.next {
                 None => Ok(value.bits != 0),
@@ -84,6 +85,7 @@ struct Evaluator<'p, 'a> {
     preprocessor: &'p mut Preprocessor<'a>,
     next: Option<Token<'a>>,
     depth: usize,
+    is_fxc: bool,
 }
 
 impl<'a> Evaluator<'_, 'a> {
@@ -93,6 +95,11 @@ impl<'a> Evaluator<'_, 'a> {
 
     fn advance_unexpanded(&mut self) {
         self.next = self.preprocessor.expander.next_unexpanded(false);
+    }
+
+    /// A value as the compiler holds it.
+    fn held(&self, value: Number) -> Number {
+        if self.is_fxc { Number::unsigned(value.bits & u64::from(u32::MAX)) } else { value }
     }
 
     fn is_at(&self, text: &str) -> bool {
@@ -160,7 +167,7 @@ impl<'a> Evaluator<'_, 'a> {
             if is_live && right.bits == 0 && matches!(operator.text, "/" | "%") {
                 return Err((Some(operator), "the condition divides by zero".to_owned()));
             }
-            left = left.apply(operator.text, right);
+            left = self.held(left.apply(operator.text, right));
         }
         Ok(left)
     }
@@ -169,7 +176,8 @@ impl<'a> Evaluator<'_, 'a> {
         let Some(token) = self.next else { return self.expected("a value") };
         let value = match (token.kind, token.text) {
             (_, "+" | "-" | "~" | "!") => {
-                return Ok(self.nested(|this| this.unary(is_live))?.after(token.text));
+                let operand = self.nested(|this| this.unary(is_live))?;
+                return Ok(self.held(operand.after(token.text)));
             }
             (_, "(") => {
                 let inner = self.nested(|this| this.conditional(is_live))?;
@@ -179,7 +187,7 @@ impl<'a> Evaluator<'_, 'a> {
             (_, name) if name == "__has_include" || FEATURE_TESTS.contains(&name) => {
                 return self.question(token);
             }
-            (_, "true") => Some(true.into()),
+            (_, "true") => Some((!self.is_fxc).into()),
             (_, "false") => Some(false.into()),
             (TokenKind::Name, name) => {
                 self.preprocessor.test_name(name);
@@ -199,7 +207,7 @@ impl<'a> Evaluator<'_, 'a> {
             self.preprocessor.expander.undefined_error(token.place, token.expansion, message);
             return self.expected("an operator");
         }
-        Ok(value)
+        Ok(self.held(value))
     }
 
     fn defined(&mut self) -> Outcome<'a, Number> {

@@ -126,10 +126,13 @@ impl<'a> Preprocessor<'a> {
     ) {
         let is_decided = self.conditionals.last().is_some_and(|it| it.has_taken_branch);
         let first_expansion = self.expander.source_map.expansions.len();
+        let is_elif = matches!(segment.kind, SegmentKind::Elif(_));
         let is_taken = !is_decided
             && match test {
                 None => true,
                 Some(BranchTest::Expression) => self.condition(opened, segment),
+                // FXC has no `#elifdef`, and skips what it does not know.
+                Some(_) if is_elif && self.expander.options.is_fxc() => false,
                 Some(test) => self
                     .expander
                     .macro_name(opened, segment)

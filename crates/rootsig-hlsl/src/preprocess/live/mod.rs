@@ -20,6 +20,14 @@ use crate::source::lexer::Lexeme;
 use crate::source::map::{Branch, Doubt};
 use crate::source::outline::SegmentKind;
 
+const PREDEFINED_BY_FXC: &str = "\
+#define D3D10_COMPILER
+#define D3DX
+#define D3DX_VERSION 0xa2f
+#define DIRECT3D
+#define HLSL_VERSION 2
+";
+
 /// A file that is being read.
 struct Frame<'a> {
     opened: Opened<'a>,
@@ -75,7 +83,9 @@ impl<'a> Preprocessor<'a> {
             wants_all_text: false,
         };
         let main = this.open(Arc::new(File::new(Arc::clone(main))));
-        if !options.is_fxc() {
+        if options.is_fxc() {
+            this.predefine(finder.made_up("<built-in>", PREDEFINED_BY_FXC), false);
+        } else {
             this.predefine(finder.made_up("<built-in>", PREDEFINED), false);
             this.predefine(finder.made_up("<built-in>", &options.argument_macros()), false);
             for (text, is_guess) in target_macros(options.profile) {
@@ -131,6 +141,10 @@ impl<'a> Preprocessor<'a> {
         expander.charge(cost, opened.place(Span::at(0)));
         for problem in &opened.file.problems {
             expander.error(opened.place(problem.span), None, &problem.message);
+        }
+        for mistake in &opened.file.directive_mistakes {
+            let place = opened.place(mistake.place);
+            expander.push_report(expander.report(mistake.code, place, None, &mistake.message));
         }
         opened
     }

@@ -146,7 +146,13 @@ impl<'a> Scanner<'_, 'a> {
             self.preprocessor.expander.is_strict = false;
             return None;
         }
+        // FXC reads an expression here, which may be in parentheses.
+        let mut open = 0;
+        while self.preprocessor.expander.options.is_fxc() && self.eat("(").is_some() {
+            open += 1;
+        }
         self.literals(&mut builder, &keyword, ")");
+        (0..open).for_each(|_| _ = self.eat(")"));
         let declaration = self.end(builder, Kind::Attribute, &keyword);
         let name = self.function_name(position == Position::InBrackets);
         Some(Declaration { name, ..declaration })

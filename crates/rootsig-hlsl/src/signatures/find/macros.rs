@@ -1,11 +1,13 @@
 //! Finds the macros that hold signatures, once all of a shader has been read.
 
 use rootsig::Resemblance;
+use rootsig::diagnostic::Code;
+use rootsig::text::quote;
 
 use super::builder::TextBuilder;
 use super::literal::Joiner;
 use super::{mistakes, quotes};
-use crate::preprocess::{Expander, Macro, Tokens};
+use crate::preprocess::{Expander, Macro, Token, Tokens};
 use crate::signatures::declaration::Declaration;
 use crate::signatures::elements::begins_with_keyword;
 use crate::source::file::File;
@@ -118,25 +120,54 @@ pub(crate) fn declaration<'a>(expander: &mut Expander<'a>, chosen: Macro<'a>) ->
     let name = chosen.name_token();
     let earlier_reports = expander.reports.len();
     let mut builder = TextBuilder::begin(expander);
-    expander.isolated(vec![name], |expander| {
-        while let Some(token) = expander.next() {
-            let mistake = if token.is_unclosed_string() {
-                quotes::missing_quote(expander, token.place)
-            } else {
-                mistakes::runaway_macro(expander, &token)
-            };
-            if let Some(report) = mistake {
-                builder.report(report);
-                builder.break_off_at_bare_text();
-                break;
-            }
-            builder.push(expander, &token);
-        }
-    });
+    expander.isolated(vec![name], |expander| read_text(expander, &mut builder, &name));
     let mut declaration = builder.end(expander, Kind::Macro, &name);
     if !expander.has_stopped {
         declaration.reports.extend(expander.reports.drain(earlier_reports..));
     }
     expander.charge(declaration.cost(), declaration.place);
     Declaration { name: Some(name.text.to_owned()), ..declaration }
+}
+
+fn read_text(expander: &mut Expander, builder: &mut TextBuilder, name: &Token) {
+    let mut next = expander.next();
+    if next.is_none() && !builder.has_errors(expander) {
+        let message = format!(
+            "{} expands to nothing, so the signature is empty; if that is meant, write `\"\"`",
+            quote(name.text)
+        );
+        builder.report(expander.report(Code::EmptyMacro, name.place, None, message));
+    }
+    // FXC reads the macro as an expression, which may be in parentheses.
+    let mut open = 0;
+    while expander.options.is_fxc() && next.is_some_and(|token| token.text == "(") {
+        open += 1;
+        next = expander.next();
+    }
+    let mut is_all_quoted = true;
+    while let Some(token) = next {
+        let mistake = if token.is_unclosed_string() {
+            quotes::missing_quote(expander, token.place)
+        } else {
+            mistakes::runaway_macro(expander, &token)
+        };
+        if let Some(report) = mistake {
+            builder.report(report);
+            return builder.break_off_at_bare_text();
+        }
+        if token.text == ")" && open > 0 {
+            open -= 1;
+        } else {
+            if token.kind != TokenKind::String && std::mem::take(&mut is_all_quoted) {
+                let message = "FXC refuses text outside the quotes; put it inside";
+                builder.report(expander.report(Code::NotInFxc, token.place, token.expansion, message));
+            }
+            builder.push(expander, &token);
+        }
+        next = expander.next();
+    }
+    if open > 0 {
+        let message = format!("a `(` in {} is never closed; add `)`", quote(name.text));
+        builder.report(expander.report(Code::NotAString, name.place, None, message));
+    }
 }

@@ -11,7 +11,7 @@ use std::sync::Arc;
 pub use macros::MacroUse;
 use rootsig::diagnostic::{Code, Diagnostic, Extent, Location, Report, Source, Span};
 use rootsig::text::quote;
-use rootsig::{Context, Options, RootSignature};
+use rootsig::{Context, Options, RootSignature, Version};
 
 use crate::signatures::declaration::{Coverage, Declaration, Status};
 use crate::source::keyword::Kind;
@@ -53,7 +53,7 @@ impl Signature {
         self.declaration.parts.iter().map(|&place| self.source_map.locate(place))
     }
 
-    /// `options`, with the context that this declaration gives the text.
+    /// `options`, with the context and the version that this declaration gives the text.
     pub fn options(&self, options: &Options) -> Options {
         let mut options = options.clone();
         options.context = match self.kind() {
@@ -62,7 +62,17 @@ impl Signature {
             Kind::Global => Context::Global,
             Kind::Local => Context::Local,
         };
+        options.target = options.target_for(self.stated_version());
         options
+    }
+
+    /// What comments say at its declaration and its literals. Of several versions it is the
+    /// earliest, so that a volatile range of 1.0 never becomes static.
+    fn stated_version(&self) -> Option<Version> {
+        let runs = self.declaration.mapped.runs.iter();
+        let literals = runs.filter(|run| run.spelling == Spelling::Quoted).map(|run| run.place);
+        let version_at = |place: FileSpan| self.source_map.file(place).targets.at(place.span.start());
+        literals.chain([self.declaration.place]).filter_map(version_at).min()
     }
 
     /// Whether all of the text could be read. It cannot past a missing header or a malformed
@@ -263,6 +273,7 @@ fn in_untaken_branch(mut report: Report, options: &Options) -> Option<Report> {
             | Code::BindingTier
             | Code::NotInDxc
             | Code::NotInClang
+            | Code::NotInFxc
     );
     if depends_on_target {
         return None;
