@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 use rootsig::{Compat, Level, Lint, RecordKind, Tier, Version};
 use rootsig_hlsl::Profile;
-use rootsig_input::{Checker, Config, Form, Origin, Project, Request, Tree};
+use rootsig_input::{CompilerArgs, Checker, Config, Form, Origin, Project, Request, Tree};
 
 #[derive(Args)]
 pub struct OneInput {
@@ -76,9 +76,13 @@ pub struct Reading {
     #[arg(short = 'D', value_name = "NAME[=VALUE]")]
     pub defines: Vec<String>,
 
-    /// The shader profile that `#if` sees, such as cs_6_6
+    /// The shader profile, such as cs_6_6, or a model alone, such as 6_6
     #[arg(long)]
     pub profile: Option<Profile>,
+
+    /// The shader compiler's own arguments, such as "-Zpr -HV 2018"
+    #[arg(long, value_name = "ARGS", allow_hyphen_values = true)]
+    pub compiler_args: Option<CompilerArgs>,
 
     /// 1.0, 1.1 or 1.2 [default: the input's own version, or 1.1]
     #[arg(short = 'T', long, value_name = "VERSION")]
@@ -138,6 +142,7 @@ impl Reading {
         request.include_dirs = self.include_dirs.clone();
         request.defines = self.defines.clone();
         request.profile = self.profile;
+        request.compiler_args = self.compiler_args.clone().unwrap_or_default();
         request.target = self.target;
         request.compat = self.compat;
         request.tier = self.tier;

@@ -9,6 +9,7 @@ mod dxc;
 mod example_program;
 mod examples;
 mod folders;
+mod fxc;
 mod generated;
 mod guide;
 mod hooks;

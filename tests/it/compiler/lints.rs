@@ -328,3 +328,27 @@ fn levels_can_be_set() {
     check(&["--deny", "warnings"]).exits(1).says("error[leading-zero]");
     check(&["--allow", "overlap"]).exits(2);
 }
+
+#[test]
+fn bounds_checks_on_samplers_warn() {
+    let text = "DescriptorTable(Sampler(s0, flags = DESCRIPTORS_STATIC_KEEPING_BUFFER_BOUNDS_CHECKS))";
+    assert_eq!(codes(text, &options("1.1", &[])), ["sampler-state"]);
+    assert!(codes(&text.replace("Sampler(s", "SRV(t"), &options("1.1", &[])).is_empty());
+}
+
+#[test]
+fn a_table_must_fit_in_a_heap_of_its_tier() {
+    for (range, tiers) in [
+        ("CBV(b0, offset = 999999)", ""),
+        ("CBV(b0, offset = 1000000)", "12"),
+        ("SRV(t0, numDescriptors = 1000001)", "12"),
+        ("Sampler(s0, offset = 2048)", "123"),
+    ] {
+        for tier in ["1", "2", "3"] {
+            let mut options = options("1.1", &[]);
+            options.tier = tier.parse().ok();
+            let expected = Vec::from_iter(tiers.contains(tier).then_some("binding-tier"));
+            assert_eq!(codes(&format!("DescriptorTable({range})"), &options), expected, "{range}");
+        }
+    }
+}

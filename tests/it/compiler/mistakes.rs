@@ -237,3 +237,16 @@ fn a_slip_around_a_register_is_one_error() {
         assert_eq!(mistakes(text).len(), 1, "{text}");
     }
 }
+
+#[test]
+fn the_start_of_only_one_name_suggests_it() {
+    let message = |text| diagnostics(text, &Default::default()).remove(0).message;
+    assert!(message("RootFlags(DENY_VERTEX)").ends_with("mean `DENY_VERTEX_SHADER_ROOT_ACCESS`?"));
+    assert!(message("RootFlags(DENY)").contains("expected"));
+}
+
+#[test]
+fn a_range_from_the_last_register_is_one_mistake() {
+    let text = "DescriptorTable(SRV(t4294967295, numDescriptors = 3))";
+    assert_eq!(diagnostics(text, &Default::default()).len(), 1);
+}

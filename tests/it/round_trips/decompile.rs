@@ -61,11 +61,11 @@ fn a_macro_compiles_as_it_is_printed() {
 }
 
 #[test]
-fn notes_say_which_options_matter() {
+fn a_note_says_which_compiler_is_shorter() {
     let blob = rootsig::compile("CBV(b0)", &options(Version::V1_2, Compat::Dxc)).unwrap().rts0();
     let folder = Folder::new().with("a.bin", blob);
-    let run = folder.rootsig(&["decompile", "a.bin"]).says("`-T 1.2`").says("`--compat dxc`");
-    assert_eq!(run.text(), "CBV(b0, flags = 0)\n");
+    let run = folder.rootsig(&["decompile", "a.bin"]).says("`--compat dxc`");
+    assert_eq!(run.text(), "// rootsig: target = 1.2\nCBV(b0, flags = 0)\n");
     let run = folder.rootsig(&["decompile", "a.bin", "--compat", "dxc", "-T", "1.1"]);
     assert_eq!((run.text(), &*run.stderr), ("CBV(b0)\n", ""));
 }

@@ -16,6 +16,7 @@ mod peers;
 mod picture;
 mod properties;
 mod stored;
+mod versions;
 
 use rootsig::{Compat, Options, Version};
 

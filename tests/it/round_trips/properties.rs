@@ -137,7 +137,8 @@ fn fmt_keeps_the_bytes_of_a_macro_and_is_idempotent() {
     for version in VERSIONS {
         check(CASES, (signature(version), vec(select(GAPS), 1..30)), |(it, gaps)| {
             let formatted = format(&format!("#define RS \\\n\"{}\"\n", scatter(&it, &gaps)));
-            assert_eq!(formatted, it.decompile_as_macro("RS", Compat::Llvm).unwrap());
+            let decompiled = it.decompile_as_macro("RS", Compat::Llvm).unwrap();
+            assert_eq!(formatted, decompiled[decompiled.find('#').unwrap()..]);
             assert_eq!(format(&formatted), formatted);
 
             let finder = rootsig_hlsl::Finder::new(rootsig_hlsl::Disk);

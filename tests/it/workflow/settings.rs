@@ -122,3 +122,38 @@ fn the_file_may_be_saved_as_windows_saves_it() {
         assert_eq!(findings(&folder, &["x.rootsig"]), ["x.rootsig:1 error root-cost"]);
     }
 }
+
+#[test]
+fn compiler_arguments_take_effect_and_the_rest_wins_over_them() {
+    let shader = "#include <a.h>\n#if __HLSL_VERSION == 2018 && __HLSL_ENABLE_16_BIT && N == 2 \
+        && __SHADER_TARGET_MINOR == 6\n#define RS TEXT\n#endif";
+    let folder = Folder::new()
+        .with("game/a.hlsl", shader)
+        .with("game/my sdk/a.h", "#define TEXT \"CBV(b0)\"");
+    let decompile = |more: &[&str]| folder.rootsig(&[&["decompile", "game/a.hlsl#RS"], more].concat());
+    let line = "-O3 -Fo out -HV 2018 /enable-16bit-types -T ps_6_6 -DN=1";
+    let flag = format!("--compiler-args={line} -I \"game/my sdk\"");
+    decompile(&[&flag]).exits(1);
+    assert_eq!(decompile(&[&flag, "-DN=2"]).succeeds().text(), "CBV(b0)\n");
+
+    let settings = format!("compiler-args = '{line} -I \"my sdk\"'\n");
+    folder.write("game/rootsig.toml", settings + "[variants]\ntwo.compiler-args = ['-D', 'N=2']");
+    decompile(&["--variant", "two"]).succeeds();
+    decompile(&["--variant", "two", "--compiler-args", "-HV 2021"]).exits(1);
+    decompile(&["--variant", "two", "--profile", "6_5"]).exits(1);
+}
+
+#[test]
+fn a_mistake_in_compiler_arguments_is_named() {
+    for (line, message) in [
+        ("-Zprr", "unknown option `-Zprr`; did you mean `-Zpr`?"),
+        ("-HV", "`-HV` needs a value"),
+        ("-auto-binding-space x", "takes a number"),
+        ("-Zpr a.hlsl", "`a.hlsl` is no option"),
+    ] {
+        let folder = Folder::new();
+        folder.rootsig(&["check", "-s", "CBV(b0)", "--compiler-args", line]).exits(2).says(message);
+        folder.write("rootsig.toml", format!("compiler-args = '{line}'"));
+        folder.rootsig(&["check", "-s", "CBV(b0)"]).exits(1).says("error[config]").says(message);
+    }
+}

@@ -4,18 +4,15 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use rootsig::diagnostic::Report;
-use rootsig::text::{count, quote};
+use rootsig::text::quote;
 use rootsig::{Compat, Level, Lint, Version};
 use rootsig_hlsl::Compiler;
 use rootsig_input::Settings;
+use rootsig_input::compiler::options::{self, Found, Meaning, Switch, Valued};
 
-use super::options::{self, Found, Meaning, Switch, Valued};
 use super::response;
 use crate::arguments::identifier;
 use crate::console::MessageFormat;
-
-/// The version of HLSL that `-Gec` implies.
-const OLD_HLSL: u32 = 2016;
 
 #[derive(Default)]
 pub struct Invocation {
@@ -79,6 +76,10 @@ impl Invocation {
         settings.options.compat = Compat::Dxc;
         // DXC's own build has no profile either, so that is no surprise here.
         parser.set_level("needs-profile", Level::Allow);
+        if compiler == Compiler::Fxc {
+            parser.set_level("not-in-fxc", Level::Warn);
+            parser.set_level("not-in-dxc", Level::Allow);
+        }
         while let Some(argument) = parser.arguments.pop() {
             parser.take(argument)?;
         }
@@ -104,17 +105,6 @@ struct Parser {
     first_unknown: Option<String>,
     allows_unknown: bool,
     hides_warnings: bool,
-    language: Language,
-}
-
-/// The options that DXC's predefined macros describe.
-#[derive(Default)]
-struct Language {
-    version: Option<u32>,
-    is_old: bool,
-    has_16_bit_types: bool,
-    is_spirv: bool,
-    spirv_minor: u32,
 }
 
 impl Parser {
@@ -126,8 +116,7 @@ impl Parser {
         if let Some(path) = text.strip_prefix('@') {
             return self.read_response_file(path);
         }
-        let name = text.strip_prefix("--").or_else(|| text.strip_prefix(['-', '/']));
-        match name.and_then(|name| self.find(name)) {
+        match options::name_in(text).and_then(|name| self.find(name)) {
             Some(found) => self.take_option(text, found)?,
             None if is_meant_as_option(text) => {
                 _ = self.first_unknown.get_or_insert(text.to_owned())
@@ -172,30 +161,15 @@ impl Parser {
     }
 
     fn take_option(&mut self, given: &str, found: Found) -> Result<(), String> {
-        let mut values = |wanted: usize| {
-            let mut values: Vec<OsString> = found.joined.map(OsString::from).into_iter().collect();
-            while values.len() < wanted {
-                let needs = if wanted == 1 { "a value".to_owned() } else { count(wanted, "value") };
-                values.push(
-                    self.arguments
-                        .pop()
-                        .ok_or_else(|| format!("{} needs {needs}", quote(given)))?,
-                );
-            }
-            Ok::<_, String>(values)
-        };
+        let value: OsString = found.take_value(given, || self.arguments.pop())?;
         match found.meaning {
             Meaning::Switch(switch) => self.turn_on(switch),
-            Meaning::Valued(option) => {
-                let value = values(1)?.remove(0);
-                self.set(option, value)?;
-            }
-            Meaning::Idle(wanted) => _ = values(wanted)?,
-            Meaning::Unmet(wanted, reason) => {
-                values(wanted)?;
-                self.invocation
-                    .unmet
-                    .push(format!("{} is ignored: rootsig {reason}", quote(given)));
+            Meaning::Valued(option) => self.set(option, value)?,
+            Meaning::Source(_, option) => option.apply(&value, &mut self.invocation.settings)?,
+            Meaning::Idle(_) => {}
+            Meaning::Unmet(_, reason) => {
+                let message = format!("{} is ignored: rootsig {reason}", quote(given));
+                self.invocation.unmet.push(message);
             }
             Meaning::Refused(job) => {
                 return Err(format!("{} would {job}, which rootsig cannot do", quote(given)));
@@ -205,7 +179,7 @@ impl Parser {
     }
 
     fn turn_on(&mut self, switch: Switch) {
-        let Invocation { settings, edits, outputs, .. } = &mut self.invocation;
+        let Invocation { edits, outputs, .. } = &mut self.invocation;
         match switch {
             Switch::Help => self.invocation.wants_help = true,
             Switch::Version => self.invocation.wants_version = true,
@@ -221,11 +195,6 @@ impl Parser {
             Switch::SkipValidation => self.invocation.skips_validation = true,
             Switch::Extract => edits.extracts = true,
             Switch::Strip(parts) => edits.stripped_parts.extend(parts),
-            Switch::OldLanguage => self.language.is_old = true,
-            Switch::SixteenBitTypes => self.language.has_16_bit_types = true,
-            Switch::Spirv => self.language.is_spirv = true,
-            Switch::LegacyMacroExpansion => settings.preprocessor.expands_pasted_arguments = true,
-            Switch::IgnoreLineDirectives => settings.preprocessor.ignores_line_directives = true,
         }
     }
 
@@ -238,10 +207,6 @@ impl Parser {
             // `-T` wins over it, so it need only be valid.
             Valued::ForcedVersion => _ = text.parse::<Version>().map_err(|it| it.to_string())?,
             Valued::Entry => self.invocation.entry = Some(text),
-            Valued::Define => settings.preprocessor.defines.push(text),
-            Valued::Include => settings.preprocessor.include_dirs.push(path),
-            Valued::HlslVersion => self.language.version = Some(hlsl_version(&text)?),
-            Valued::SpirvTarget => self.language.spirv_minor = spirv_minor(&text),
             Valued::Warning => self.set_level(&text, Level::Allow),
             Valued::DiagnosticsFormat => {
                 let is_msvc = text.starts_with("msvc");
@@ -282,10 +247,7 @@ impl Parser {
     }
 
     fn unknown_option(&self) -> Option<String> {
-        let given = self.first_unknown.as_ref()?;
-        let meant = options::nearest(given.trim_start_matches(['-', '/']));
-        let advice = meant.map_or(String::new(), |name| format!("; did you mean `-{name}`?"));
-        Some(format!("unknown option {}{advice}", quote(given)))
+        self.first_unknown.as_deref().map(options::unknown)
     }
 
     fn finish(mut self) -> Result<Invocation, String> {
@@ -302,27 +264,7 @@ impl Parser {
         if self.hides_warnings {
             self.invocation.unmet.clear();
         }
-        if self.invocation.compiler() == Compiler::Dxc {
-            // They come first, so that `-D` can override them.
-            self.invocation.settings.preprocessor.defines.splice(0..0, self.language.defines());
-        }
         Ok(self.invocation)
-    }
-}
-
-impl Language {
-    fn defines(&self) -> Vec<String> {
-        let version = self.version.or(self.is_old.then_some(OLD_HLSL));
-        let mut defines = Vec::from_iter(version.map(|year| format!("__HLSL_VERSION={year}")));
-        if self.has_16_bit_types {
-            defines.push("__HLSL_ENABLE_16_BIT".to_owned());
-        }
-        if self.is_spirv {
-            defines.push("__spirv__".to_owned());
-            defines.push("__SPIRV_MAJOR_VERSION__=1".to_owned());
-            defines.push(format!("__SPIRV_MINOR_VERSION__={}", self.spirv_minor));
-        }
-        defines
     }
 }
 
@@ -341,25 +283,4 @@ fn profile(text: &str) -> Result<Version, String> {
         ));
     }
     text.parse::<Version>().map_err(|error| error.to_string())
-}
-
-fn hlsl_version(text: &str) -> Result<u32, String> {
-    match text {
-        // DXC's number for the version that is still being designed.
-        "202x" => Ok(2029),
-        _ => text
-            .parse()
-            .map_err(|_| format!("`-HV` takes a year such as 2021, not {}", quote(text))),
-    }
-}
-
-/// The minor version of the SPIR-V that an environment takes.
-fn spirv_minor(environment: &str) -> u32 {
-    match environment {
-        "vulkan1.1" => 3,
-        "vulkan1.1spirv1.4" => 4,
-        "vulkan1.2" | "universal1.5" => 5,
-        "vulkan1.3" => 6,
-        _ => 0,
-    }
 }

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use rootsig::container::{Container, Digest, Part};
 use rootsig::diagnostic::{Code, Diagnostic, Report, Source};
 use rootsig_hlsl::Compiler;
+use rootsig_input::compiler::options::PRIVATE;
 use rootsig_input::{Config, Form, Loaded, Origin, Request};
 
 use super::invocation::Invocation;
-use super::options::PRIVATE;
 use crate::binary::Binary;
 use crate::console::Console;
 use crate::{Failure, Outcome};

@@ -4,7 +4,6 @@
 mod help;
 mod invocation;
 mod job;
-mod options;
 mod outputs;
 mod response;
 

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use rootsig::container::{Container, Digest};
 use rootsig::text::{byte_list, printable};
+use rootsig_input::compiler::options::PRIVATE;
 
 use super::job::{Job, nothing_to_extract};
-use super::options::PRIVATE;
 use crate::console::Console;
 use crate::{Outcome, depfile};
 

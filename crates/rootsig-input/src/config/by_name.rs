@@ -2,10 +2,10 @@
 
 use rootsig::ParseOptionError;
 
-use super::Settings;
+use super::{CompilerArgs, Settings};
 
-const NAMES: [&str; 10] =
-    ["target", "compat", "profile", "tier", "record", "include", "define", "allow", "warn", "deny"];
+const NAMES: [&str; 11] =
+    ["target", "compat", "profile", "tier", "record", "include", "define", "compiler-args", "allow", "warn", "deny"];
 
 impl Settings {
     /// Does what the command line's option of this name does; `include` is `-I`, and `define`
@@ -19,13 +19,17 @@ impl Settings {
     /// ```
     pub fn set(&mut self, name: &str, value: &str) -> Result<(), ParseOptionError> {
         match name {
-            "target" => self.options.target = Some(value.parse()?),
+            "target" => {
+                self.options.target = Some(value.parse()?);
+                self.options.target_is_fallback = false;
+            }
             "compat" => self.options.compat = value.parse()?,
             "tier" => self.options.tier = Some(value.parse()?),
             "record" => self.options.record = Some(value.parse()?),
             "profile" => self.preprocessor.profile = Some(value.parse()?),
             "include" => self.preprocessor.include_dirs.push(value.into()),
             "define" => self.preprocessor.defines.push(value.to_owned()),
+            "compiler-args" => value.parse::<CompilerArgs>()?.apply(self),
             "allow" | "warn" | "deny" => self.options.lints.set(value.parse()?, name.parse()?),
             _ => return Err(ParseOptionError::new("option", name, NAMES)),
         }

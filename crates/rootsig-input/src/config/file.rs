@@ -11,12 +11,12 @@ use rootsig::text::quote;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{Settings, Variant};
+use super::{CompilerArgs, Settings, Variant, compiler};
 use crate::formats::Input;
 
-const KEYS: [&str; 9] =
-    ["include", "define", "profile", "target", "compat", "tier", "extensions", "variants", "lints"];
-const VARIANT_KEYS: [&str; 3] = ["define", "profile", "target"];
+const KEYS: [&str; 10] =
+    ["include", "define", "profile", "compiler-args", "target", "compat", "tier", "extensions", "variants", "lints"];
+const VARIANT_KEYS: [&str; 4] = ["define", "profile", "compiler-args", "target"];
 const BACKSLASH_ADVICE: &str =
     "between double quotes `\\` begins an escape, so write a path with `/`, or in single quotes";
 
@@ -60,11 +60,17 @@ impl Settings {
         })?;
         let mut parser = Parser { source, reports: Vec::new() };
         let mut settings = Self { path: Some(source.path().to_owned()), ..Self::default() };
+        // They come first, so that the other keys win over them.
+        if let Some(value) = table.get_ref().get("compiler-args") {
+            parser.compiler_args(value).apply(&mut settings);
+        }
         let Self { options, preprocessor, extensions, variants, .. } = &mut settings;
+        options.target_is_fallback = true;
         for (key, value) in table.get_ref() {
             match key.get_ref().as_ref() {
-                "include" => preprocessor.include_dirs = parser.folders(value),
-                "define" => preprocessor.defines = parser.strings(value),
+                "include" => _ = preprocessor.include_dirs.splice(0..0, parser.folders(value)),
+                "define" => preprocessor.defines.extend(parser.strings(value)),
+                "compiler-args" => {}
                 "profile" => preprocessor.profile = parser.word(value),
                 "target" => options.target = parser.word(value),
                 "compat" => options.compat = parser.word(value).unwrap_or_default(),
@@ -132,12 +138,30 @@ impl Parser<'_> {
 
     fn folders(&mut self, value: &Spanned<DeValue>) -> Vec<PathBuf> {
         let names = self.strings(value);
-        // TOML reads `"sdk\tools"` without complaint, with a tab in it.
+        self.refuse_escapes(value, &names);
+        names.iter().map(|name| self.folder().join(name.replace('\\', "/"))).collect()
+    }
+
+    /// One line, or a list that has an item for each argument.
+    fn compiler_args(&mut self, value: &Spanned<DeValue>) -> CompilerArgs {
+        let arguments = match value.get_ref().as_str() {
+            Some(line) => compiler::split_line(line),
+            None => self.strings(value),
+        };
+        self.refuse_escapes(value, &arguments);
+        let parsed = CompilerArgs::of_list(arguments).map_err(|error| self.report(value, error));
+        parsed.unwrap_or_default().relative_to(self.folder())
+    }
+
+    /// TOML reads `"sdk\tools"` without complaint, with a tab in it.
+    fn refuse_escapes(&mut self, value: &Spanned<DeValue>, names: &[String]) {
         if names.iter().any(|name| name.contains(char::is_control)) {
             self.report(value, format!("a folder has a control character; {BACKSLASH_ADVICE}"));
         }
-        let base = self.source.path().parent().unwrap_or(Path::new(""));
-        names.iter().map(|name| base.join(name.replace('\\', "/"))).collect()
+    }
+
+    fn folder(&self) -> &Path {
+        self.source.path().parent().unwrap_or(Path::new(""))
     }
 
     /// Each may be written `sl`, `.sl` or `*.sl`.
@@ -174,6 +198,7 @@ impl Parser<'_> {
             match key.get_ref().as_ref() {
                 "define" => variant.defines = self.strings(value),
                 "profile" => variant.profile = self.word(value),
+                "compiler-args" => variant.compiler_args = self.compiler_args(value),
                 "target" => variant.target = self.word(value),
                 unknown => self.report(key, ParseOptionError::new("key", unknown, VARIANT_KEYS)),
             }

@@ -1,12 +1,14 @@
 //! Settings, from `rootsig.toml` or by name.
 
 mod by_name;
+pub mod compiler;
 mod file;
 mod request;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use compiler::CompilerArgs;
 pub use request::{Config, Request};
 use rootsig::Version;
 use rootsig_hlsl::Profile;
@@ -19,6 +21,8 @@ pub struct Settings {
     pub options: rootsig::Options,
     /// For the preprocessor.
     pub preprocessor: rootsig_hlsl::Options,
+    /// The macro that `-rootsig-define` names as the entry points' signature.
+    pub rootsig_define: Option<String>,
     /// More extensions that stand for HLSL, each without its dot.
     pub extensions: Vec<String>,
     /// The ways in which shaders are built, each of which a check tries.
@@ -41,15 +45,18 @@ pub struct Variant {
     pub profile: Option<Profile>,
     /// The signature version, if it has its own.
     pub target: Option<Version>,
+    /// The compiler's arguments, after those that all variants share.
+    pub compiler_args: CompilerArgs,
 }
 
 impl Settings {
     /// These settings as one variant has them.
     pub(crate) fn in_variant(&self, variant: &Variant) -> Self {
         let mut settings = Self { variant: Some(variant.name.as_str().into()), ..self.clone() };
+        variant.compiler_args.apply(&mut settings);
         settings.preprocessor.defines.extend(variant.defines.iter().cloned());
-        settings.preprocessor.profile = variant.profile.or(self.preprocessor.profile);
-        settings.options.target = variant.target.or(self.options.target);
+        settings.preprocessor.profile = variant.profile.or(settings.preprocessor.profile);
+        settings.options.target = variant.target.or(settings.options.target);
         settings
     }
 

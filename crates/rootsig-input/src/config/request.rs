@@ -6,7 +6,7 @@ use rootsig::format::Indent;
 use rootsig::{Compat, Level, Lint, RecordKind, Tier, Version};
 use rootsig_hlsl::Profile;
 
-use super::Settings;
+use super::{CompilerArgs, Settings};
 use crate::formats::Form;
 
 /// Choices that hold for every input of a run, and win over its settings.
@@ -27,6 +27,8 @@ pub struct Request {
     pub defines: Vec<String>,
     /// The shader profile that `#if` sees.
     pub profile: Option<Profile>,
+    /// The shader compiler's own arguments. The other choices here win over them.
+    pub compiler_args: CompilerArgs,
     /// The version to produce.
     pub target: Option<Version>,
     /// Whose bytes to match.
@@ -57,11 +59,13 @@ pub enum Config {
 impl Request {
     /// `settings`, with these choices winning over them.
     pub(crate) fn over(&self, mut settings: Settings) -> Settings {
+        self.compiler_args.apply(&mut settings);
         let Settings { options, preprocessor, .. } = &mut settings;
         preprocessor.include_dirs.splice(0..0, self.include_dirs.iter().cloned());
         preprocessor.defines.extend(self.defines.iter().cloned());
         preprocessor.profile = self.profile.or(preprocessor.profile);
         options.target = self.target.or(options.target);
+        options.target_is_fallback &= self.target.or(self.compiler_args.target()).is_none();
         options.compat = self.compat.unwrap_or(options.compat);
         options.tier = self.tier.or(options.tier);
         options.record = self.record.or(options.record);

@@ -1,6 +1,9 @@
 //! Every option of DXC 1.10 and FXC, with what it means here.
 
+#![allow(missing_docs, reason = "the tables below say which option each name is")]
+
 use rootsig::container::Part;
+use rootsig::text::{count, quote};
 
 /// What an option does to a run.
 #[derive(Clone, Copy)]
@@ -8,6 +11,8 @@ pub enum Meaning {
     Switch(Switch),
     /// It has a value: joined to it, after a `:`, or in the next argument.
     Valued(Valued),
+    /// It has this many values, and changes what source means.
+    Source(usize, SourceOption),
     /// It has this many values, and bears only on compiling shaders.
     Idle(usize),
     /// It has this many values, and asks for an extra that rootsig cannot give.
@@ -29,11 +34,6 @@ pub enum Switch {
     SkipValidation,
     Extract,
     Strip(&'static [[u8; 4]]),
-    OldLanguage,
-    SixteenBitTypes,
-    Spirv,
-    LegacyMacroExpansion,
-    IgnoreLineDirectives,
 }
 
 #[derive(Clone, Copy)]
@@ -41,10 +41,6 @@ pub enum Valued {
     Profile,
     ForcedVersion,
     Entry,
-    Define,
-    Include,
-    HlslVersion,
-    SpirvTarget,
     Warning,
     DiagnosticsFormat,
     Encoding,
@@ -58,6 +54,24 @@ pub enum Valued {
     VerifySignature,
     SetPrivate,
     GetPrivate,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum SourceOption {
+    Define,
+    Include,
+    RootSignatureDefine,
+    HlslVersion,
+    OldLanguage,
+    SixteenBitTypes,
+    RowMajor,
+    ColumnMajor,
+    AutoBindingSpace,
+    LegacyResourceReservation,
+    LegacyMacroExpansion,
+    IgnoreLineDirectives,
+    Spirv,
+    SpirvTarget,
 }
 
 pub const PRIVATE: [u8; 4] = *b"PRIV";
@@ -85,11 +99,6 @@ const SWITCHES: &[(&str, Switch)] = &[
     ("Qstrip_debug", Switch::Strip(DEBUG)),
     ("Qstrip_priv", Switch::Strip(&[PRIVATE])),
     ("Qstrip_reflect", Switch::Strip(REFLECTION)),
-    ("Gec", Switch::OldLanguage),
-    ("enable-16bit-types", Switch::SixteenBitTypes),
-    ("spirv", Switch::Spirv),
-    ("flegacy-macro-expansion", Switch::LegacyMacroExpansion),
-    ("ignore-line-directives", Switch::IgnoreLineDirectives),
 ];
 
 const VALUED: &[(&str, Valued)] = &[
@@ -97,10 +106,6 @@ const VALUED: &[(&str, Valued)] = &[
     ("force-rootsig-ver", Valued::ForcedVersion),
     ("force_rootsig_ver", Valued::ForcedVersion),
     ("E", Valued::Entry),
-    ("D", Valued::Define),
-    ("I", Valued::Include),
-    ("HV", Valued::HlslVersion),
-    ("fspv-target-env=", Valued::SpirvTarget),
     ("Wno-", Valued::Warning),
     ("fdiagnostics-format=", Valued::DiagnosticsFormat),
     ("encoding", Valued::Encoding),
@@ -116,10 +121,27 @@ const VALUED: &[(&str, Valued)] = &[
     ("getprivate", Valued::GetPrivate),
 ];
 
+const SOURCE: &[(&str, usize, SourceOption)] = &[
+    ("D", 1, SourceOption::Define),
+    ("I", 1, SourceOption::Include),
+    ("rootsig-define", 1, SourceOption::RootSignatureDefine),
+    ("HV", 1, SourceOption::HlslVersion),
+    ("Gec", 0, SourceOption::OldLanguage),
+    ("enable-16bit-types", 0, SourceOption::SixteenBitTypes),
+    ("Zpr", 0, SourceOption::RowMajor),
+    ("Zpc", 0, SourceOption::ColumnMajor),
+    ("auto-binding-space", 1, SourceOption::AutoBindingSpace),
+    ("flegacy-resource-reservation", 0, SourceOption::LegacyResourceReservation),
+    ("flegacy-macro-expansion", 0, SourceOption::LegacyMacroExpansion),
+    ("ignore-line-directives", 0, SourceOption::IgnoreLineDirectives),
+    ("spirv", 0, SourceOption::Spirv),
+    ("fspv-target-env=", 1, SourceOption::SpirvTarget),
+];
+
 /// Names between blanks, with the meaning that they share.
 const GROUPS: &[(&str, Meaning)] = &[
     (
-        "O0 O1 O2 O3 Od Op Zi Zs Zpr Zpc Zss Zsb Gpp Gfa Gfp Ges Gis Gch Gdp Cc Ni No Lx d v verbose \
+        "O0 O1 O2 O3 Od Op Zi Zs Zss Zsb Gpp Gfa Gfp Ges Gis Gch Gdp Cc Ni No Lx d v verbose \
          nologo dumpbin all-warnings metal mergeUAVs matchUAVs Qembed_debug Qpdb_in_private \
          Qsource_in_debug_module Qkeep_reflect_in_dxil not_use_legacy_cbuf_load \
          export-shaders-only ignore-opt-semdefs preserve-intermediate-values skip-serialization \
@@ -129,7 +151,7 @@ const GROUPS: &[(&str, Meaning)] = &[
         Meaning::Idle(0),
     ),
     (
-        "rootsig-define validator-version auto-binding-space default-linkage exports denorm \
+        "validator-version default-linkage exports denorm \
          opt-disable opt-enable memdep-block-scan-limit import-binding-table binding-table-define \
          external external-fn precise-output print-before print-after ignore-semdef \
          override-semdef fspv-max-id shtemplate Fi Oconfig=",
@@ -171,20 +193,47 @@ pub struct Found<'a> {
     pub joined: Option<&'a str>,
 }
 
+impl Meaning {
+    fn values(self) -> usize {
+        match self {
+            Self::Switch(_) | Self::Refused(_) => 0,
+            Self::Valued(_) => 1,
+            Self::Source(values, _) | Self::Idle(values) | Self::Unmet(values, _) => values,
+        }
+    }
+}
+
+impl<'a> Found<'a> {
+    /// Takes all of its values, and gives the first. `given` is its own argument.
+    pub fn take_value<T: From<&'a str> + Default>(
+        &self,
+        given: &str,
+        mut next: impl FnMut() -> Option<T>,
+    ) -> Result<T, String> {
+        let wanted = self.meaning.values();
+        let mut first = self.joined.map(T::from);
+        for _ in usize::from(first.is_some())..wanted {
+            let needs = if wanted == 1 { "a value".to_owned() } else { count(wanted, "value") };
+            first.get_or_insert(next().ok_or_else(|| format!("{} needs {needs}", quote(given)))?);
+        }
+        Ok(first.unwrap_or_default())
+    }
+}
+
 fn all() -> impl Iterator<Item = (&'static str, Meaning)> {
     let switches = SWITCHES.iter().map(|&(name, switch)| (name, Meaning::Switch(switch)));
     let valued = VALUED.iter().map(|&(name, valued)| (name, Meaning::Valued(valued)));
+    let source = SOURCE.iter().map(|&(name, values, it)| (name, Meaning::Source(values, it)));
     let grouped = GROUPS
         .iter()
         .flat_map(|&(names, meaning)| names.split(' ').map(move |name| (name, meaning)));
-    switches.chain(valued).chain(grouped)
+    switches.chain(valued).chain(source).chain(grouped)
 }
 
 /// The option that an argument is, without its `-` or `/`. The longest name that fits wins.
 pub fn find(argument: &str) -> Option<Found<'_>> {
     let fits = |&(name, meaning): &(&str, Meaning)| {
-        let may_join = name.ends_with('=')
-            || matches!(meaning, Meaning::Valued(_) | Meaning::Idle(1) | Meaning::Unmet(1, _));
+        let may_join = name.ends_with('=') || meaning.values() == 1;
         argument == name || may_join && argument.starts_with(name)
     };
     let Some((name, meaning)) = all().filter(fits).max_by_key(|(name, _)| name.len()) else {
@@ -211,7 +260,15 @@ fn found<'a>(name: &str, meaning: Meaning, argument: &'a str) -> Found<'a> {
     Found { meaning, joined: is_joined.then_some(value) }
 }
 
-/// The option that an unknown argument may be a slip for.
-pub fn nearest(argument: &str) -> Option<&'static str> {
-    rootsig::text::nearest(argument, all().map(|(name, _)| (name, name)))
+/// An argument without its `-`, `--` or `/`, if it has one.
+pub fn name_in(argument: &str) -> Option<&str> {
+    argument.strip_prefix("--").or_else(|| argument.strip_prefix(['-', '/']))
+}
+
+/// The message for an argument that is no option.
+pub fn unknown(given: &str) -> String {
+    let names = all().map(|(name, _)| (name, name));
+    let meant = rootsig::text::nearest(given.trim_start_matches(['-', '/']), names);
+    let advice = meant.map_or(String::new(), |name| format!("; did you mean `-{name}`?"));
+    format!("unknown option {}{advice}", quote(given))
 }
