@@ -96,3 +96,45 @@ fn a_folder_without_shaders_warns() {
     assert!(!run.stderr.contains("unused-parameter"), "{}", run.stderr);
     short(&folder, &["verify", "src", "--deny", "warnings"]).exits(1);
 }
+
+#[test]
+fn a_folders_array_that_cannot_be_read_is_named() {
+    let shader = sample("pipeline-ps.dxil");
+    let list = |spell: fn(&u8) -> String| shader.iter().map(spell).collect::<String>();
+    let words = shader.as_chunks().0.iter().map(|&it| format!("{:#x},", u64::from_le_bytes(it)));
+    for initializer in [
+        format!("\"{}\"", list(|byte| format!("\\x{byte:02x}"))),
+        format!("{{ 'D', 'X', 'B', 'C', {} }}", list(|byte| format!("{byte},"))),
+        format!("{{ {} }}", list(|byte| format!("(BYTE){byte},"))),
+        format!("{{{{ {} }}}}", list(|byte| format!("std::byte{{{byte}}},"))),
+        format!("{{ {} }}", words.collect::<String>()),
+    ] {
+        let folder = Folder::new()
+            .with("out/ps.dxil", &shader)
+            .with("out/odd.h", format!("namespace n {{ const T g_odd[] = {initializer}; }}"))
+            .with("out/magic.h", "char a[] = { 'D', 'X', 'B', 'C' }; char b[] = \"DXBC\\n\";");
+        let run = short(&folder, &["verify", "out", "-s", PIPELINE]).exits(1);
+        let run = run.says("`g_odd` holds a container");
+        assert_eq!(run.stderr.matches("error[").count(), 1, "{}", run.stderr);
+    }
+}
+
+#[test]
+fn a_folders_header_is_verified_though_it_has_a_signatures_text_too() {
+    let text = header(&[("g_PS", sample("pipeline-ps.dxil"))]) + "#define RS \"CBV(b0)\"\n";
+    let folder = Folder::new().with("out/ps.h", text);
+    short(&folder, &["verify", "out", "-s", "CBV(b0)"]).exits(1).says("g_PS");
+}
+
+#[test]
+fn host_code_as_a_signature_gets_one_message() {
+    let cpp = "#include <d3d12.h>\nvoid init() { CD3DX12_ROOT_PARAMETER p; }";
+    let sharp = "using Vortice;\n#region A\nclass A { RootParameter1[] p = { }; }\n#endregion";
+    for (name, text) in [("a.cpp", cpp), ("a.h", cpp), ("a.cs", sharp)] {
+        let folder = Folder::new().with(name, text).with("ps.dxil", sample("pipeline-ps.dxil"));
+        let run = short(&folder, &["verify", "ps.dxil", "--signature", name]).exits(1);
+        assert_eq!(run.says("host code is not read").stderr.matches("error[").count(), 1);
+    }
+    let shared = Folder::new().with("a.cpp", "#define RS \"CBV(b0)\"");
+    assert_eq!(shared.rootsig(&["decompile", "a.cpp"]).succeeds().text(), "CBV(b0)\n");
+}

@@ -38,6 +38,8 @@ enum Token {
     Number,
     #[regex(r#""([^"\\\r\n]|\\[^\r\n])*""#)]
     String,
+    #[regex(r"'([^'\\\r\n]|\\[^\r\n][0-9A-Fa-f]{0,2})'")]
+    Character,
     #[token("{")]
     Open,
     #[token("}")]
@@ -101,8 +103,12 @@ fn with_namespaces(text: &str) -> impl Iterator<Item = (Array, Option<&str>)> {
     let mut scopes = Scopes::default();
     let named = std::iter::from_fn(move || {
         let (span, width) = next_opening(&mut lexer, &mut scopes)?;
-        let name = Some(text[span.range()].to_owned());
-        Some((Array { name, span, bytes: read_list(&mut lexer, width, true) }, scopes.namespace()))
+        let name = &text[span.range()];
+        let bytes = match width {
+            Some(width) => read_list(&mut lexer, width, true),
+            None => Err(unreadable(name, span)),
+        };
+        Some((Array { name: Some(name.to_owned()), span, bytes }, scopes.namespace()))
     });
     bare.map(|array| (array, None)).into_iter().chain(named)
 }
@@ -135,11 +141,11 @@ impl<'a> Scopes<'a> {
 }
 
 /// Goes past the `{` of the next array, and gives its name and the [width](element_width) of its
-/// numbers. The name is the last before the `{` that is in no brackets, and is no attribute.
+/// numbers, which is `None` if it is no plain list. The name is the last before the `{` that is in no brackets, and is no attribute.
 fn next_opening<'a>(
     lexer: &mut Lexer<'a, Token>,
     scopes: &mut Scopes<'a>,
-) -> Option<(Span, usize)> {
+) -> Option<(Span, Option<usize>)> {
     let mut name: Option<Span> = None;
     let mut depth = 0_usize;
     loop {
@@ -152,12 +158,18 @@ fn next_opening<'a>(
             Ok(Token::CloseBracket) => depth = depth.saturating_sub(1),
             Ok(Token::Break) => depth = 0,
             Ok(Token::Open) => {
+                let width = name.and_then(|_| element_width(lexer.clone()));
                 if let Some(name) = name
-                    && let Some(width) = element_width(lexer.clone())
+                    && (width.is_some() || is_disguised_container(lexer.clone()))
                 {
+                    // Such a list may have braces of its own.
+                    while width.is_none() && lexer.next().is_some_and(|it| it != Ok(Token::Break)) {}
                     return Some((name, width));
                 }
                 scopes.enter();
+            }
+            Ok(Token::String) if is_container_literal(lexer) && let Some(name) = name => {
+                return Some((name, None));
             }
             Ok(Token::Close) => drop(scopes.open.pop()),
             _ => {}
@@ -205,16 +217,64 @@ fn element_width(lexer: Lexer<Token>) -> Option<usize> {
     })
 }
 
+/// Whether a list that is not plain begins as a container does: with characters, with casts around
+/// its numbers, or in words of another width. A list of the magic bytes alone is no container.
+fn is_disguised_container(mut lexer: Lexer<Token>) -> bool {
+    const MOST_TOKENS: usize = 16 * TELLING_BYTES;
+    let mut start = Vec::new();
+    for _ in 0..MOST_TOKENS {
+        let value = match lexer.next() {
+            Some(Ok(Token::Number)) => integer(lexer.slice()).map_or(0, |it| it as u64),
+            Some(Ok(Token::Character)) => lexer.slice().as_bytes()[1].into(),
+            // This is an array of its own, or the inner list of a `std::array`.
+            Some(Ok(Token::Open)) if element_width(lexer.clone()).is_some() => return false,
+            Some(Ok(Token::Break)) | None => return false,
+            _ => continue,
+        };
+        let width = (value.max(1).ilog2() as usize / 8 + 1).next_power_of_two();
+        start.extend(&value.to_le_bytes()[..width]);
+        if !start.iter().zip(&Container::MAGIC).all(|(found, magic)| found == magic) {
+            return false;
+        }
+        if start.len() > TELLING_BYTES {
+            return true;
+        }
+    }
+    false
+}
+
+/// Whether the string that was just read is a container's bytes: the magic, and then escapes.
+fn is_container_literal(lexer: &Lexer<Token>) -> bool {
+    let text = &lexer.slice()[1..];
+    let is_escape = |pair: &[u8]| matches!(pair, [b'\\', b'0'..=b'7' | b'x']);
+    let rest = ["DXBC", r"\x44\x58\x42\x43", r"\104\130\102\103"]
+        .iter()
+        .find_map(|magic| text.strip_prefix(magic));
+    rest.is_some_and(|rest| rest.as_bytes().windows(2).filter(|it| is_escape(it)).count() > 1)
+}
+
+fn unreadable(name: &str, span: Span) -> Error {
+    let message = format!(
+        "{} holds a container, but not as a plain list of bytes or 32-bit numbers, so it cannot \
+         be read; write it so, or give the binary file",
+        quote(name)
+    );
+    Diagnostic::new(Code::Malformed, span, message).into()
+}
+
 /// A C integer that fits in `width` bytes, signed or not.
 fn element(number: &str, width: usize) -> Option<u32> {
+    let end = 1_i128 << (8 * width);
+    integer(number).filter(|value| (-end / 2..end).contains(value)).map(|value| value as u32)
+}
+
+fn integer(number: &str) -> Option<i128> {
     let digits = number.trim_start_matches('-').trim_end_matches(['u', 'U', 'l', 'L']);
     let (digits, radix) = match digits.as_bytes() {
         [b'0', b'x' | b'X', ..] => (&digits[2..], 16),
         [b'0', _, ..] => (digits, 8),
         _ => (digits, 10),
     };
-    let magnitude = i64::from(u32::from_str_radix(digits, radix).ok()?);
-    let value = if number.starts_with('-') { -magnitude } else { magnitude };
-    let end = 1_i64 << (8 * width);
-    (-end / 2..end).contains(&value).then_some(value as u32)
+    let magnitude = i128::from(u64::from_str_radix(digits, radix).ok()?);
+    Some(if number.starts_with('-') { -magnitude } else { magnitude })
 }
