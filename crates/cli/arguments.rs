@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 use rootsig::{Compat, Level, Lint, RecordKind, Tier, Version};
 use rootsig_hlsl::Profile;
-use rootsig_input::{CompilerArgs, Checker, Config, Form, Origin, Project, Request, Tree};
+use rootsig_input::{Checker, CompilerArgs, Config, Form, Origin, Project, Request, Tree};
 
 #[derive(Args)]
 pub struct OneInput {

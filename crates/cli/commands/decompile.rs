@@ -1,11 +1,13 @@
 //! `rootsig decompile`
 
+use std::path::PathBuf;
+
 use clap::Args;
 
 use super::Run;
-use crate::Outcome;
 use crate::arguments::{OneInput, Reading, identifier};
 use crate::console::Console;
+use crate::{Outcome, output};
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -20,6 +22,10 @@ pub struct Decompile {
     #[arg(long, value_name = "NAME", value_parser = identifier)]
     define: Option<String>,
 
+    /// Write to FILE, not to standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
     #[command(flatten)]
     reading: Reading,
 }
@@ -29,6 +35,6 @@ impl Run for Decompile {
         let mut loaded = self.reading.project().load(&self.input.origin());
         let text = loaded.decompile(self.define.as_deref());
         let text = console.conclude(&loaded.reports, text)?;
-        console.print(text)
+        output::deliver(console, self.output.as_deref(), text.as_bytes())
     }
 }

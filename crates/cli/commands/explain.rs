@@ -9,7 +9,7 @@ use rootsig_input::{Explained, Origin};
 use super::Run;
 use crate::arguments::{OneInput, Reading};
 use crate::console::Console;
-use crate::{Outcome, pages};
+use crate::{Outcome, output, pages};
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -18,7 +18,7 @@ Examples:
   rootsig explain mesh.rootsig --shader vs.dxil --shader ps.dxil
   rootsig explain rays.dxil
   rootsig explain capture.bin --format json
-  rootsig explain blur.hlsl --format svg > blur.svg
+  rootsig explain blur.hlsl --format svg -o blur.svg
   rootsig explain --code overlap")]
 #[command(mut_arg("input", |input| input.required_unless_present("code")))]
 pub struct Explain {
@@ -37,6 +37,10 @@ pub struct Explain {
     #[arg(long, default_value = "text")]
     format: Format,
 
+    /// Write to FILE, not to standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
     #[command(flatten)]
     reading: Reading,
 }
@@ -52,7 +56,7 @@ enum Format {
 impl Run for Explain {
     fn run(self, console: &mut Console) -> Outcome {
         if let Some(code) = self.code {
-            return console.print(pages::page(code));
+            return output::deliver(console, self.output.as_deref(), pages::page(code).as_bytes());
         }
         let shaders: Vec<Origin> = self.shader.iter().map(|path| Origin::of_path(path)).collect();
         let print = |explained: Explained| match self.format {
@@ -62,6 +66,6 @@ impl Run for Explain {
         };
         let text =
             console.take(self.reading.project().explain(&self.input.origin(), &shaders, print))?;
-        console.print(text)
+        output::deliver(console, self.output.as_deref(), text.as_bytes())
     }
 }

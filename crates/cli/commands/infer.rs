@@ -7,9 +7,9 @@ use rootsig_input::Origin;
 use rootsig_shader::Placement;
 
 use super::Run;
-use crate::Outcome;
 use crate::arguments::{Reading, identifier};
 use crate::console::Console;
+use crate::{Outcome, output};
 
 #[derive(Args)]
 #[command(mut_arg("entry", |it| it.help("Which shader: the name of a function, hit group or array")))]
@@ -34,6 +34,10 @@ pub struct Infer {
     #[arg(long, value_name = "NAME", value_parser = identifier)]
     define: Option<String>,
 
+    /// Write to FILE, not to standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
     #[command(flatten)]
     reading: Reading,
 }
@@ -46,6 +50,6 @@ impl Run for Infer {
         placement.bounds_checked = self.bounds_checked;
         let inferred = self.reading.project().infer(&origins, placement);
         let text = console.take(inferred.decompile(self.define.as_deref()))?;
-        console.print(text)
+        output::deliver(console, self.output.as_deref(), text.as_bytes())
     }
 }

@@ -287,8 +287,8 @@ struct RootsigOptions *rootsig_options_new(void);
 
 /**
  * Sets an option, as the command line does: "entry", "from", "target", "compat", "profile", "tier",
- * "record" or "format"; or adds one more "include", "define", "allow", "warn" or "deny". "path" is
- * the input's name in diagnostics, and includes are sought beside it.
+ * "compiler-args", "record" or "format"; or adds one more "include", "define", "allow", "warn" or
+ * "deny". "path" is the input's name in diagnostics, and includes are sought beside it.
  *
  * # Safety
  *

@@ -75,8 +75,8 @@ pub extern "C" fn rootsig_options_new() -> *mut RootsigOptions {
 }
 
 /// Sets an option, as the command line does: "entry", "from", "target", "compat", "profile", "tier",
-/// "record" or "format"; or adds one more "include", "define", "allow", "warn" or "deny". "path" is
-/// the input's name in diagnostics, and includes are sought beside it.
+/// "compiler-args", "record" or "format"; or adds one more "include", "define", "allow", "warn" or
+/// "deny". "path" is the input's name in diagnostics, and includes are sought beside it.
 ///
 /// # Safety
 ///

@@ -45,7 +45,9 @@ pub use commands::{
     Batch, Checker, Examined, Explained, Fixed, Formatted, Generation, Listed, ListedShader,
     ListedSignature, Listing, Loaded, LocalSignature, Verification,
 };
-pub use config::{Config, Request, Settings, Variant};
+#[doc(hidden)]
+pub use config::compiler;
+pub use config::{CompilerArgs, Config, Request, Settings, Variant};
 pub use diagnosed::Diagnosed;
 pub use diagnostics::{CheckSummary, DiagnosticStore, FileEdits, Findings, fix_repeatedly};
 pub use formats::{Form, Input};

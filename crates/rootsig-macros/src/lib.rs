@@ -12,8 +12,8 @@
 //! which is the one warning that a macro can give.
 //!
 //! Each macro ends with any of the command line's options, as `name = "value"`: `target`, `compat`,
-//! `profile`, `tier`, `record`, and any number of `include`, `define`, `allow`, `warn` and `deny`.
-//! They read no `rootsig.toml`.
+//! `profile`, `compiler_args`, `tier`, `record`, and any number of `include`, `define`, `allow`, `warn`
+//! and `deny`. They read no `rootsig.toml`.
 //!
 //! # Map
 //!

@@ -9,7 +9,12 @@ use crate::places::Places;
 use crate::schema::Field;
 use crate::text::count;
 
-pub(crate) fn to_target(description: &mut Description, target: Version, places: &Places, findings: &mut Findings) {
+pub(crate) fn to_target(
+    description: &mut Description,
+    target: Version,
+    places: &Places,
+    findings: &mut Findings,
+) {
     let is_downward = target < description.version;
     description.version = target;
     if !is_downward {

@@ -157,7 +157,12 @@ impl<'a> Draft<'a> {
             self.apply_context();
             let Self { description, places, findings, target, has_raw_values, .. } = &mut self;
             validate::validate(description, places, *has_raw_values, findings);
-            convert::to_target(description, target.unwrap_or(description.version), places, findings);
+            convert::to_target(
+                description,
+                target.unwrap_or(description.version),
+                places,
+                findings,
+            );
             lint::lint(description, places, findings);
         }
         let Self { description, places, findings, is_misread, .. } = self;

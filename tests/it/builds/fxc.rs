@@ -30,8 +30,10 @@ fn a_profile_of_model_5_means_fxcs_preprocessor() {
 
 #[test]
 fn a_shared_header_is_read_by_each_shaders_own_rules() {
-    let folder = Folder::new()
-        .with("a.h", "#define N 1\n#define tN t2\n#define T(n) t##n\nTexture2D a : register(T(N));");
+    let folder = Folder::new().with(
+        "a.h",
+        "#define N 1\n#define tN t2\n#define T(n) t##n\nTexture2D a : register(T(N));",
+    );
     for (name, profile, register) in [("dxc", "6_0", "t2"), ("fxc", "5_1", "t1")] {
         let shader = format!(
             "#include \"../a.h\"\n[RootSignature(\"DescriptorTable(SRV({register}))\")]\n\

@@ -186,3 +186,15 @@ fn in_a_folder_the_prefix_comes_before_each_name() {
         .succeeds();
     assert!(folder.text("out/sky.rs").contains("GAME_SKY_B0_INDEX"));
 }
+
+#[test]
+fn commands_that_print_text_can_write_it_but_not_over_their_input() {
+    let shader = "Texture2D t : register(t0);\n[RootSignature(\"DescriptorTable(SRV(t0))\")]\n\
+        float4 main() : SV_Target { return t.Load(0); }";
+    let folder = Folder::new().with("a.hlsl", shader);
+    for command in ["decompile", "explain", "infer"] {
+        assert_eq!(folder.rootsig(&[command, "a.hlsl", "-o", "out"]).succeeds().text(), "");
+        assert_eq!(folder.read("out"), folder.rootsig(&[command, "a.hlsl"]).stdout);
+        folder.rootsig(&[command, "a.hlsl", "-o", "a.hlsl"]).exits(2);
+    }
+}

@@ -331,7 +331,8 @@ fn levels_can_be_set() {
 
 #[test]
 fn bounds_checks_on_samplers_warn() {
-    let text = "DescriptorTable(Sampler(s0, flags = DESCRIPTORS_STATIC_KEEPING_BUFFER_BOUNDS_CHECKS))";
+    let text =
+        "DescriptorTable(Sampler(s0, flags = DESCRIPTORS_STATIC_KEEPING_BUFFER_BOUNDS_CHECKS))";
     assert_eq!(codes(text, &options("1.1", &[])), ["sampler-state"]);
     assert!(codes(&text.replace("Sampler(s", "SRV(t"), &options("1.1", &[])).is_empty());
 }

@@ -9,7 +9,8 @@ const TABLE: &str = "DescriptorTable(SRV(t0))";
 
 #[track_caller]
 fn assert_version(folder: &Folder, line: &str, version: Version) {
-    let arguments: Vec<&str> = ["compile", "--emit", "rts0"].into_iter().chain(line.split(' ')).collect();
+    let arguments: Vec<&str> =
+        ["compile", "--emit", "rts0"].into_iter().chain(line.split(' ')).collect();
     assert_eq!(folder.rootsig(&arguments).succeeds().stdout, rts0(TABLE, version), "{line}");
 }
 
@@ -31,7 +32,10 @@ fn the_comment_wins_over_the_settings_and_the_flag_over_it() {
         .with("rootsig.toml", "target = '1.2'")
         .with("plain.rootsig", TABLE)
         .with("a.rootsig", format!("{TABLE} // rootsig: target = 1.0"))
-        .with("a.hlsl", format!("//rootsig:target=1.0\nint x;\n[RootSignature(\"{TABLE}\")] void f() {{}}"));
+        .with(
+            "a.hlsl",
+            format!("//rootsig:target=1.0\nint x;\n[RootSignature(\"{TABLE}\")] void f() {{}}"),
+        );
     assert_version(&folder, "plain.rootsig", V1_2);
     for name in ["a.rootsig", "a.hlsl"] {
         assert_version(&folder, name, V1_0);
@@ -55,7 +59,8 @@ static const string S = "// rootsig: target = 1.0";
 #define JOINED "" OLD
 "#
     );
-    let shader = "#include \"a.h\"\n[RootSignature(OLD)] void f() {}\n[RootSignature(PLAIN)] void g() {}";
+    let shader =
+        "#include \"a.h\"\n[RootSignature(OLD)] void f() {}\n[RootSignature(PLAIN)] void g() {}";
     let folder = Folder::new().with("a.h", header).with("a.hlsl", shader);
     let macros = [("FIRST", V1_1), ("OLD", V1_0), ("PLAIN", V1_1), ("NEW", V1_2), ("LAST", V1_1)];
     for (name, version) in macros.into_iter().chain([("JOINED", V1_0), ("f", V1_0), ("g", V1_1)]) {

@@ -146,11 +146,14 @@ fn a_vertex_shader_with_an_input_needs_the_input_assembler() {
 
 #[test]
 fn a_signature_goes_after_private_data_as_in_fxc() {
-    let folder = Folder::new().with("in", lit("5_1")).with("notes", "notes").with("rs.rootsig", FITTING);
+    let folder =
+        Folder::new().with("in", lit("5_1")).with("notes", "notes").with("rs.rootsig", FITTING);
     folder.rootsig(&["fxc", "/dumpbin", "in", "/setprivate", "notes", "/Fo", "in"]).succeeds();
     let attached = folder.rootsig(&["attach", "in", "-s", FITTING, "--compat", "dxc"]).succeeds();
     assert_eq!(attached.stdout, compiled("private"));
-    folder.rootsig(&["fxc", "/dumpbin", "in", "/setrootsignature", "rs.rootsig", "/Fo", "in"]).succeeds();
+    folder
+        .rootsig(&["fxc", "/dumpbin", "in", "/setrootsignature", "rs.rootsig", "/Fo", "in"])
+        .succeeds();
     assert_eq!(folder.read("in"), compiled("private"));
     folder.rootsig(&["verify", "in"]).succeeds();
 }

@@ -171,3 +171,14 @@ fn warnings_and_notes_take_lint_levels() {
     let quiet = verify(&["--allow", "pipeline-flags,unused-parameter,wide-visibility"]).succeeds();
     assert_eq!(quiet.stderr, "verified 1 of 1 entry point\n");
 }
+
+#[test]
+fn an_unbounded_range_in_another_space_is_not_the_nearest() {
+    let shader = "Texture2D t : register(t5);\nfloat4 main() : SV_Target { return t.Load(0); }";
+    let folder = Folder::new().with("a.hlsl", shader);
+    for (other, advice) in [("t0, numDescriptors = unbounded", "is t0-t4"), ("t5", "in space 9")] {
+        let ranges =
+            format!("DescriptorTable(SRV(t0, numDescriptors = 5), SRV({other}, space = 9))");
+        folder.rootsig(&["verify", "a.hlsl", "-s", &ranges]).exits(1).says(advice);
+    }
+}

@@ -130,7 +130,8 @@ fn compiler_arguments_take_effect_and_the_rest_wins_over_them() {
     let folder = Folder::new()
         .with("game/a.hlsl", shader)
         .with("game/my sdk/a.h", "#define TEXT \"CBV(b0)\"");
-    let decompile = |more: &[&str]| folder.rootsig(&[&["decompile", "game/a.hlsl#RS"], more].concat());
+    let decompile =
+        |more: &[&str]| folder.rootsig(&[&["decompile", "game/a.hlsl#RS"], more].concat());
     let line = "-O3 -Fo out -HV 2018 /enable-16bit-types -T ps_6_6 -DN=1";
     let flag = format!("--compiler-args={line} -I \"game/my sdk\"");
     decompile(&[&flag]).exits(1);

@@ -19,7 +19,7 @@ use signatures::Checkable;
 
 use crate::config::Settings;
 use crate::diagnosed::Fallible;
-use crate::formats::{Form, Input, skip_comments};
+use crate::formats::{Form, Input, looks_like_host_code, skip_comments};
 
 /// An input, as one variant of its settings has it.
 #[non_exhaustive]
@@ -105,16 +105,28 @@ impl Analysis {
         let mut unit = finder.preprocess(&source, &settings.preprocessor);
         let options = &settings.options;
         let leveled = |report: Report| match (report.code, options.purpose) {
-            (Code::MissingInclude, Purpose::Check) => options.leveled(report),
+            (Code::MissingInclude, Purpose::Check) | (Code::UnknownDirective, _) => {
+                options.leveled(report)
+            }
             _ => Some(report),
         };
         let reports = unit.reports.drain(..).filter_map(leveled).collect();
         let declared = Entry::all_in(&unit, unit.signatures.clone(), settings);
-        Self {
-            reports,
-            declared,
-            ..Self::new(source, Form::Hlsl, settings, Body::Hlsl(unit.into()))
+        let body = Body::Hlsl(unit.into());
+        let mut this = Self { reports, declared, ..Self::new(source, Form::Hlsl, settings, body) };
+        if !this.reports.is_empty() && this.is_host_code() {
+            this.reports.clear();
         }
+        this
+    }
+
+    /// Whether it is a program's own code, with nothing in it for shaders. Its includes and
+    /// directives are then no mistakes.
+    fn is_host_code(&self) -> bool {
+        self.unit().is_some()
+            && looks_like_host_code(&self.source)
+            && self.all_signatures().is_ok_and(|it| it.is_empty())
+            && self.shaders().is_ok_and(<[_]>::is_empty)
     }
 
     /// Its text after preprocessing, if it is HLSL.

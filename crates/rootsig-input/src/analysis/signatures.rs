@@ -179,6 +179,10 @@ impl Analysis {
     fn no_signature(&self) -> Report {
         let message = match self.form {
             _ if self.is_empty => "the file is empty, so it has no root signature",
+            _ if self.is_host_code() => {
+                "no root signature found, since host code is not read; \
+                 give the blob that the program serializes, or the signature's text"
+            }
             Form::Hlsl => {
                 "no root signature found; expected `[RootSignature(\"…\")]`, a \
                  `GlobalRootSignature` or `LocalRootSignature`, or a macro such as \

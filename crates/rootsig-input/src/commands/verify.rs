@@ -189,7 +189,7 @@ impl<'a> Run<'a> {
     }
 
     fn open(&self, member: &Member) -> Fallible<Opened> {
-        let opened = self.project.open_keeping(&member.origin, false)?;
+        let opened = self.project.open_shader_member(member)?;
         Ok(if self.is_entry_taken { opened.without_entry() } else { opened })
     }
 

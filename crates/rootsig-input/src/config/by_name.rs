@@ -4,8 +4,19 @@ use rootsig::ParseOptionError;
 
 use super::{CompilerArgs, Settings};
 
-const NAMES: [&str; 11] =
-    ["target", "compat", "profile", "tier", "record", "include", "define", "compiler-args", "allow", "warn", "deny"];
+const NAMES: [&str; 11] = [
+    "target",
+    "compat",
+    "profile",
+    "tier",
+    "record",
+    "include",
+    "define",
+    "compiler-args",
+    "allow",
+    "warn",
+    "deny",
+];
 
 impl Settings {
     /// Does what the command line's option of this name does; `include` is `-I`, and `define`
@@ -29,7 +40,7 @@ impl Settings {
             "profile" => self.preprocessor.profile = Some(value.parse()?),
             "include" => self.preprocessor.include_dirs.push(value.into()),
             "define" => self.preprocessor.defines.push(value.to_owned()),
-            "compiler-args" => value.parse::<CompilerArgs>()?.apply(self),
+            "compiler-args" | "compiler_args" => value.parse::<CompilerArgs>()?.apply(self),
             "allow" | "warn" | "deny" => self.options.lints.set(value.parse()?, name.parse()?),
             _ => return Err(ParseOptionError::new("option", name, NAMES)),
         }

@@ -14,8 +14,18 @@ use toml::de::{DeTable, DeValue};
 use super::{CompilerArgs, Settings, Variant, compiler};
 use crate::formats::Input;
 
-const KEYS: [&str; 10] =
-    ["include", "define", "profile", "compiler-args", "target", "compat", "tier", "extensions", "variants", "lints"];
+const KEYS: [&str; 10] = [
+    "include",
+    "define",
+    "profile",
+    "compiler-args",
+    "target",
+    "compat",
+    "tier",
+    "extensions",
+    "variants",
+    "lints",
+];
 const VARIANT_KEYS: [&str; 4] = ["define", "profile", "compiler-args", "target"];
 const BACKSLASH_ADVICE: &str =
     "between double quotes `\\` begins an escape, so write a path with `/`, or in single quotes";

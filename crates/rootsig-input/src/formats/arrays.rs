@@ -163,12 +163,16 @@ fn next_opening<'a>(
                     && (width.is_some() || is_disguised_container(lexer.clone()))
                 {
                     // Such a list may have braces of its own.
-                    while width.is_none() && lexer.next().is_some_and(|it| it != Ok(Token::Break)) {}
+                    while width.is_none() && lexer.next().is_some_and(|it| it != Ok(Token::Break)) {
+                    }
                     return Some((name, width));
                 }
                 scopes.enter();
             }
-            Ok(Token::String) if is_container_literal(lexer) && let Some(name) = name => {
+            Ok(Token::String)
+                if is_container_literal(lexer)
+                    && let Some(name) = name =>
+            {
                 return Some((name, None));
             }
             Ok(Token::Close) => drop(scopes.open.pop()),
@@ -221,7 +225,7 @@ fn element_width(lexer: Lexer<Token>) -> Option<usize> {
 /// its numbers, or in words of another width. A list of the magic bytes alone is no container.
 fn is_disguised_container(mut lexer: Lexer<Token>) -> bool {
     const MOST_TOKENS: usize = 16 * TELLING_BYTES;
-    let mut start = Vec::new();
+    let mut start: Vec<u8> = Vec::new();
     for _ in 0..MOST_TOKENS {
         let value = match lexer.next() {
             Some(Ok(Token::Number)) => integer(lexer.slice()).map_or(0, |it| it as u64),

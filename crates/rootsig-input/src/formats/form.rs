@@ -4,6 +4,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 use rootsig::container::Container;
+use rootsig::diagnostic::Source;
 use rootsig::{ParseOptionError, Resemblance};
 
 use super::arrays;
@@ -33,6 +34,7 @@ pub enum Form {
 const TEXT_EXTENSION: &str = "rootsig";
 const HLSL_EXTENSIONS: [&str; 10] =
     ["hlsl", "hlsli", "hlslh", "fx", "fxh", "usf", "ush", "compute", "slang", "slangh"];
+const HOST_EXTENSIONS: [&str; 7] = ["c", "cc", "cpp", "cxx", "cppm", "ixx", "cs"];
 
 impl Form {
     const ALL: [Self; 8] = [
@@ -127,6 +129,14 @@ impl FromStr for Form {
         let known = Self::ALL.into_iter().find(|form| form.name().eq_ignore_ascii_case(word));
         known.ok_or_else(|| ParseOptionError::new("form", word, Self::ALL.map(Self::name)))
     }
+}
+
+/// Whether a file is C, C++ or C# by its extension, or names Direct3D's structs for a signature.
+pub(crate) fn looks_like_host_code(source: &Source) -> bool {
+    let extension = source.path().extension().unwrap_or_default();
+    HOST_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
+        || Form::of_path(source.path()).is_none()
+            && ["D3D12_ROOT_", "CD3DX12_ROOT_"].iter().any(|it| source.text().contains(it))
 }
 
 /// The text from its first token on.

@@ -5,5 +5,5 @@ mod form;
 mod input;
 
 pub use form::Form;
-pub(crate) use form::skip_comments;
+pub(crate) use form::{looks_like_host_code, skip_comments};
 pub use input::Input;

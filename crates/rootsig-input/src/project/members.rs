@@ -7,9 +7,10 @@ use rootsig::container::Container;
 use rootsig::diagnostic::{Code, Diagnostic, Report, Source};
 use rootsig_fs::Files;
 
-use super::Project;
 use super::origin::Origin;
+use super::{Opened, Project};
 use crate::config::Settings;
+use crate::diagnosed::Fallible;
 use crate::formats::Form;
 
 /// Files that may have a shader's bytes as an array.
@@ -102,10 +103,6 @@ impl Project {
     /// The same for the files that may hold shaders. Git's rules for what to ignore count only for
     /// source, since compiled files are what they usually name.
     pub(crate) fn shader_members(&self, origins: &[Origin]) -> (Vec<Member>, Vec<Report>) {
-        let is_c = |path: &Path| {
-            path.extension()
-                .is_some_and(|it| C_EXTENSIONS.iter().any(|known| it.eq_ignore_ascii_case(known)))
-        };
         // A file that cannot be opened may be a container, and reading it will say what is wrong.
         let is_compiled = |path: &Path| {
             Form::of_path(path) == Some(Form::Container)
@@ -119,11 +116,29 @@ impl Project {
         (members, reports)
     }
 
+    /// A C file in a folder counts for its arrays, even if it has a signature's text too.
+    pub(crate) fn open_shader_member(&self, member: &Member) -> Fallible<Opened> {
+        let origin = &member.origin;
+        match origin {
+            Origin::File(path) if !member.is_named() && is_c(path) && !self.is_source(path) => {
+                let mut input = self.read(origin)?;
+                input.form = input.form.or((!input.is_container()).then_some(Form::CArrays));
+                Ok(self.opened(origin, self.analyze(input, &*self.builds(origin.folder())?)?))
+            }
+            _ => self.open_keeping(origin, false),
+        }
+    }
+
     pub(crate) fn is_source(&self, path: &Path) -> bool {
         let folder = path.parent().unwrap_or(Path::new(""));
         Form::of_path(path).is_some_and(Form::is_source)
             || self.builds(folder).is_ok_and(|it| it.shared.has_extension_of(path))
     }
+}
+
+fn is_c(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|it| C_EXTENSIONS.iter().any(|known| it.eq_ignore_ascii_case(known)))
 }
 
 pub(super) fn as_folder(origin: &Origin) -> Option<&Path> {

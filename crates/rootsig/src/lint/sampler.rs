@@ -6,7 +6,8 @@ use super::Linter;
 use crate::diagnostic::{Code, Diagnostic, Fix};
 use crate::limits::MAX_STATIC_SAMPLERS;
 use crate::model::{
-    AddressMode, BorderColor, ComparisonFunc, Filter, Node, RangeFlags, ResourceKind, RootElement, SamplerFlags, StaticSampler,
+    AddressMode, BorderColor, ComparisonFunc, Filter, Node, RangeFlags, ResourceKind, RootElement,
+    SamplerFlags, StaticSampler,
 };
 use crate::schema::{Field, Shape};
 

@@ -131,7 +131,11 @@ impl<'a> Lowering<'a, '_> {
 
     pub(super) fn check_sign_touches(&mut self, sign: &Token, number: &Token) {
         if sign.span().end() != number.span().start() {
-            self.not_in_dxc_or_fxc(sign.span().to(number.span()), "a blank after a sign", "remove it");
+            self.not_in_dxc_or_fxc(
+                sign.span().to(number.span()),
+                "a blank after a sign",
+                "remove it",
+            );
         }
     }
 }

@@ -27,7 +27,8 @@ pub(crate) fn signature_macros(expander: &mut Expander) -> Vec<MacroNames> {
 fn cached<'a>(expander: &mut Expander<'a>, batch: &[Macro<'a>], macros: &MacroState) -> MacroNames {
     let known = &batch[0].home.file.signature_macros;
     let places: Vec<usize> = batch.iter().map(|it| it.name.span.start()).collect();
-    let key = CacheKey { key: fingerprint((places, expander.lacks_include, expander.rules())), macros };
+    let key =
+        CacheKey { key: fingerprint((places, expander.lacks_include, expander.rules())), macros };
     known.get(&key).unwrap_or_else(|| {
         let (names, lookups) = expander.with_lookups(|expander| names_among(expander, batch));
         if !expander.has_stopped {

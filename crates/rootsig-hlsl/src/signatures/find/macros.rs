@@ -160,7 +160,12 @@ fn read_text(expander: &mut Expander, builder: &mut TextBuilder, name: &Token) {
         } else {
             if token.kind != TokenKind::String && std::mem::take(&mut is_all_quoted) {
                 let message = "FXC refuses text outside the quotes; put it inside";
-                builder.report(expander.report(Code::NotInFxc, token.place, token.expansion, message));
+                builder.report(expander.report(
+                    Code::NotInFxc,
+                    token.place,
+                    token.expansion,
+                    message,
+                ));
             }
             builder.push(expander, &token);
         }

@@ -71,7 +71,8 @@ impl Signature {
     fn stated_version(&self) -> Option<Version> {
         let runs = self.declaration.mapped.runs.iter();
         let literals = runs.filter(|run| run.spelling == Spelling::Quoted).map(|run| run.place);
-        let version_at = |place: FileSpan| self.source_map.file(place).targets.at(place.span.start());
+        let version_at =
+            |place: FileSpan| self.source_map.file(place).targets.at(place.span.start());
         literals.chain([self.declaration.place]).filter_map(version_at).min()
     }
 

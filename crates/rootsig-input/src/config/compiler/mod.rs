@@ -46,10 +46,12 @@ impl CompilerArgs {
         let mut parsed = Self::default();
         let mut arguments = arguments.into_iter();
         while let Some(given) = arguments.next() {
-            let name = options::name_in(&given)
-                .ok_or_else(|| format!("{} is no option; leave the input files out", quote(&given)))?;
+            let name = options::name_in(&given).ok_or_else(|| {
+                format!("{} is no option; leave the input files out", quote(&given))
+            })?;
             let found = options::find_in_any_case(name).filter(|_| given.starts_with('/'));
-            let found = found.or_else(|| options::find(name)).ok_or_else(|| options::unknown(&given))?;
+            let found =
+                found.or_else(|| options::find(name)).ok_or_else(|| options::unknown(&given))?;
             let value: String = found.take_value(&given, || arguments.next())?;
             match found.meaning {
                 Meaning::Source(_, option) => {
@@ -109,7 +111,8 @@ impl SourceOption {
             Self::RowMajor => source.matrix_order = Some(MatrixOrder::RowMajor),
             Self::ColumnMajor => source.matrix_order = Some(MatrixOrder::ColumnMajor),
             Self::AutoBindingSpace => {
-                let refusal = |_| format!("`-auto-binding-space` takes a number, not {}", quote(&text));
+                let refusal =
+                    |_| format!("`-auto-binding-space` takes a number, not {}", quote(&text));
                 source.auto_binding_space = Some(text.parse().map_err(refusal)?);
             }
             Self::LegacyResourceReservation => source.reserves_unused_registers = true,
@@ -117,7 +120,8 @@ impl SourceOption {
             Self::IgnoreLineDirectives => source.ignores_line_directives = true,
             Self::Spirv => {
                 // They come first, so that `-D` and the target environment can override them.
-                let macros = ["__spirv__", "__SPIRV_MAJOR_VERSION__=1", "__SPIRV_MINOR_VERSION__=0"];
+                let macros =
+                    ["__spirv__", "__SPIRV_MAJOR_VERSION__=1", "__SPIRV_MINOR_VERSION__=0"];
                 source.defines.splice(0..0, macros.map(str::to_owned));
             }
             Self::SpirvTarget => {
