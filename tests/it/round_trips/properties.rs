@@ -99,7 +99,9 @@ fn every_truncation_of_a_blob_is_an_error() {
 fn scatter(signature: &RootSignature, gaps: &[&str]) -> String {
     let mut gaps = gaps.iter().cycle();
     let mut gap = || gaps.next().unwrap();
-    let text = signature.decompile(Compat::Llvm).unwrap().replace([' ', '\n'], "");
+    let text = signature.decompile(Compat::Llvm).unwrap();
+    let code = text.lines().filter(|line| !line.starts_with("//"));
+    let text = code.collect::<String>().replace(' ', "");
     let spaced = |c| match c {
         '(' | ')' | ',' | '=' | '|' => format!("{}{c}{}", gap(), gap()),
         _ => c.to_string(),

@@ -193,12 +193,12 @@ fn a_cut_program_is_an_error_and_cut_reflection_a_flaw() {
     }
     let rdef = part(&lit("5_1"), b"RDEF");
     let stripped = read(&shader(&code, None)).unwrap().module;
-    // It ends in the compiler's name, which is not read.
-    let creator = rdef.windows(9).position(|it| it == b"Microsoft").unwrap();
-    for length in 0..creator - 3 {
+    let whole = read(&shader(&code, Some(&rdef))).unwrap().module;
+    for length in 0..rdef.len() {
         let bindings = read(&shader(&code, Some(&rdef[..length]))).unwrap();
-        assert!(bindings.flaws[0].to_string().contains("RDEF, at byte offset"));
-        assert_eq!(bindings.module, stripped);
+        assert!(bindings.flaws.iter().all(|it| it.to_string().contains("RDEF, at byte offset")));
+        // Its end, such as the compiler's name, is not read.
+        assert_eq!(&bindings.module, if bindings.flaws.is_empty() { &whole } else { &stripped });
     }
 }
 
