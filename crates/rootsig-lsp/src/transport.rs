@@ -67,7 +67,7 @@ pub(crate) fn read(input: &mut impl BufRead) -> io::Result<Option<Received>> {
         }
     };
     if length > MAX_MESSAGE_BYTES {
-        let problem = format!("the message passes the limit of {} MiB", MAX_MESSAGE_BYTES >> 20);
+        let problem = format!("the message exceeds the limit of {} MiB", MAX_MESSAGE_BYTES >> 20);
         return Ok(Some(Err(Refusal::new(ErrorCode::InvalidRequest, problem))));
     }
     let mut body = Vec::new();
@@ -100,7 +100,7 @@ fn as_unicode(mut bytes: &[u8]) -> String {
 fn without_lone_surrogates(mut json: &str) -> String {
     const ESCAPE: usize = r"\u0000".len();
     let unit = |text: &str| u16::from_str_radix(text.get(..ESCAPE)?.strip_prefix(r"\u")?, 16).ok();
-    let mut mended = String::with_capacity(json.len());
+    let mut fixed = String::with_capacity(json.len());
     while let Some(start) = json.find('\\') {
         let (before, escaped) = json.split_at(start);
         let (stand_in, length) = match (unit(escaped), escaped.get(ESCAPE..).and_then(unit)) {
@@ -108,8 +108,8 @@ fn without_lone_surrogates(mut json: &str) -> String {
             (Some(0xD800..=0xDFFF), _) => (Some(r"\uFFFD"), ESCAPE),
             _ => (None, if escaped.starts_with(r"\\") { 2 } else { 1 }),
         };
-        mended.extend([before, stand_in.unwrap_or(&escaped[..length])]);
+        fixed.extend([before, stand_in.unwrap_or(&escaped[..length])]);
         json = &escaped[length..];
     }
-    mended + json
+    fixed + json
 }

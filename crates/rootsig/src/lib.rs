@@ -102,4 +102,4 @@ pub use model::{
 };
 pub use options::{Compat, Context, Lint, Lints, Options, Purpose, Tier};
 pub use signature::{RootSignature, build};
-pub use syntax::{Resemblance, compile, resembles};
+pub use syntax::{Keyword, Resemblance, compile, keywords, resembles};

@@ -26,7 +26,7 @@ fn meaning(text: &str) -> Option<RootSignature> {
 }
 
 /// The text after safe fixes, made one at a time until none is left.
-fn mended(text: &str) -> String {
+fn fixed(text: &str) -> String {
     let mut text = text.to_owned();
     for _ in 0..20 {
         let Some(fix) = fixes(&text).into_iter().find(|fix| fix.is_safe) else { return text };
@@ -69,7 +69,7 @@ fn what_has_one_reading_is_mended() {
         ("CBV(b0, visibility = Pixel)", "CBV(b0, visibility = SHADER_VISIBILITY_PIXEL)"),
         ("CBV(b0, SHADER_VISIBILITY_HULL)", "CBV(b0, visibility = SHADER_VISIBILITY_HULL)"),
     ] {
-        assert_eq!(mended(wrong), meant);
+        assert_eq!(fixed(wrong), meant);
     }
 }
 
@@ -275,8 +275,8 @@ fn safe_fixes_restore_a_mistyped_signature_or_leave_it_wrong() {
     check(200, (texts(), mistakes), |(text, mistakes)| {
         for (slip, which, letter) in mistakes {
             let wrong = mistype(&text, &slip, which, letter);
-            if let (None, Some(mended)) = (meaning(&wrong), meaning(&mended(&wrong))) {
-                assert!(Some(mended) == meaning(&text), "{wrong}");
+            if let (None, Some(fixed)) = (meaning(&wrong), meaning(&fixed(&wrong))) {
+                assert!(Some(fixed) == meaning(&text), "{wrong}");
                 restored.update(|count| count + 1);
             }
         }
@@ -296,7 +296,7 @@ fn safe_fixes_give_no_meaning_to_a_word_that_has_another() {
                 words.concat()
             });
             if meaning(&wrong).is_none() {
-                assert!(meaning(&mended(&wrong)).is_none(), "{wrong}");
+                assert!(meaning(&fixed(&wrong)).is_none(), "{wrong}");
                 suggested.update(|count| count + usize::from(!fixes(&wrong).is_empty()));
             }
         }

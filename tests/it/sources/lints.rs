@@ -87,7 +87,7 @@ fn each_lint_suggests_the_edit_that_mends_it() {
             "RootFlags(0), DescriptorTable(SRV(t1))",
         ),
     ];
-    for (declaration, signature, code, mended) in cases {
+    for (declaration, signature, code, fixed) in cases {
         let text = shader(declaration, signature, PIXEL);
         let origins = [rootsig_input::Origin::Loaded(rootsig_input::Input::new("a.hlsl", &*text))];
         let checker = rootsig_input::Checker::new(Default::default(), Default::default());
@@ -97,7 +97,7 @@ fn each_lint_suggests_the_edit_that_mends_it() {
         let [fix] = &report.fixes[..] else { panic!("{text}") };
         let mut edited = text.clone();
         edited.replace_range(fix.edits[0].place.span().unwrap().range(), &fix.edits[0].text);
-        assert_eq!((edited, fix.is_safe), (shader(declaration, mended, PIXEL), false));
+        assert_eq!((edited, fix.is_safe), (shader(declaration, fixed, PIXEL), false));
     }
 }
 

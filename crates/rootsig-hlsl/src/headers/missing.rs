@@ -36,6 +36,7 @@ pub(crate) fn ends_in(path: &Path, tail: &Path) -> bool {
 }
 
 /// The include folder with which `name` would find the candidate that is nearest to its includer.
+/// `candidates` are sorted.
 pub(crate) fn nearest_folder<'a>(
     candidates: &'a [PathBuf],
     name: &str,
@@ -47,8 +48,11 @@ pub(crate) fn nearest_folder<'a>(
     let shared = |path: &Path| {
         path.components().zip(includer.components()).take_while(|(a, b)| a == b).count()
     };
-    // Of equals, `max_by_key` takes the last.
-    let nearest = candidates.iter().rev().max_by_key(|path| shared(path))?;
+    // In sorted order, a path shares the most with one of its two neighbours.
+    let next = candidates.partition_point(|path| path.as_path() < includer);
+    let most = candidates[next.saturating_sub(1)..].iter().take(2).map(|it| shared(it)).max()?;
+    let common: PathBuf = includer.components().take(most).collect();
+    let nearest = &candidates[candidates.partition_point(|path| *path < common)];
     let folder = nearest.ancestors().nth(tail_of(name).components().count())?;
     Some(if folder.as_os_str().is_empty() { Path::new(".") } else { folder })
 }

@@ -1,11 +1,7 @@
 //! The little that the search for signatures must know of their own language.
 
-use rootsig::Options;
 use rootsig::diagnostic::{Code, Diagnostic};
-
-const RANGES: [&str; 4] = ["CBV", "SRV", "UAV", "Sampler"];
-const OUTSIDE_TABLES: [&str; 4] =
-    ["DescriptorTable", "RootConstants", "RootFlags", "StaticSampler"];
+use rootsig::{Keyword, Options, keywords};
 
 /// What must come before a range for it to be in a table. A `)` ends it.
 pub(crate) const TABLE_OPENING: &str = "DescriptorTable(";
@@ -14,23 +10,24 @@ pub(crate) fn is_word_character(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_'
 }
 
-fn begins_with_any(text: &str, keywords: &[&str]) -> bool {
+/// The keyword that is the text's first word, in any case.
+fn first_keyword(text: &str) -> Option<Keyword> {
     let word = text.trim_ascii_start().split(|c| !is_word_character(c)).next().unwrap_or_default();
-    keywords.iter().any(|keyword| keyword.eq_ignore_ascii_case(word))
+    keywords().find(|keyword| keyword.word.eq_ignore_ascii_case(word))
 }
 
 /// Whether the text's first word is an element's keyword, spelt right.
 pub(crate) fn begins_with_keyword(text: &str) -> bool {
-    begins_with_any(text, &RANGES) || begins_outside_tables(text)
+    first_keyword(text).is_some()
 }
 
 /// Whether the text's first word is the keyword of an element that no table can hold.
 pub(crate) fn begins_outside_tables(text: &str) -> bool {
-    begins_with_any(text, &OUTSIDE_TABLES)
+    first_keyword(text).is_some_and(|keyword| !keyword.is_range)
 }
 
 pub(crate) fn ends_keyword(word: &str) -> bool {
-    OUTSIDE_TABLES.iter().chain(&RANGES).any(|keyword| keyword.ends_with(word))
+    keywords().any(|keyword| keyword.word.ends_with(word))
 }
 
 /// Whether a word is a register, or just its letter.

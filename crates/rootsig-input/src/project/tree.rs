@@ -24,8 +24,8 @@ struct Index {
     /// The folders that were named, and those of the files that were.
     named_folders: BTreeSet<PathBuf>,
     folders_of_files: BTreeSet<PathBuf>,
-    /// By name, in lower case.
-    files: OnceLock<HashMap<String, Vec<PathBuf>>>,
+    /// Sorted by their [keys](key).
+    files: OnceLock<Vec<(String, PathBuf)>>,
     includers: OnceLock<Includers>,
     /// The files that have been offered for a missing header.
     offered: Mutex<BTreeSet<PathBuf>>,
@@ -71,9 +71,11 @@ impl Tree {
         self.0.headers.clone()
     }
 
-    /// The files that have the name that `path` ends in, in any case.
-    pub(crate) fn namesakes(&self, files: &Files, path: &Path) -> Vec<PathBuf> {
-        let namesakes = self.listed(files).get(&key(path)).cloned().unwrap_or_default();
+    /// The files whose paths end in `tail`, in any case.
+    pub(crate) fn namesakes(&self, files: &Files, tail: &Path) -> Vec<PathBuf> {
+        let (listed, tail) = (self.listed(files), key(tail));
+        let rest = listed[listed.partition_point(|(key, _)| *key < tail)..].iter();
+        let namesakes: Vec<PathBuf> = rest.map_while(|(key, path)| key.starts_with(&tail).then(|| path.clone())).collect();
         self.0.offered.lock().unwrap_or_else(PoisonError::into_inner).extend(namesakes.clone());
         namesakes
     }
@@ -92,7 +94,7 @@ impl Tree {
     ) -> &[Arc<Path>] {
         let includers = self.0.includers.get_or_init(|| {
             let mut files: Vec<&Path> =
-                self.listed(files).values().flatten().map(|it| &**it).collect();
+                self.listed(files).iter().map(|(_, it)| &**it).collect();
             files.sort();
             find(files)
         });
@@ -100,19 +102,16 @@ impl Tree {
     }
 
     /// None at all past the limit, since one match in a part of the tree would prove nothing.
-    fn listed(&self, files: &Files) -> &HashMap<String, Vec<PathBuf>> {
+    fn listed(&self, files: &Files) -> &[(String, PathBuf)] {
         self.0.files.get_or_init(|| {
             let all = self
                 .roots(files)
                 .into_iter()
                 .flat_map(|root| files_under(files, &root, Ignored::ByAny))
                 .flatten();
-            let all: Vec<PathBuf> = all.take(MAX_TREE_FILES + 1).collect();
-            let mut files: HashMap<String, Vec<PathBuf>> = HashMap::new();
-            if all.len() <= MAX_TREE_FILES {
-                all.into_iter().for_each(|path| files.entry(key(&path)).or_default().push(path));
-            }
-            files
+            let mut all: Vec<_> = all.take(MAX_TREE_FILES + 1).map(|it| (key(&it), it)).collect();
+            all.sort_unstable();
+            if all.len() <= MAX_TREE_FILES { all } else { Vec::new() }
         })
     }
 
@@ -131,8 +130,9 @@ impl Tree {
     }
 }
 
+/// A path's names from last to first, in lower case, so that paths that end alike sort together.
 fn key(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().to_lowercase()
+    path.iter().rev().map(|name| name.to_string_lossy().to_lowercase() + "/").collect()
 }
 
 fn configured_root(folder: &Path) -> Option<PathBuf> {

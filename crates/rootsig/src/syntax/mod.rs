@@ -32,7 +32,7 @@ mod unclosed;
 mod value;
 
 pub(crate) use lower::lower;
-pub use resemblance::{Resemblance, resembles};
+pub use resemblance::{Keyword, Resemblance, keywords, resembles};
 #[cfg(feature = "json")]
 pub(crate) use spelling::expectation;
 pub(crate) use spelling::is_recommended;

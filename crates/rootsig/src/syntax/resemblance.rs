@@ -56,6 +56,20 @@ pub fn resembles(text: &str) -> Resemblance {
     }
 }
 
+/// An element's keyword.
+#[doc(hidden)]
+pub struct Keyword {
+    pub word: &'static str,
+    /// Whether a table can hold it.
+    pub is_range: bool,
+}
+
+#[doc(hidden)]
+pub fn keywords() -> impl Iterator<Item = Keyword> {
+    let is_range = |shape| matches!(shape, Shape::Descriptor(_) | Shape::Range(_));
+    Shape::KEYWORDS.into_iter().map(move |it| Keyword { word: it.keyword(), is_range: is_range(it) })
+}
+
 /// Whether what follows a keyword's `(` is prose, as in `UAV(s) not supported`: it has no register,
 /// argument, comment or other call, and plain words come in a row.
 fn is_sentence(text: &str) -> bool {
