@@ -172,7 +172,7 @@ inline Text (verify)(Input signature, Inputs shaders, const Options &options = O
     return detail::call<Text>(rootsig_verify, options, &signature, shaders.data(), shaders.size());
 }
 
-// Holds shaders against the signatures that they embed.
+// Verifies shaders against the signatures that they embed.
 inline Text verify_embedded(Inputs shaders, const Options &options = Options()) noexcept {
     return detail::call<Text>(rootsig_verify, options, nullptr, shaders.data(), shaders.size());
 }

@@ -10,11 +10,11 @@ use crate::options::{Format, RootsigOptions};
 use crate::result::{Output, RootsigResult};
 use crate::status::RootsigStatus;
 
-/// Holds shaders against a signature, or if `signature` is null against those that they embed. The
+/// Verifies shaders against a signature, or if `signature` is null against those that they embed. The
 /// status is `OK` if all fit, and the text says how many were verified. Otherwise it is
 /// `INVALID_INPUT`, and the diagnostics name each resource that does not fit.
 ///
-/// A shader whose `data` is null and whose `size` is 0 is an unused stage, and is passed over. At
+/// A shader whose `data` is null and whose `size` is 0 is an unused stage, and is skipped. At
 /// least one must be left.
 ///
 /// # Safety

@@ -239,7 +239,7 @@ impl Parser {
         Ok(())
     }
 
-    /// The names of DXC's own warnings are passed over.
+    /// The names of DXC's own warnings are ignored.
     fn set_level(&mut self, name: &str, level: Level) {
         if let Ok(lint) = name.parse::<Lint>() {
             self.invocation.settings.options.lints.set(lint, level);

@@ -30,7 +30,7 @@ pub(crate) struct Trace {
 #[derive(Default)]
 pub(crate) struct Branches {
     pub taken: FxHashSet<(u32, usize)>,
-    /// Those that were passed over, whatever the profile and the missing headers may be.
+    /// Those that were skipped, whatever the profile and the missing headers may be.
     pub skipped: Vec<(u32, usize)>,
 }
 

@@ -42,7 +42,7 @@ pub(crate) enum Status {
     Declared,
     /// It would not know the keyword.
     Misspelt,
-    /// It would pass over the branch.
+    /// It would skip the branch.
     Untaken,
 }
 

@@ -7,7 +7,7 @@ pub const OUTLINED_SEGMENT: usize = 32;
 /// Coming to a directive or text, each time that its file is included.
 pub const VISITED_SEGMENT: usize = 16;
 
-/// A token of text that is read rather than passed over.
+/// A token of text that is read rather than skipped.
 pub const TEXT_TOKEN: usize = 4;
 
 /// A token that is kept for the parser of declarations.
