@@ -10,7 +10,10 @@ use crate::output::Output;
 use crate::{Failure, Outcome, output, progress};
 
 #[derive(Args)]
+#[command(mut_arg("paths", |it| it.required_unless_present(clap::builder::Resettable::Reset)))]
 #[command(after_help = "\
+With no path it checks the working folder.
+
 Examples:
   rootsig check shaders/ -I sdk/include --deny warnings
   rootsig check shaders/ --message-format sarif > rootsig.sarif
@@ -30,7 +33,10 @@ pub struct Check {
 impl Run for Check {
     fn run(self, console: &mut Console) -> Outcome {
         console.treat_reports_as_results();
-        let origins = self.inputs.origins();
+        let mut origins = self.inputs.origins();
+        if origins.is_empty() {
+            origins.push(Origin::File(".".into()));
+        }
         let checker = self.reading.checker(&origins);
         if self.fix {
             return fix(console, &checker, &origins);

@@ -1,6 +1,6 @@
 //! Collects one signature's diagnostics, applying lint levels and the limit on their number.
 
-use crate::diagnostic::{Code, Diagnostic, Fix, Severity, Span};
+use crate::diagnostic::{Allowance, Code, Diagnostic, Fix, Severity, Span};
 use crate::limits::MAX_DIAGNOSTICS;
 use crate::model::RootElement;
 use crate::options::Options;
@@ -12,6 +12,8 @@ pub(crate) struct Findings<'a> {
     pub options: &'a Options,
     /// Only source text has this.
     pub rewrite: Option<Rewrite<'a>>,
+    /// The lints that its comments turn off.
+    pub allowed: Vec<Allowance>,
     diagnostics: Vec<Diagnostic>,
     errors: usize,
     warnings: usize,
@@ -19,7 +21,14 @@ pub(crate) struct Findings<'a> {
 
 impl<'a> Findings<'a> {
     pub fn new(options: &'a Options) -> Self {
-        Self { options, rewrite: None, diagnostics: Vec::new(), errors: 0, warnings: 0 }
+        Self {
+            options,
+            rewrite: None,
+            allowed: Vec::new(),
+            diagnostics: Vec::new(),
+            errors: 0,
+            warnings: 0,
+        }
     }
 
     pub fn has_errors(&self) -> bool {
@@ -39,6 +48,9 @@ impl<'a> Findings<'a> {
     #[cold]
     pub fn push(&mut self, diagnostic: Diagnostic) {
         let Some(diagnostic) = self.options.leveled(diagnostic) else { return };
+        if self.options.is_allowed_by(&self.allowed, diagnostic.place, diagnostic.code) {
+            return;
+        }
         let severity = diagnostic.severity;
         let count = self.count(severity);
         if count < MAX_DIAGNOSTICS {

@@ -28,6 +28,9 @@ pub const MAX_ELEMENTS_IN_FILE: usize = 1_000_000;
 /// Variants in one `rootsig.toml`.
 pub const MAX_VARIANTS: usize = 1024;
 
+/// Entries of `[[shaders]]`, and of `[[pipelines]]`, in a `rootsig.toml`.
+pub const MAX_SECTIONS: usize = 10_000;
+
 /// Files in a tree that is searched for a missing header, or for a header's includers.
 pub const MAX_TREE_FILES: usize = 500_000;
 

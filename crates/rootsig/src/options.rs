@@ -149,6 +149,11 @@ impl Lints {
         self.levels[code as usize].is_some()
     }
 
+    /// Turns a code off, if it is a lint.
+    pub fn allow(&mut self, code: Code) {
+        self.levels[code as usize] = code.is_lint().then_some(Level::Allow);
+    }
+
     /// Sets a lint's level.
     pub fn set(&mut self, lint: Lint, level: Level) {
         match lint.0 {

@@ -81,6 +81,11 @@ impl Analysis {
         })
     }
 
+    /// Of an input that has nothing in it.
+    pub(crate) fn of_nothing(settings: &Arc<Settings>) -> Self {
+        Self::new(Source::opaque(""), Form::CArrays, settings, Body::Arrays(Vec::new()))
+    }
+
     fn new(source: Arc<Source>, form: Form, settings: &Arc<Settings>, body: Body) -> Self {
         let is_empty = match &body {
             Body::Stored(input, _) if form.is_binary() => input.bytes.is_empty(),
@@ -106,7 +111,7 @@ impl Analysis {
         let options = &settings.options;
         let leveled = |report: Report| match (report.code, options.purpose) {
             (Code::MissingInclude, Purpose::Check) | (Code::UnknownDirective, _) => {
-                options.leveled(report)
+                options.leveled_in_place(report)
             }
             _ => Some(report),
         };
@@ -168,6 +173,11 @@ impl Analysis {
         let Body::Arrays(arrays) = &self.body else { return None };
         let mut named = arrays.iter().filter(|it| it.array_name() == Some(name));
         named.next().filter(|_| named.next().is_none())
+    }
+
+    /// The array that a name chooses, or else itself and the name.
+    pub(crate) fn narrowed<'a>(&'a self, name: Option<&'a str>) -> (&'a Self, Option<&'a str>) {
+        name.and_then(|name| self.array(name)).map_or((self, name), |array| (array, None))
     }
 
     /// Its name, if it is an array in a C header.

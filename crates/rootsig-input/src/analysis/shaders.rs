@@ -1,12 +1,12 @@
 //! The shaders in an input, compiled or in HLSL.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use rootsig::container::Container;
 use rootsig::diagnostic::{Code, Diagnostic, Location, Report, Source};
 use rootsig::text::{listed, nearest, quote};
-use rootsig_hlsl::{Bindings, EntryPoint, Kind};
+use rootsig_hlsl::{Bindings, EntryPoint, Kind, Limited, TranslationUnit};
 use rootsig_shader::{Module, Scope};
 
 use super::entry::Entry;
@@ -150,7 +150,7 @@ impl Analysis {
 
     fn read_shaders(&self) -> Fallible<Vec<Arc<ShaderFile>>> {
         if let Some(unit) = self.unit() {
-            let all = unit.entry_points().map_err(|limit| vec![*limit])?;
+            let all = self.entry_points(unit).map_err(|limit| vec![*limit])?;
             return Ok(all.into_iter().map(|bindings| self.in_source(bindings)).collect());
         }
         // A container that is cut short may be a shader, and must not be skipped.
@@ -159,6 +159,25 @@ impl Analysis {
         };
         let shaders = self.containers()?.into_iter().filter(|(_, input)| is_shader(input));
         shaders.map(|(part, input)| part.in_container(input)).collect()
+    }
+
+    /// Those that look like entry points, as far as the settings do not say otherwise.
+    fn entry_points(&self, unit: &TranslationUnit) -> Limited<Vec<Bindings>> {
+        let mut all = unit.entry_points()?;
+        let rules = &self.settings.entry_rules;
+        if rules.names.is_empty() {
+            return Ok(all);
+        }
+        let plain = all.pop_if(|it| it.module.library.is_none()).unwrap_or_default();
+        let found = plain.module.shaders.iter().zip(&plain.entry_points);
+        let kept = found.filter(|(_, it)| !rules.is_complete || it.has_signature);
+        let kept = kept.filter_map(|(shader, _)| shader.name.as_deref());
+        let mut seen: HashSet<&str> = all.iter().flat_map(|it| it.module.export_names()).collect();
+        let names = kept.chain(rules.names.iter().map(String::as_str));
+        let names: Vec<&str> = names.filter(|name| seen.insert(name)).collect();
+        let named = unit.functions(&names)?;
+        all.extend((!named.entry_points.is_empty()).then_some(named));
+        Ok(all)
     }
 
     fn in_container(&self, input: &Input) -> Fallible<Arc<ShaderFile>> {

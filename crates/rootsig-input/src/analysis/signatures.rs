@@ -105,14 +105,24 @@ impl Analysis {
     pub(crate) fn named(&self, name: &str) -> Fallible<Vec<Arc<Entry>>> {
         let has_name = |entry: &&Arc<Entry>| entry.name() == Some(name);
         let mut named: Vec<Arc<Entry>> = self.well_spelt().filter(has_name).cloned().collect();
-        if let Some(unit) = self.unit().filter(|_| named.is_empty()) {
-            let find = || Ok(Entry::all_in(unit, unit.macro_named(name)?, &self.settings).pop());
-            named.extend(self.macros_by_name.get(name, find).map_err(|limit| vec![*limit])?);
+        if named.is_empty() {
+            named.extend(self.macro_named(name).map_err(|limit| vec![*limit])?);
         }
         if named.is_empty() {
             refuse_misspelt(self.declared.iter().filter(has_name))?;
         }
         Ok(named)
+    }
+
+    /// The macro that `-rootsig-define` names, if it has that.
+    pub(crate) fn defined_signature(&self) -> Option<Arc<Entry>> {
+        self.macro_named(self.settings.rootsig_define.as_deref()?).ok()?
+    }
+
+    fn macro_named(&self, name: &str) -> Limited<Option<Arc<Entry>>> {
+        let Some(unit) = self.unit() else { return Ok(None) };
+        let find = || Ok(Entry::all_in(unit, unit.macro_named(name)?, &self.settings).pop());
+        self.macros_by_name.get(name, find)
     }
 
     /// The signature called `name`, or else the only distinct one.

@@ -8,7 +8,7 @@ use rootsig::explain::Explanation;
 use rootsig_shader::Overview;
 
 use super::load::Loaded;
-use super::shaders::binding_errors;
+use super::shaders::{self, binding_errors};
 use super::variants::in_every_variant;
 use crate::analysis::ShaderFile;
 use crate::associate::{Overrides, ShaderRef};
@@ -93,7 +93,7 @@ impl Project {
     ) -> Fallible<String> {
         selection.note_sources(log);
         log.reports.extend_from_slice(&library.warnings);
-        let associations = self.associate(selection.analysis, library, &Overrides::default())?;
+        let associations = self.associate(selection.analysis, library, &Overrides::default());
         log.reports
             .extend(associations.signatures().iter().flat_map(|it| it.entry.reports()).cloned());
         log.require_no_error()?;
@@ -116,7 +116,7 @@ impl Project {
         log: &mut Log,
         print: Print,
     ) -> Fallible<String> {
-        let loaded = Loaded::with(|log| selection.load(log));
+        let loaded = Loaded::with(|log| self.signature(selection, log));
         let entry = loaded.entry.clone();
         let mut description = loaded.shown(log)?;
         let entry = entry.ok_or_else(Vec::new)?;
@@ -125,9 +125,9 @@ impl Project {
             users.extend(selection.shaders_with_gaps(log)?.iter().flat_map(ShaderRef::all_in));
         }
         if given.is_empty() {
-            let all = self.associations(selection.analysis).unwrap_or_default();
-            log.reports.extend(all.iter().flat_map(|it| &it.file.warnings).cloned());
-            users = self.users(selection, &all, &entry);
+            let around =
+                self.associations_around(selection.analysis, std::slice::from_ref(&entry), log);
+            users = shaders::users(&around.unwrap_or_default(), &entry, selection.name);
         }
         // What a signature lacks for its own source is for a check to say, which is surer of it.
         if !given.is_empty() || selection.analysis.unit().is_none() {

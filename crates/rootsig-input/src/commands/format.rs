@@ -91,7 +91,7 @@ impl Project {
     }
 
     fn format(&self, origin: &Origin) -> Fallible<Formatted> {
-        let builds = self.builds(origin.folder())?;
+        let builds = self.builds_of(origin)?;
         let input = self.read(origin)?.with_extensions_of(&builds.shared);
         let indent = self.request.indent;
         let Some(name) = origin.name() else { return input.formatted_where(indent, |_| true) };

@@ -35,8 +35,7 @@ impl Project {
         let mut shaders = Vec::new();
         for file in selection.shaders_with_gaps(log)? {
             if file.module.library.is_some() {
-                let associations =
-                    self.associate(selection.analysis, &file, &Overrides::default())?;
+                let associations = self.associate(selection.analysis, &file, &Overrides::default());
                 log.reports
                     .extend(file.subobjects.iter().flat_map(|(it, _)| it.reports()).cloned());
                 shaders.extend(associations.state_object().global_needs());

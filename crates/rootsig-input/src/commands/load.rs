@@ -14,7 +14,7 @@ use crate::associate::Associations;
 use crate::config::Settings;
 use crate::diagnosed::{Diagnosed, Fallible, Log};
 use crate::formats::Input;
-use crate::project::{Opened, Origin, Project};
+use crate::project::{Opened, Origin, Project, Selection};
 use crate::verify::verify;
 
 /// The outcome of reading one signature from an input.
@@ -40,14 +40,19 @@ impl Input {
         let analyses =
             Analysis::of_variants(self.clone(), &Arc::new(settings.clone()), &[], finder);
         let name = name.map(str::to_owned);
-        Loaded::of(analyses.map(|analyses| Opened { path: None, name, entry: None, analyses }))
+        let opened = analyses.map(|analyses| Opened { path: None, name, entry: None, analyses });
+        Loaded::of(opened, |selection, log| selection.load(log))
     }
 }
 
 impl Project {
     /// Reads one signature: the one that the origin or the request names, or else the only one.
     pub fn load(&self, origin: &Origin) -> Loaded {
-        Loaded::of(self.open(origin))
+        self.loaded(self.open(origin))
+    }
+
+    fn loaded(&self, opened: Fallible<Opened>) -> Loaded {
+        Loaded::of(opened, |selection, log| self.signature(selection, log))
     }
 
     /// Compares two inputs' signatures, if both can be shown. The request's entry may be meant for
@@ -55,7 +60,7 @@ impl Project {
     pub fn diff(&self, old: &Origin, new: &Origin) -> Diagnosed<Diff> {
         Diagnosed::of(|log| {
             let [old, new] = [old, new].map(|origin| {
-                Loaded::of(self.open(origin).map(Opened::with_optional_entry)).shown(log)
+                self.loaded(self.open(origin).map(Opened::with_optional_entry)).shown(log)
             });
             Ok(old?.diff(&new?))
         })
@@ -63,13 +68,18 @@ impl Project {
 }
 
 impl Loaded {
-    fn of(opened: Fallible<Opened>) -> Self {
+    fn of(
+        opened: Fallible<Opened>,
+        choose: impl Fn(Selection, &mut Log) -> Fallible<Arc<Entry>>,
+    ) -> Self {
         let mut headers = Vec::new();
         let mut this = Self::with(|log| {
             let opened = opened?;
             headers.extend(opened.analyses.iter().flat_map(|it| it.headers()).cloned());
             let same = |ours: &Arc<Entry>, theirs: &Arc<Entry>| ours.is_same_as(theirs);
-            in_every_variant(&[&opened], log, same, |variant, log| opened.select(variant).load(log))
+            in_every_variant(&[&opened], log, same, |variant, log| {
+                choose(opened.select(variant), log)
+            })
         });
         this.headers = headers;
         this

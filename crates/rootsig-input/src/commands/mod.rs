@@ -8,6 +8,7 @@ mod format;
 mod generate;
 mod infer;
 mod load;
+mod sections;
 mod shaders;
 mod variants;
 mod verify;

@@ -1,15 +1,18 @@
 //! What commands ask of an input's shaders.
 
 use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rootsig::diagnostic::{Code, Report};
+use rootsig_fs::FileId;
 
 use crate::analysis::{Analysis, Entry, ShaderFile};
-use crate::associate::{Associations, Overrides, Reason, ShaderRef};
-use crate::diagnosed::Fallible;
+use crate::associate::{Associated, Associations, Overrides, Reason, ShaderRef};
+use crate::config::{Assignment, Reference};
+use crate::diagnosed::{Fallible, Log};
 use crate::diagnostics::{Findings, place};
-use crate::project::{Project, Selection};
+use crate::project::{Origin, Project, Selection};
 use crate::verify::{ShaderReport, Verified, verify};
 
 impl Project {
@@ -17,23 +20,98 @@ impl Project {
     pub(super) fn associations(&self, analysis: &Analysis) -> Fallible<Vec<Associations>> {
         let associate =
             |file: &Arc<ShaderFile>| self.associate(analysis, file, &Overrides::default());
-        analysis.shaders()?.iter().map(associate).collect()
+        Ok(analysis.shaders()?.iter().map(associate).collect())
     }
 
-    /// The shaders of a signature's own input that get it. A function that is chosen stands alone.
-    pub(super) fn users(
+    /// The same, and the shaders in other files that the settings tie to the input: those in its
+    /// pipelines, and those that are given one of `signatures`.
+    pub(super) fn associations_around(
         &self,
-        selection: Selection,
-        all: &[Associations],
-        entry: &Entry,
-    ) -> Vec<ShaderRef> {
-        let is_chosen = |it: &ShaderRef| {
-            selection.name.is_none()
-                || !entry.is_attribute()
-                || it.shader().name.as_deref() == entry.name()
-        };
-        all.iter().flat_map(|it| it.users_of(entry)).filter(is_chosen).collect()
+        analysis: &Analysis,
+        signatures: &[Arc<Entry>],
+        log: &mut Log,
+    ) -> Fallible<Vec<Associations>> {
+        let mut all = self.associations(analysis)?;
+        let id = |path: &Path| self.files().id(path);
+        let own = id(analysis.source.path());
+        let homes: Vec<FileId> = signatures
+            .iter()
+            .map(|it| id(it.location().source().path()))
+            .chain([own.clone()])
+            .collect();
+        let is_home = |reference: &Reference| homes.contains(&id(&reference.path));
+        let sections = &analysis.settings.sections;
+        let pipelines = sections
+            .pipelines
+            .iter()
+            .filter(|it| it.signature.iter().chain(&it.shaders).any(is_home));
+        let mut paths: Vec<PathBuf> =
+            pipelines.flat_map(|it| &it.shaders).map(|it| it.path.clone()).collect();
+        // A shader that has its own entry points is not given those of all who share its signature.
+        for section in sections.shaders.iter().filter(|_| all.is_empty()) {
+            if matches!(&section.signature, Some(Assignment::Signature(it)) if is_home(it)) {
+                paths.extend(section.files.iter().flat_map(|pattern| self.matching(pattern)));
+            }
+        }
+        let mut seen = HashSet::from([own]);
+        for path in paths.into_iter().filter(|path| seen.insert(id(path))) {
+            let opened = self.open_keeping(&Origin::File(path), false)?;
+            let selection = opened.select(analysis.variant());
+            selection.note_sources(log);
+            let mut others = self.associations(selection.analysis)?;
+            others.iter_mut().for_each(|it| it.all.retain(|it| it.global.is_some()));
+            all.extend(others);
+        }
+        log.reports
+            .extend(all.iter().flat_map(|it| it.errors.iter().chain(&it.file.warnings)).cloned());
+        log.sources.extend(all.iter().flat_map(|it| &it.sources).cloned());
+        Ok(all)
     }
+
+    /// The signature that is chosen in an input, with all that is to be reported of both. An entry
+    /// point stands for the one that it gets.
+    pub(super) fn signature(&self, selection: Selection, log: &mut Log) -> Fallible<Arc<Entry>> {
+        let Selection { analysis, name, .. } = selection;
+        let is_function =
+            |name| analysis.named(name).is_ok_and(|it| it.iter().all(|it| it.is_attribute()));
+        let may_get_another = match name {
+            Some(name) if analysis.settings.gives_signatures() => is_function(name),
+            Some(name) => {
+                analysis.unit().is_some() && analysis.named(name).is_ok_and(|it| it.is_empty())
+            }
+            None => analysis.settings.gives_signatures(),
+        };
+        let files = may_get_another
+            .then(|| analysis.choose_shaders(name).ok())
+            .flatten()
+            .unwrap_or_default();
+        let all: Vec<Associations> =
+            files.iter().map(|it| self.associate(analysis, it, &Overrides::default())).collect();
+        log.reports.extend(all.iter().flat_map(|it| &it.errors).cloned());
+        log.sources.extend(all.iter().flat_map(|it| &it.sources).cloned());
+        // A build takes no signature that is merely assumed.
+        let stated: Vec<&Associated> = all
+            .iter()
+            .flat_map(Associations::signatures)
+            .filter(|it| it.reason != Reason::Assumed)
+            .collect();
+        match stated
+            .first()
+            .filter(|first| stated.iter().all(|it| it.entry.is_same_as(&first.entry)))
+        {
+            Some(only) => selection.load_as(log, || Ok(Arc::clone(&only.entry))),
+            None => selection.load(log),
+        }
+    }
+}
+
+/// The shaders that get a signature. Of those with one attribute, a function that is chosen stands
+/// only with its pipelines.
+pub(super) fn users(all: &[Associations], entry: &Entry, chosen: Option<&str>) -> Vec<ShaderRef> {
+    let is_rival =
+        |it: &ShaderRef| it.own_signature().is_some() && it.shader().name.as_deref() != chosen;
+    let is_chosen = chosen.is_some() && entry.is_attribute();
+    all.iter().flat_map(|it| it.users_of(entry)).filter(|it| !is_chosen || !is_rival(it)).collect()
 }
 
 /// Verifies a file's entry points, and checks the signatures that they get.

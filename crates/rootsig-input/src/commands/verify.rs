@@ -12,10 +12,9 @@ use crate::analysis::{Entry, advice};
 use crate::associate::{Associations, Overrides, Pipeline, Reason, ShaderRef};
 use crate::diagnosed::{Diagnosed, Fallible, Log};
 use crate::diagnostics::{CheckSummary, Collector, Findings};
-use crate::formats::Form;
+use crate::formats::{Form, is_name};
 use crate::project::{
-    Member, Opened, Origin, Progress, Project, Selection, distinct_variants, in_parallel,
-    is_header, is_name,
+    Member, Opened, Origin, Progress, Project, Selection, distinct_variants, in_parallel, is_header,
 };
 use crate::verify::ShaderReport;
 
@@ -75,7 +74,10 @@ impl Project {
         let Some(mut run) = run else { return Collector::new(self.files(), reports).finish() };
         let (mut members, errors) = self.shader_members(&verification.shaders);
         let is_listed_whole = errors.is_empty();
-        let mut collector = Collector::new(self.files(), [reports, errors].concat());
+        let mut collector = Collector::new(
+            self.files(),
+            [reports, errors, self.check_sections_of(&members)].concat(),
+        );
         collector.lacks_shader = !is_listed_whole;
         run.is_alone = members.len() == 1;
         if verification.global.is_none() {
@@ -280,8 +282,9 @@ impl<'a> Run<'a> {
         };
         let overrides = self.overrides(variant);
         let associate = |file| self.project.associate(analysis, file, &overrides);
-        let all: Vec<Associations> = files.iter().map(associate).collect::<Fallible<_>>()?;
-        let has_signature = all.iter().any(|it| !it.signatures().is_empty());
+        let all: Vec<Associations> = files.iter().map(associate).collect();
+        let has_signature =
+            all.iter().any(|it| !it.signatures().is_empty() || !it.errors.is_empty());
         if analysis.unit().is_some() && has_signature {
             findings.add_reports_of(analysis, |_| true);
         }
@@ -331,7 +334,7 @@ impl<'a> Run<'a> {
 fn pipeline_of(inputs: &[Opened], variant: Option<&str>) -> Pipeline {
     let files = inputs.iter().flat_map(|it| it.select(variant).shaders().unwrap_or_default());
     let files: Vec<_> = files.filter(|file| file.module.library.is_none()).collect();
-    Pipeline { shaders: files.iter().flat_map(ShaderRef::all_in).collect() }
+    Pipeline { shaders: files.iter().flat_map(ShaderRef::all_in).collect(), signature: None }
 }
 
 /// The error for a file of shaders that was named, and gets no signature at all. A library that

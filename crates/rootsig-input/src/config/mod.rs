@@ -4,6 +4,7 @@ mod by_name;
 pub mod compiler;
 mod file;
 mod request;
+mod sections;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -12,6 +13,8 @@ pub use compiler::CompilerArgs;
 pub use request::{Config, Request};
 use rootsig::Version;
 use rootsig_hlsl::Profile;
+pub(crate) use sections::{Assignment, Pattern, PipelineSection, Reference, ShaderSection};
+use sections::{EntryRules, Sections};
 
 /// All that bears on how an input is read.
 #[derive(Clone, Debug, Default)]
@@ -29,6 +32,9 @@ pub struct Settings {
     pub variants: Vec<Variant>,
     /// The one of those that these settings are for.
     pub(crate) variant: Option<Arc<str>>,
+    pub(crate) sections: Arc<Sections>,
+    /// What those say of the entry points of the file that these settings are for.
+    pub(crate) entry_rules: EntryRules,
     /// The file that they come from.
     pub(crate) path: Option<PathBuf>,
 }
@@ -49,25 +55,26 @@ pub struct Variant {
     pub compiler_args: CompilerArgs,
 }
 
+impl Variant {
+    fn apply(&self, settings: &mut Settings) {
+        self.compiler_args.apply(settings);
+        settings.preprocessor.defines.extend(self.defines.iter().cloned());
+        settings.preprocessor.profile = self.profile.or(settings.preprocessor.profile);
+        settings.options.target = self.target.or(settings.options.target);
+    }
+}
+
 impl Settings {
     /// These settings as one variant has them.
     pub(crate) fn in_variant(&self, variant: &Variant) -> Self {
         let mut settings = Self { variant: Some(variant.name.as_str().into()), ..self.clone() };
-        variant.compiler_args.apply(&mut settings);
-        settings.preprocessor.defines.extend(variant.defines.iter().cloned());
-        settings.preprocessor.profile = variant.profile.or(settings.preprocessor.profile);
-        settings.options.target = variant.target.or(settings.options.target);
+        variant.apply(&mut settings);
         settings
     }
 
     /// The variant that an editor shows: the one that its user has chosen, or else the first.
     pub fn variant_shown(&self, chosen: Option<&str>) -> Option<&Variant> {
         self.variants.iter().find(|it| Some(&*it.name) == chosen).or(self.variants.first())
-    }
-
-    /// Whether they give any shader a signature.
-    pub(crate) fn gives_signatures(&self) -> bool {
-        false
     }
 
     /// Whether a file's name ends in one of the added extensions, in any case.

@@ -66,7 +66,7 @@ impl Collector {
             self.summary.verified += usize::from(shader.status == Status::Verified);
             self.summary.unchecked += usize::from(shader.status == Status::Unchecked);
             let is_first = self.first_unchecked.as_ref().is_none_or(|(first, _)| index < *first);
-            if shader.status == Status::Unchecked && is_first && shader.wants_advice {
+            if is_first && shader.wants_advice {
                 self.first_unchecked = Some((index, shader.to_report()));
             }
         }

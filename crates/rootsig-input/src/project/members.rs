@@ -2,14 +2,17 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rootsig::container::Container;
 use rootsig::diagnostic::{Code, Diagnostic, Report, Source};
+use rootsig::limits::MAX_TREE_FILES;
+use rootsig::text::{nearest, quote};
 use rootsig_fs::Files;
 
 use super::origin::Origin;
 use super::{Opened, Project};
-use crate::config::Settings;
+use crate::config::{Pattern, Settings};
 use crate::diagnosed::Fallible;
 use crate::formats::Form;
 
@@ -123,10 +126,41 @@ impl Project {
             Origin::File(path) if !member.is_named() && is_c(path) && !self.is_source(path) => {
                 let mut input = self.read(origin)?;
                 input.form = input.form.or((!input.is_container()).then_some(Form::CArrays));
-                Ok(self.opened(origin, self.analyze(input, &*self.builds(origin.folder())?)?))
+                Ok(self.opened(origin, self.analyze(input, &*self.builds_of(origin)?)?))
             }
             _ => self.open_keeping(origin, false),
         }
+    }
+
+    /// The files that a pattern of the settings matches.
+    pub(crate) fn matching(&self, pattern: &Pattern) -> impl Iterator<Item = PathBuf> {
+        let files = self.files_in(&pattern.folder);
+        (0..files.len())
+            .map(move |index| files[index].clone())
+            .filter(|it| self.is_match(pattern, it))
+    }
+
+    /// Those under a folder, as far as the limit, whatever Git ignores.
+    pub(crate) fn files_in(&self, folder: &Path) -> Arc<[PathBuf]> {
+        let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
+        let list = || {
+            files_under(self.files(), folder, Ignored::ByRootsig)
+                .flatten()
+                .take(MAX_TREE_FILES)
+                .collect()
+        };
+        self.listings.get(folder, list)
+    }
+
+    /// Adds to the error for a file that is not there the one beside it that may be meant.
+    pub(super) fn with_likely_file(&self, mut error: Report, path: &Path) -> Report {
+        let names = self.files().names_in(path.parent().unwrap_or(path));
+        let names = names.iter().filter_map(|name| name.to_str()).map(|name| (name, name));
+        let meant = path.file_name().and_then(|name| nearest(name.to_str()?, names));
+        if let Some(meant) = meant.filter(|_| !self.files().exists(path)) {
+            error.message += &format!("; did you mean {}?", quote(meant));
+        }
+        error
     }
 
     pub(crate) fn is_source(&self, path: &Path) -> bool {

@@ -4,6 +4,7 @@ mod members;
 mod opened;
 mod origin;
 mod parallel;
+mod settings;
 mod tree;
 
 use std::path::{Path, PathBuf};
@@ -15,20 +16,20 @@ pub(crate) use members::is_header;
 pub use opened::Opened;
 pub(crate) use opened::{Selection, distinct_variants};
 pub use origin::Origin;
-pub(crate) use origin::is_name;
 pub use parallel::Progress;
 pub(crate) use parallel::in_parallel;
-use rootsig::diagnostic::{Code, Diagnostic, Report, Source};
-use rootsig::text::quote;
-use rootsig::{ParseOptionError, Purpose};
+use rootsig::Purpose;
+use rootsig::diagnostic::{Code, Diagnostic, Report};
 use rootsig_fs::{FileId, Files, Memo};
 use rootsig_hlsl::Finder;
+pub(crate) use settings::Builds;
+use settings::Configured;
 pub(crate) use tree::Includers;
 pub use tree::Tree;
 
 use crate::analysis::{Analysis, ShaderFile};
-use crate::associate::{Associations, Overrides};
-use crate::config::{Config, Request, Settings};
+use crate::associate::{Associations, Inputs, Overrides};
+use crate::config::{Reference, Request, Settings};
 use crate::diagnosed::Fallible;
 use crate::formats::{Form, Input};
 
@@ -37,19 +38,12 @@ pub struct Project {
     pub(crate) request: Request,
     pub(crate) finder: Finder,
     purpose: Purpose,
-    settings_by_folder: Memo<PathBuf, Fallible<Arc<Builds>>>,
-    settings_by_file: Memo<Option<PathBuf>, Fallible<Arc<Builds>>>,
+    settings_by_folder: Memo<PathBuf, Fallible<Arc<Configured>>>,
+    settings_by_file: Memo<Option<PathBuf>, Fallible<Arc<Configured>>>,
+    /// The files in the folders that patterns are for.
+    listings: Memo<PathBuf, Arc<[PathBuf]>>,
     /// The inputs that have been named. Those that are found in folders are not kept.
     analyses: Memo<PathBuf, Fallible<Vec<Arc<Analysis>>>>,
-}
-
-/// Settings, with the request laid over them.
-#[derive(Default)]
-pub(crate) struct Builds {
-    /// Those of the variant that was asked for, or else those that all variants share.
-    pub shared: Arc<Settings>,
-    /// Every variant's, unless one was asked for.
-    pub variants: Vec<Arc<Settings>>,
 }
 
 impl Project {
@@ -70,17 +64,13 @@ impl Project {
             purpose,
             settings_by_folder: Memo::default(),
             settings_by_file: Memo::default(),
+            listings: Memo::default(),
             analyses: Memo::default(),
         }
     }
 
     pub(crate) fn files(&self) -> &Files {
         self.finder.files()
-    }
-
-    /// The settings that all of an input's variants share.
-    pub fn settings(&self, origin: &Origin) -> Fallible<Arc<Settings>> {
-        Ok(Arc::clone(&self.builds(origin.folder())?.shared))
     }
 
     /// An input's bytes as they are, whatever name the origin has.
@@ -106,7 +96,7 @@ impl Project {
 
     /// The same, but the project keeps the input for others to use only if `keeps`.
     pub(crate) fn open_keeping(&self, origin: &Origin, keeps: bool) -> Fallible<Opened> {
-        let analyze = || self.analyze(self.read(origin)?, &*self.builds(origin.folder())?);
+        let analyze = || self.analyze(self.read(origin)?, &*self.builds_of(origin)?);
         let analyses = match origin {
             Origin::Opened(opened) => return Ok(opened.clone()),
             Origin::File(path) if !keeps => self.analyses.peek(path).unwrap_or_else(analyze),
@@ -136,8 +126,8 @@ impl Project {
         analysis: &Analysis,
         file: &Arc<ShaderFile>,
         overrides: &Overrides,
-    ) -> Fallible<Associations> {
-        Ok(Associations::new(analysis, Arc::clone(file), overrides))
+    ) -> Associations {
+        Associations::new(self, analysis, Arc::clone(file), overrides)
     }
 
     /// What tells an input from the others of a run.
@@ -150,36 +140,26 @@ impl Project {
         let report = Diagnostic::new(Code::NothingChecked, first.whole(), message);
         self.builds(as_folder(first).unwrap_or(first.folder())).ok()?.shared.options.leveled(report)
     }
+}
 
-    /// The settings for the files in a folder.
-    pub(crate) fn builds(&self, folder: &Path) -> Fallible<Arc<Builds>> {
-        self.settings_by_folder.get(folder, || {
-            let file = match &self.request.config {
-                Config::Nearest => Settings::find(folder),
-                Config::File(path) => Some(path.clone()),
-                Config::Given(_) => None,
-            };
-            self.settings_by_file.get(&file, || self.configure(file.as_deref()).map(Arc::new))
-        })
-    }
-
-    fn configure(&self, file: Option<&Path>) -> Fallible<Builds> {
-        let mut shared = match (file, &self.request.config) {
-            (Some(path), _) => Settings::of_input(self.read(&Origin::File(path.to_owned()))?)?,
-            (None, Config::Given(settings)) => Settings::clone(settings),
-            (None, _) => Settings::default(),
+impl Inputs for Project {
+    fn referred_to(
+        &self,
+        reference: &Reference,
+        user: &Analysis,
+    ) -> Fallible<Option<Arc<Analysis>>> {
+        let Reference { path, .. } = reference;
+        if self.files().id(path) == self.files().id(user.source.path()) {
+            return Ok(None);
+        }
+        // Settings come with a repository, so they may name no pipe or device.
+        let analyze = || {
+            let input = Input::of_read(path, self.files().read_regular(path));
+            let input = input.map_err(|error| vec![self.with_likely_file(*error, path)])?;
+            self.analyze(input, &*self.builds_of(&Origin::File(path.clone()))?)
         };
-        shared.options.purpose = self.purpose;
-        let over = |settings: Settings| Arc::new(self.request.over(settings));
-        let Some(name) = &self.request.variant else {
-            let variants = shared.variants.iter().map(|it| over(shared.in_variant(it))).collect();
-            return Ok(Builds { variants, shared: over(shared) });
-        };
-        let Some(variant) = shared.variants.iter().find(|variant| variant.name == *name) else {
-            return Err(vec![unknown_variant(name, &shared, file)]);
-        };
-        let settings = Settings { variant: None, ..shared.in_variant(variant) };
-        Ok(Builds { shared: over(settings), variants: Vec::new() })
+        let opened = self.opened(&Origin::Stdin, self.analyses.get(path, analyze)?);
+        Ok(Some(Arc::clone(opened.in_variant(user.variant()))))
     }
 }
 
@@ -191,13 +171,4 @@ impl Input {
         }
         self
     }
-}
-
-fn unknown_variant(name: &str, settings: &Settings, file: Option<&Path>) -> Report {
-    let message = match &settings.variants[..] {
-        [] => format!("there is no variant {}, since no `[variants]` apply here", quote(name)),
-        all => ParseOptionError::new("variant", name, all.iter().map(|it| &*it.name)).to_string(),
-    };
-    let file = file.unwrap_or(Path::new(Settings::FILE_NAME));
-    Diagnostic::new(Code::Config, Source::opaque(file).whole(), message)
 }

@@ -100,9 +100,18 @@ impl Selection<'_> {
 
     /// The same, with all that is to be reported of the input and of the signature.
     pub fn load(self, log: &mut Log) -> Fallible<Arc<Entry>> {
+        self.load_as(log, || self.entry())
+    }
+
+    /// The same for a signature that is chosen in another way.
+    pub fn load_as(
+        self,
+        log: &mut Log,
+        choose: impl FnOnce() -> Fallible<Arc<Entry>>,
+    ) -> Fallible<Arc<Entry>> {
         self.note_sources(log);
         log.reports.extend_from_slice(&self.analysis.reports);
-        let entry = self.entry()?;
+        let entry = choose()?;
         log.reports.extend_from_slice(entry.reports());
         Ok(entry)
     }
@@ -124,7 +133,9 @@ impl Selection<'_> {
         }
         for file in &files {
             let gaps = file.entry_points.iter().flat_map(|it| &it.gaps).cloned();
-            log.reports.extend(gaps.filter_map(|gap| self.analysis.settings.options.leveled(gap)));
+            log.reports.extend(
+                gaps.filter_map(|gap| self.analysis.settings.options.leveled_in_place(gap)),
+            );
             log.reports.extend_from_slice(&file.warnings);
         }
         Ok(files)

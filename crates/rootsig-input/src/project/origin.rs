@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use rootsig::diagnostic::{Location, Source};
 
 use super::opened::Opened;
-use crate::formats::Input;
+use crate::formats::{Input, split_name};
 
 /// Where an input comes from.
 #[derive(Clone, Debug)]
@@ -33,10 +33,8 @@ impl Origin {
         if path == Path::new("-") {
             return Self::Stdin;
         }
-        match path.to_str().and_then(|text| text.rsplit_once('#')) {
-            Some((file, name)) if is_name(name) && !path.exists() => {
-                Self::Named(file.into(), name.to_owned())
-            }
+        match path.to_str().and_then(split_name) {
+            Some((file, name)) if !path.exists() => Self::Named(file.into(), name.to_owned()),
             _ => Self::File(path.to_owned()),
         }
     }
@@ -83,9 +81,4 @@ impl Origin {
         let unnamed = if matches!(self, Self::Stdin) { "<stdin>" } else { "<source>" };
         Source::opaque(self.path().unwrap_or(Path::new(unnamed))).whole()
     }
-}
-
-/// Whether part of an argument could name something in a file, and so is no part of a path.
-pub(crate) fn is_name(text: &str) -> bool {
-    !text.is_empty() && !text.contains(['/', '\\', '.'])
 }

@@ -75,7 +75,8 @@ impl Tree {
     pub(crate) fn namesakes(&self, files: &Files, tail: &Path) -> Vec<PathBuf> {
         let (listed, tail) = (self.listed(files), key(tail));
         let rest = listed[listed.partition_point(|(key, _)| *key < tail)..].iter();
-        let namesakes: Vec<PathBuf> = rest.map_while(|(key, path)| key.starts_with(&tail).then(|| path.clone())).collect();
+        let namesakes: Vec<PathBuf> =
+            rest.map_while(|(key, path)| key.starts_with(&tail).then(|| path.clone())).collect();
         self.0.offered.lock().unwrap_or_else(PoisonError::into_inner).extend(namesakes.clone());
         namesakes
     }
@@ -93,8 +94,7 @@ impl Tree {
         find: impl FnOnce(Vec<&Path>) -> Includers,
     ) -> &[Arc<Path>] {
         let includers = self.0.includers.get_or_init(|| {
-            let mut files: Vec<&Path> =
-                self.listed(files).iter().map(|(_, it)| &**it).collect();
+            let mut files: Vec<&Path> = self.listed(files).iter().map(|(_, it)| &**it).collect();
             files.sort();
             find(files)
         });

@@ -51,11 +51,11 @@ pub(crate) struct ShaderReport {
 /// Verifies a file's entry points. `options` are the file's.
 pub(crate) fn verify(associations: &Associations, options: &Options) -> Verified {
     let file = &associations.file;
-    let statuses = associations.all.iter().map(|it| ShaderStatus::new(file, it, options)).collect();
+    let statuses = associations.all.iter().map(|it| ShaderStatus::new(file, it)).collect();
     let verified = Verified { statuses, ..Verified::default() };
     let mut run = Run { associations, file, options, verified };
-    for warning in &file.warnings {
-        run.report(warning.clone(), None);
+    for report in associations.errors.iter().chain(&file.warnings) {
+        run.report(report.clone(), None);
     }
     if associations.is_state_object() {
         run.library()
@@ -164,6 +164,9 @@ impl Run<'_> {
                 None => place::point_at(report, &entry_point.location, "the entry point"),
             };
         }
+        if !is_certain_error && self.options.is_allowed_in_place(&report) {
+            return;
+        }
         if let Some(Associated { entry, reason: Reason::Assumed }) = signature {
             report.notes.push(format!(
                 "{} is assumed, since it is the only root signature in the file and its headers; \
@@ -216,6 +219,8 @@ impl Run<'_> {
         }
         if own.status == Status::Unchecked {
             let report = own.to_report();
+            own.wants_advice = !self.options.lints.has_level(report.code)
+                && !self.options.is_allowed_in_place(&report);
             self.report(report, None);
         } else {
             gaps.iter().for_each(|gap| self.report(gap.clone(), Some(status)));
@@ -223,7 +228,7 @@ impl Run<'_> {
     }
 
     fn report(&mut self, report: Report, status: Option<usize>) {
-        let Some(report) = self.options.leveled(report) else { return };
+        let Some(report) = self.options.leveled_in_place(report) else { return };
         let report =
             ShaderReport { report, status, resource: None, signature: None, suggestion: None };
         self.verified.reports.push(report);

@@ -39,25 +39,24 @@ pub(crate) struct ShaderStatus {
     pub status: Status,
     /// Why it is not verified.
     pub reasons: Vec<String>,
-    /// False once the user has given `unchecked-shader` a level, and so knows of it.
+    /// Whether it is unchecked, and the user has shown no sign of knowing that.
     pub wants_advice: bool,
 }
 
 impl ShaderStatus {
-    pub(super) fn new(
-        file: &Arc<ShaderFile>,
-        association: &Association,
-        options: &Options,
-    ) -> Self {
+    pub(super) fn new(file: &Arc<ShaderFile>, association: &Association) -> Self {
         let mut this = Self {
             shader: ShaderRef { file: Arc::clone(file), index: association.shader },
             signature: association.signatures().next().cloned(),
             status: Status::Verified,
             reasons: Vec::new(),
-            wants_advice: !options.lints.has_level(Code::UncheckedShader),
+            wants_advice: false,
         };
         if this.signature.is_none() {
-            this.limit(Status::Unchecked, "it has no root signature");
+            this.limit(
+                Status::Unchecked,
+                association.lack.as_deref().unwrap_or("it has no root signature"),
+            );
         }
         this
     }
@@ -112,6 +111,6 @@ impl Usage {
     /// Notes on parameters that are unused, or more widely visible than they need be.
     pub fn notes(&self) -> impl Iterator<Item = Report> {
         let notes = self.verifier.notes().into_iter().filter(|_| self.is_whole);
-        notes.filter_map(|note| Some(self.entry.locate(self.options.leveled(note)?)))
+        notes.filter_map(|note| self.options.leveled_in_place(self.entry.locate(note)))
     }
 }

@@ -124,6 +124,9 @@ impl Workspace {
         };
         let mut reports = self.store.reports_with_suggestions_in(&buffer.key);
         for report in &mut reports {
+            report
+                .fixes
+                .extend(rootsig::directive::allowing(report).filter(|_| buffer.form.is_some()));
             report.fixes.retain(|fix| fix.edits.iter().all(is_current));
             report.fixes.iter_mut().for_each(|fix| fix.is_safe &= !self.is_partial);
         }

@@ -199,6 +199,8 @@ codes! {
     UnreadableReflection: "unreadable-reflection", Warning;
     /// Part of what a shader uses is unknown, and so is not verified.
     NotVerified: "not-verified", Lint(Warn);
+    /// A pattern in `[[shaders]]` matches no file.
+    UnmatchedPattern: "unmatched-pattern", Lint(Warn);
     /// An entry point gets no signature, and so is not verified.
     UncheckedShader: "unchecked-shader", Lint(Allow);
     /// An inferred signature has root descriptors, which have no size to check accesses against.

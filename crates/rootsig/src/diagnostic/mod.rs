@@ -40,6 +40,7 @@ pub use level::Severity;
 pub use remedy::{Remedy, Setting};
 #[cfg(feature = "json")]
 pub use sarif::sarif_log;
+pub(crate) use source::Allowance;
 pub use source::{Location, Position, Source};
 pub use span::{Extent, Span};
 

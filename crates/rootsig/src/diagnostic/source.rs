@@ -9,6 +9,9 @@ use crate::text::printable;
 
 const BLOCK_BYTES: usize = 1024;
 
+/// A line, and a lint that is off there.
+pub(crate) type Allowance = (std::ops::Range<usize>, super::Code);
+
 /// A named input.
 pub struct Source {
     path: PathBuf,
@@ -18,6 +21,8 @@ pub struct Source {
     line_starts: OnceLock<Vec<u32>>,
     /// The characters before each block, so that a column on a very long line is quick to find.
     block_chars: OnceLock<Vec<u32>>,
+    /// The lints that its comments turn off.
+    pub(crate) allowed: OnceLock<Vec<Allowance>>,
     /// The text as ariadne draws it, which all reports on the file share.
     #[cfg(feature = "render")]
     pub(super) drawable: OnceLock<ariadne::Source>,
@@ -41,6 +46,7 @@ impl Source {
             has_legacy_bytes,
             line_starts: OnceLock::new(),
             block_chars: OnceLock::new(),
+            allowed: OnceLock::new(),
             #[cfg(feature = "render")]
             drawable: OnceLock::new(),
         })

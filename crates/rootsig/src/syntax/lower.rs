@@ -38,8 +38,10 @@ pub(crate) fn lower<'o>(tree: &Tree, options: &'o Options) -> Draft<'o> {
 fn obey_directives(text: &str, draft: &mut Draft) {
     let (comments, mistakes) = directive::read(text);
     mistakes.into_iter().for_each(|mistake| draft.findings.push(mistake));
+    draft.findings.allowed = directive::allowances(text, &comments);
     let mut stated = None;
-    for Comment { directive: Directive::Target(version), span, .. } in comments {
+    for Comment { directive, span, .. } in comments {
+        let Directive::Target(version) = directive else { continue };
         let (first, first_span) = *stated.get_or_insert((version, span));
         if version != first {
             let message = format!("the target is given as {first} and as {version}; keep one");

@@ -67,7 +67,9 @@ pub struct Keyword {
 #[doc(hidden)]
 pub fn keywords() -> impl Iterator<Item = Keyword> {
     let is_range = |shape| matches!(shape, Shape::Descriptor(_) | Shape::Range(_));
-    Shape::KEYWORDS.into_iter().map(move |it| Keyword { word: it.keyword(), is_range: is_range(it) })
+    Shape::KEYWORDS
+        .into_iter()
+        .map(move |it| Keyword { word: it.keyword(), is_range: is_range(it) })
 }
 
 /// Whether what follows a keyword's `(` is prose, as in `UAV(s) not supported`: it has no register,

@@ -144,7 +144,18 @@ impl Signature {
         let own = self.declaration.reports.iter().filter_map(|it| options.leveled(it.clone()));
         let mut reports: Vec<Report> = own.collect();
         reports.extend(diagnostics.into_iter().map(|it| self.locate(it)));
-        let signature = signature.filter(|_| !reports.iter().any(Report::is_error));
+        let allowed: Vec<Report> =
+            reports.extract_if(.., |it| options.is_allowed_in_place(it)).collect();
+        let signature = match signature {
+            _ if reports.iter().any(Report::is_error) => None,
+            // The lints that refused it are allowed where they are, which the text alone cannot tell.
+            None if !allowed.is_empty() => {
+                let mut lenient = options.clone();
+                allowed.iter().for_each(|it| lenient.lints.allow(it.code));
+                self.compile_text(&lenient).0
+            }
+            signature => signature,
+        };
         if self.is_in_untaken_branch() {
             reports =
                 reports.into_iter().filter_map(|it| in_untaken_branch(it, &options)).collect();

@@ -61,9 +61,10 @@ impl Checker {
         findings.read.push(project.id_of(origin));
         let outcome = project.read(origin).and_then(|input| {
             if input.path.ends_with(Settings::FILE_NAME) {
-                return Settings::of_input(input).map(drop);
+                let mistakes = project.check_sections(&Arc::new(Settings::of_input(input)?));
+                return Err(mistakes);
             }
-            let builds = project.builds(origin.folder());
+            let builds = project.builds_of(origin);
             let errors = builds.as_ref().err().cloned().unwrap_or_default();
             let builds = builds.unwrap_or_default();
             let of_errors = errors.first().map(|it| it.place.source().path());
@@ -92,6 +93,8 @@ impl Checker {
                 mark_uses(analysis, findings);
                 let sources = [&analysis.source].into_iter().chain(analysis.headers());
                 findings.read.extend(sources.clone().map(|source| id(source)));
+                let referred_to = associations.iter().flat_map(|it| &it.sources);
+                findings.read.extend(referred_to.map(|path| self.project.files().id(path)));
                 examined.lacks_header |= analysis.lacks_header();
                 if Arc::ptr_eq(analysis, shown) {
                     findings.add_left_out(analysis);

@@ -63,6 +63,7 @@ impl Checker {
     /// Checks files and folders.
     pub fn check(&self, origins: &[Origin], progress: Progress) -> CheckSummary {
         let (members, reports) = self.project.sources(origins);
+        let reports = [reports, self.project.check_sections_of(&members)].concat();
         let mut collector = Collector::new(self.project.files(), reports);
         self.check_each(&members, progress, |index, input, findings| {
             collector.add(index, input, findings)

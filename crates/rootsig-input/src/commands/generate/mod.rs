@@ -79,7 +79,7 @@ impl Project {
         generation: &Generation,
         log: &mut Log,
     ) -> Fallible<String> {
-        let entry = selection.load(log)?;
+        let entry = self.signature(selection, log)?;
         log.require_no_error()?;
         let signature = entry.signature().ok_or_else(Vec::new)?;
         Ok(match generation.language {

@@ -47,8 +47,7 @@ impl Project {
         }
         if given.is_empty() {
             naming.declare(own)?;
-            naming.own = self.associations(own.analysis)?;
-            log.reports.extend(naming.own.iter().flat_map(|it| &it.file.warnings).cloned());
+            naming.own = self.associations_around(own.analysis, own.analysis.signatures(), log)?;
         }
         if naming.own.is_empty()
             && naming.given.as_ref().is_none_or(Vec::is_empty)
@@ -82,7 +81,7 @@ impl Naming {
         log: &mut Log,
     ) {
         let Some(signature) = entry.signature() else { return };
-        let leveled = |report: Report| entry.options().leveled(report);
+        let leveled = |report: Report| entry.options().leveled_in_place(report);
         let Some(naming) = naming else {
             let remarks = header.add(prefix, signature, entry.location(), None);
             return log.reports.extend(remarks.into_iter().filter_map(leveled));

@@ -1,10 +1,16 @@
 //! Which signature each entry point gets. Every command and the editor go by this one rule.
 
+mod configured;
+
 use std::cell::LazyCell;
 use std::collections::HashSet;
 use std::fmt;
+use std::path::PathBuf;
 use std::sync::Arc;
 
+use configured::Stated;
+pub(crate) use configured::{Inputs, Resolver};
+use rootsig::diagnostic::Report;
 use rootsig::{Options, RecordKind, RootSignature};
 use rootsig_shader::{Scope, Shader, Stage, StateObject};
 
@@ -20,6 +26,8 @@ pub enum Reason {
     Attribute,
     /// The library's subobjects say so.
     Library,
+    /// `[[pipelines]]`, `[[shaders]]` or `-rootsig-define` names it.
+    Settings,
     /// It is that of another stage in its pipeline.
     Pipeline,
     /// It is the only whole signature in the file and its headers.
@@ -37,7 +45,7 @@ pub struct Associated {
 }
 
 /// An entry point, with the signatures that it gets.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Association {
     /// An index into the file's shaders.
@@ -48,6 +56,8 @@ pub struct Association {
     pub local: Option<Associated>,
     /// An index into the pipelines of its [`Associations`].
     pub(crate) pipeline: Option<usize>,
+    /// Why it has no signature although it is meant to, in words that follow "since".
+    pub(crate) lack: Option<String>,
 }
 
 /// A file of shaders, with the signatures that they get.
@@ -61,6 +71,10 @@ pub struct Associations {
     members: Option<Vec<Member>>,
     /// The pipelines that its shaders are in.
     pub(crate) pipelines: Vec<Pipeline>,
+    /// The mistakes in the settings that bear on it.
+    pub(crate) errors: Vec<Report>,
+    /// The other files that the settings led to.
+    pub(crate) sources: Vec<PathBuf>,
 }
 
 /// One of a state object's signatures.
@@ -82,6 +96,8 @@ pub(crate) struct ShaderRef {
 #[derive(Clone, Default)]
 pub(crate) struct Pipeline {
     pub shaders: Vec<ShaderRef>,
+    /// The one that the settings name for it or for one of its stages, or that a stage there has.
+    pub signature: Option<Associated>,
 }
 
 /// What a run says, which wins over what the files do.
@@ -96,33 +112,30 @@ pub(crate) struct Overrides {
 
 impl Associations {
     /// `file` has some or all of the shaders of `analysis`.
-    pub(crate) fn new(analysis: &Analysis, file: Arc<ShaderFile>, overrides: &Overrides) -> Self {
+    pub(crate) fn new(
+        inputs: &dyn Inputs,
+        analysis: &Analysis,
+        file: Arc<ShaderFile>,
+        overrides: &Overrides,
+    ) -> Self {
+        let mut resolver = Resolver::new(inputs, analysis);
         let assumed = LazyCell::new(|| {
-            analysis
-                .only_whole_signature()
-                .map(|entry| Associated { entry, reason: Reason::Assumed })
+            Some(Associated { entry: analysis.only_whole_signature()?, reason: Reason::Assumed })
         });
-        if file.module.library.is_some() {
-            return Self::of_library(file, overrides, || assumed.clone());
-        }
-        let of_file = || {
-            let others = analysis.shaders().ok()?.iter().find(|it| it.module.library.is_none());
-            Pipeline::of_file(others.filter(|it| it.is_source())?)
+        let this = match file.module.library {
+            None => Self::of_shaders(analysis, file, overrides, &mut resolver, || assumed.clone()),
+            Some(_) => match resolver.assigned(analysis, None) {
+                Some(Stated::Exempt)
+                    if overrides.global.is_none() && file.subobjects.is_empty() =>
+                {
+                    Self::empty(file)
+                }
+                Some(Stated::Signature(own)) => Self::of_library(file, overrides, || Some(own)),
+                Some(_) => Self::of_library(file, overrides, || None),
+                None => Self::of_library(file, overrides, || assumed.clone()),
+            },
         };
-        let mut pipelines = Vec::from_iter(overrides.pipeline.clone().or_else(of_file));
-        let shaders = || ShaderRef::all_in(&file);
-        pipelines.retain(|pipeline| shaders().any(|it| pipeline.has(&it)));
-        let mut all = Vec::new();
-        for shader in shaders() {
-            let given = overrides.global.as_ref().map(|it| Associated::new(it, Reason::Given));
-            let pipeline = pipelines.iter().position(|it| it.has(&shader));
-            let global = given
-                .or_else(|| shader.own_signature())
-                .or_else(|| pipelines[pipeline?].signature())
-                .or_else(|| assumed.clone());
-            all.push(Association { shader: shader.index, global, local: None, pipeline });
-        }
-        Self { file, all, members: None, pipelines }
+        Self { errors: resolver.errors, sources: resolver.sources, ..this }
     }
 
     /// Some shaders of a file, each by itself and with this one signature.
@@ -133,13 +146,64 @@ impl Associations {
     ) -> Self {
         let global = Some(Associated::new(entry, Reason::Given));
         let with_it =
-            |shader| Association { shader, global: global.clone(), local: None, pipeline: None };
+            |shader| Association { shader, global: global.clone(), ..Association::default() };
+        Self { all: shaders.map(with_it).collect(), ..Self::empty(Arc::clone(file)) }
+    }
+
+    fn empty(file: Arc<ShaderFile>) -> Self {
         Self {
-            file: Arc::clone(file),
-            all: shaders.map(with_it).collect(),
+            file,
+            all: Vec::new(),
             members: None,
             pipelines: Vec::new(),
+            errors: Vec::new(),
+            sources: Vec::new(),
         }
+    }
+
+    fn of_shaders(
+        analysis: &Analysis,
+        file: Arc<ShaderFile>,
+        overrides: &Overrides,
+        resolver: &mut Resolver,
+        assumed: impl Fn() -> Option<Associated>,
+    ) -> Self {
+        let of_file = || {
+            let others = analysis.shaders().ok()?.iter().find(|it| it.module.library.is_none());
+            Pipeline::of_file(others.filter(|it| it.is_source())?)
+        };
+        let settings = &analysis.settings;
+        let named = settings.entry_rules.pipelines.iter();
+        let mut pipelines: Vec<Pipeline> =
+            named.map(|&it| resolver.pipeline(&settings.sections.pipelines[it])).collect();
+        let named = pipelines.len();
+        pipelines.extend(overrides.pipeline.clone().or_else(of_file));
+
+        let given = overrides.global.as_ref().map(|it| Associated::new(it, Reason::Given));
+        let mut all = Vec::new();
+        for shader in ShaderRef::all_in(&file) {
+            let has_it = |&index: &usize| pipelines[index].has(&shader);
+            let mut own: Vec<Option<usize>> = (0..named).filter(has_it).map(Some).collect();
+            if own.is_empty() {
+                own.push((named..pipelines.len()).find(has_it));
+            }
+            for pipeline in own {
+                let of_pipeline = pipeline.and_then(|index| pipelines[index].signature());
+                let named = of_pipeline.as_ref().filter(|it| it.reason == Reason::Settings);
+                let stated = given
+                    .clone()
+                    .map(Stated::Signature)
+                    .or_else(|| resolver.stated(analysis, &shader, named));
+                let (global, lack) = match stated {
+                    Some(Stated::Exempt) => continue,
+                    Some(Stated::Signature(stated)) => (Some(stated), None),
+                    Some(Stated::Missing(lack)) => (of_pipeline, Some(lack)),
+                    None => (of_pipeline.or_else(&assumed), None),
+                };
+                all.push(Association { shader: shader.index, global, local: None, pipeline, lack });
+            }
+        }
+        Self { all, pipelines, ..Self::empty(file) }
     }
 
     fn of_library(
@@ -184,15 +248,14 @@ impl Associations {
             }
         }
         members.extend(given);
-        let mut this =
-            Self { file, all: Vec::new(), members: Some(members), pipelines: Vec::new() };
+        let mut this = Self { members: Some(members), ..Self::empty(file) };
         let signature = |number: Option<usize>| Some(this.members()[number?].signature.clone());
         let exports = this.file.module.entry_points().zip(this.state_object().exports());
         let exports = exports.map(|((shader, _), export)| Association {
             shader,
             global: signature(export.global),
             local: signature(export.local),
-            pipeline: None,
+            ..Association::default()
         });
         this.all = exports.collect();
         this
@@ -247,7 +310,9 @@ impl Associations {
 
 impl fmt::Display for Reason {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(["given", "attribute", "library", "pipeline", "assumed"][*self as usize])
+        formatter.pad(
+            ["given", "attribute", "library", "settings", "pipeline", "assumed"][*self as usize],
+        )
     }
 }
 
@@ -291,7 +356,7 @@ impl ShaderRef {
 impl Pipeline {
     /// A file's shaders, if they could be just one pipeline.
     pub fn of_file(file: &Arc<ShaderFile>) -> Option<Self> {
-        let pipeline = Self { shaders: ShaderRef::all_in(file).collect() };
+        let pipeline = Self { shaders: ShaderRef::all_in(file).collect(), signature: None };
         let signatures: Vec<&Arc<Entry>> = file.own_signatures.iter().flatten().collect();
         (file.module.library.is_none()
             && pipeline.has_fitting_stages()
@@ -309,9 +374,11 @@ impl Pipeline {
         self.shaders.iter().any(|it| it.is(shader))
     }
 
-    /// That of the first stage that has one.
+    /// Its own, or else that of the first stage that has one.
     fn signature(&self) -> Option<Associated> {
-        let own = self.shaders.iter().find_map(ShaderRef::own_signature)?;
-        Some(Associated { reason: Reason::Pipeline, ..own })
+        let of_stage = || self.shaders.iter().find_map(ShaderRef::own_signature);
+        self.signature
+            .clone()
+            .or_else(|| Some(Associated { reason: Reason::Pipeline, ..of_stage()? }))
     }
 }

@@ -1,20 +1,23 @@
 //! `rootsig.toml`.
 
+mod sections;
+
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
 
-use rootsig::ParseOptionError;
 use rootsig::diagnostic::{Code, Diagnostic, Report, Source};
 use rootsig::limits::{MAX_DIAGNOSTICS, MAX_VARIANTS};
 use rootsig::text::quote;
+use rootsig::{Level, Lint, ParseOptionError};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use super::sections::Sections;
 use super::{CompilerArgs, Settings, Variant, compiler};
 use crate::formats::Input;
 
-const KEYS: [&str; 10] = [
+const KEYS: [&str; 12] = [
     "include",
     "define",
     "profile",
@@ -25,6 +28,8 @@ const KEYS: [&str; 10] = [
     "extensions",
     "variants",
     "lints",
+    "shaders",
+    "pipelines",
 ];
 const VARIANT_KEYS: [&str; 4] = ["define", "profile", "compiler-args", "target"];
 const BACKSLASH_ADVICE: &str =
@@ -76,6 +81,7 @@ impl Settings {
         }
         let Self { options, preprocessor, extensions, variants, .. } = &mut settings;
         options.target_is_fallback = true;
+        let mut sections = Sections::default();
         for (key, value) in table.get_ref() {
             match key.get_ref().as_ref() {
                 "include" => _ = preprocessor.include_dirs.splice(0..0, parser.folders(value)),
@@ -87,10 +93,16 @@ impl Settings {
                 "tier" => options.tier = parser.word(value),
                 "extensions" => *extensions = parser.extensions(value),
                 "variants" => *variants = parser.variants(value),
-                "lints" => parser.lints(value, &mut options.lints),
+                "lints" => parser
+                    .lints(value)
+                    .into_iter()
+                    .for_each(|(lint, level)| options.lints.set(lint, level)),
+                "shaders" => sections.shaders = parser.shader_sections(value),
+                "pipelines" => sections.pipelines = parser.pipeline_sections(value),
                 unknown => parser.report(key, ParseOptionError::new("key", unknown, KEYS)),
             }
         }
+        settings.sections = sections.into();
         parser.reports.sort_by_key(|report| report.place.span());
         if parser.reports.is_empty() { Ok(settings) } else { Err(parser.reports) }
     }
@@ -166,7 +178,7 @@ impl Parser<'_> {
     /// TOML reads `"sdk\tools"` without complaint, with a tab in it.
     fn refuse_escapes(&mut self, value: &Spanned<DeValue>, names: &[String]) {
         if names.iter().any(|name| name.contains(char::is_control)) {
-            self.report(value, format!("a folder has a control character; {BACKSLASH_ADVICE}"));
+            self.report(value, format!("a path has a control character; {BACKSLASH_ADVICE}"));
         }
     }
 
@@ -216,15 +228,16 @@ impl Parser<'_> {
         variant
     }
 
-    fn lints(&mut self, value: &Spanned<DeValue>, lints: &mut rootsig::Lints) {
+    fn lints(&mut self, value: &Spanned<DeValue>) -> Vec<(Lint, Level)> {
         let Some(table) = value.get_ref().as_table() else {
-            return self.expected(value, "a table, `[lints]`");
+            self.expected(value, "a table, `[lints]`");
+            return Vec::new();
         };
+        let mut levels = Vec::new();
         for (name, level) in table {
             let lint = name.get_ref().parse().map_err(|error| self.report(name, error)).ok();
-            if let Some((lint, level)) = lint.zip(self.word(level)) {
-                lints.set(lint, level);
-            }
+            levels.extend(lint.zip(self.word(level)));
         }
+        levels
     }
 }

@@ -1,9 +1,14 @@
 //! Comments that speak to rootsig, such as `// rootsig: target = 1.0`, in HLSL or in bare text.
 
+mod allow;
+
 use std::ops::Range;
 
+pub(crate) use allow::allowances;
+pub use allow::allowing;
 use memchr::memmem;
 
+use crate::choice::ParseOptionError;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::limits::MAX_DIAGNOSTICS;
 use crate::model::Version;
@@ -11,6 +16,7 @@ use crate::text::{nearest, quote};
 
 const PREFIX: &str = "rootsig:";
 const TARGET: &str = "target";
+const ALLOW: &str = "allow";
 
 /// What a comment says.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,6 +24,8 @@ const TARGET: &str = "target";
 pub enum Directive {
     /// `target = 1.0`: the version that a signature is written in.
     Target(Version),
+    /// One of the lints of `allow(unbound, overlap)`, which are off for a line.
+    Allow(Code),
 }
 
 /// A directive, and where it stands.
@@ -53,7 +61,11 @@ pub fn read(text: &str) -> (Vec<Comment>, Vec<Diagnostic>) {
         let is_alone = text[line_start..range.start].trim_end().is_empty();
         let subject = if is_alone { range.end } else { line_start };
         match parse(words.trim_start(), range.clone().into()) {
-            Ok(directive) => found.push(Comment { directive, span: range.into(), subject }),
+            Ok(said) => found.extend(said.into_iter().map(|directive| Comment {
+                directive,
+                span: range.clone().into(),
+                subject,
+            })),
             Err(mistake) if mistakes.len() < MAX_DIAGNOSTICS => mistakes.push(*mistake),
             Err(_) => {}
         }
@@ -70,7 +82,7 @@ pub(crate) fn target_line(version: Version) -> String {
 }
 
 /// What may be meant to set the version is an error if it does not, since the bytes would be wrong.
-fn parse(words: &str, span: Span) -> Result<Directive, Box<Diagnostic>> {
+fn parse(words: &str, span: Span) -> Result<Vec<Directive>, Box<Diagnostic>> {
     let mistake = |code, message: String| Box::new(Diagnostic::new(code, span, message));
     let end = words.find(|c: char| !c.is_alphanumeric()).unwrap_or(words.len());
     let (name, rest) = (&words[..end], words[end..].trim_start());
@@ -78,18 +90,45 @@ fn parse(words: &str, span: Span) -> Result<Directive, Box<Diagnostic>> {
     let is_version = |value: &str| value.trim().parse::<Version>().is_ok();
     match (name, rest.strip_prefix('=')) {
         (TARGET, Some(value)) => match value.trim().parse() {
-            Ok(version) => Ok(Directive::Target(version)),
+            Ok(version) => Ok(vec![Directive::Target(version)]),
             Err(error) => Err(mistake(Code::Config, format!("{error}"))),
         },
         (TARGET, None) => Err(mistake(Code::Config, format!("`{TARGET}` has no `=`; {usage}"))),
+        (ALLOW, _) => lints(rest).map_err(|message| mistake(Code::UnknownDirective, message)),
+        _ if nearest(name, [(ALLOW, ())]).is_some() => Err(mistake(
+            Code::UnknownDirective,
+            format!("unknown directive {}; did you mean `{ALLOW}`?", quote(name)),
+        )),
         (_, value) if value.is_some_and(is_version) || nearest(name, [(TARGET, ())]).is_some() => {
             Err(mistake(Code::Config, format!("unknown directive {}; {usage}", quote(name))))
         }
         _ => {
-            let message = format!("{} is no directive, so it has no effect; {usage}", quote(words));
+            let message = format!(
+                "{} is no directive, so it has no effect; {usage} or `{PREFIX} {ALLOW}(unbound)`",
+                quote(words)
+            );
             Err(mistake(Code::UnknownDirective, message))
         }
     }
+}
+
+/// Reads `(unbound, overlap)`. Any words after it are a reason, for people.
+fn lints(text: &str) -> Result<Vec<Directive>, String> {
+    let list = text.strip_prefix('(').and_then(|rest| rest.split_once(')'));
+    let (list, _) = list
+        .ok_or_else(|| format!("`{ALLOW}` takes lints in parentheses, as in `{ALLOW}(unbound)`"))?;
+    let lint = |name: &str| {
+        let name = name.trim().replace('_', "-");
+        let lints = Code::ALL.iter().filter(|code| code.is_lint());
+        match Code::ALL.iter().find(|code| code.name() == name) {
+            Some(&code) if code.is_lint() => Ok(Directive::Allow(code)),
+            Some(code) => Err(format!("`{code}` is no lint, so it cannot be allowed")),
+            None => {
+                Err(ParseOptionError::new("lint", &name, lints.map(|code| code.name())).to_string())
+            }
+        }
+    };
+    list.split(',').map(lint).collect()
 }
 
 /// Each comment outside the string literals, after the start of the line that it begins in.
