@@ -1,6 +1,7 @@
 //! Diagnostics where people work: settings, `check` over folders, and the editor.
 
 mod actions;
+mod allow;
 mod client;
 mod codes;
 mod commands;
@@ -14,6 +15,8 @@ mod live_diagnostics;
 mod message_formats;
 mod navigation;
 mod neovim;
+mod one_analysis;
+mod projects;
 mod protocol;
 mod settings;
 mod trust;
