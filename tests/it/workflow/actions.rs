@@ -85,7 +85,8 @@ fn no_fix_edits_a_literal_that_another_element_shares() {
         let main = "float4 main() : SV_Target { return data.Load(0); }";
         client.open("a.hlsl", &format!("{macros}\n[RootSignature(\"{signature}\")] {main}"));
         assert!(client.codes("a.hlsl").contains(&code.to_owned()));
-        assert_eq!(actions(&mut client, "a.hlsl", Value::Null), json!([]));
+        let titles = super::client::strings(&actions(&mut client, "a.hlsl", Value::Null), "/title");
+        assert!(titles.iter().all(|title| title.starts_with("Allow ")), "{titles:?}");
     }
 }
 

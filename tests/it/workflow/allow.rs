@@ -40,12 +40,17 @@ fn an_allowed_lint_stops_no_build_even_where_it_is_denied() {
 }
 
 #[test]
+fn no_error_can_be_allowed() {
+    let folder = Folder::new().with("a.rootsig", "CBV(b0), CBV(b0) // rootsig: allow(overlap)");
+    folder.rootsig(&["compile", "a.rootsig"]).exits(1).says("error[overlap]");
+}
+
+#[test]
 fn what_would_have_no_effect_is_reported() {
     for (words, advice) in [
         ("allow(unbond)", "did you mean `unbound`?"),
         ("alow(unbound)", "did you mean `allow`?"),
         ("allow unbound", "in parentheses"),
-        ("allow(syntax)", "is no lint"),
     ] {
         let folder =
             Folder::new().with("a.hlsl", format!("// rootsig: {words}\n#define RS \"CBV(b0)\""));
@@ -57,7 +62,7 @@ fn what_would_have_no_effect_is_reported() {
 fn the_offered_comment_silences_its_report_and_breaks_no_macro() {
     for text in [
         "\tTexture2D a : register(t0), b : register(t1);\r\n".to_owned() + USES,
-        "#define RS \"CBV(b0),\" \\\n    \"DescriptorTable()\"".to_owned(),
+        "#define RS \"CBV(b0),\" \\\n    \"SRV(t010)\"".to_owned(),
     ] {
         let check = |text: &str| {
             rootsig_ide::Snapshot::standalone(
@@ -69,6 +74,6 @@ fn the_offered_comment_silences_its_report_and_breaks_no_macro() {
         let edit = &rootsig::directive::allowing(&check(&text)[0]).unwrap().edits[0];
         let edited =
             rootsig::format::apply(&text, &[Edit::new(edit.place.span().unwrap(), &edit.text)]);
-        assert_eq!(check(&edited), [], "{edited}");
+        assert!(check(&edited).is_empty(), "{edited}");
     }
 }

@@ -69,7 +69,7 @@ fn the_first_rule_that_applies_gives_the_signature() {
 #[test]
 fn an_assumed_signature_is_called_that() {
     let folder = Folder::new().with("a.hlsl", format!("#define RS \"CBV(b0)\"\n{PIXEL}"));
-    folder.rootsig(&["check"]).succeeds().says("`RS` is assumed");
+    folder.rootsig(&["check"]).succeeds().says("under `RS`, which is assumed");
     folder.write("rootsig.toml", "[[shaders]]\nfiles = ['*']\nsignature = false");
     let run =
         folder.rootsig(&["check", "--deny", "warnings", "--deny", "unchecked-shader"]).succeeds();

@@ -66,7 +66,7 @@ impl Project {
         Diagnostic::new(
             Code::UnmatchedPattern,
             pattern.location.clone(),
-            format!("no file matches this pattern; {hint}"),
+            format!("no file matches {}; {hint}", quote(&pattern.glob)),
         )
     }
 

@@ -168,10 +168,11 @@ impl Run<'_> {
             return;
         }
         if let Some(Associated { entry, reason: Reason::Assumed }) = signature {
+            let name = quote(entry.title().unwrap_or_default());
+            report.message = format!("under {name}, which is assumed, {}", report.message);
             report.notes.push(format!(
-                "{} is assumed, since it is the only root signature in the file and its headers; \
-                 `[[shaders]]` in `rootsig.toml` can name another, or none",
-                quote(entry.title().unwrap_or_default())
+                "{name} is the only root signature in the file and its headers; \
+                 `[[shaders]]` in `rootsig.toml` can name another, or none"
             ));
         }
         let name_of = |(shader, resource): (usize, usize)| {

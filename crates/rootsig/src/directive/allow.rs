@@ -33,13 +33,14 @@ impl Options {
         let before =
             &allowances[..allowances.partition_point(|(line, _)| line.start <= place.start())];
         let mut on_line = before.iter().rev().take_while(|(line, _)| place.start() <= line.end);
-        on_line.any(|&(_, allowed)| allowed == code)
+        code.is_lint()
+            && on_line.any(|&(_, allowed)| allowed == code)
             && !(self.purpose == Purpose::Build && code.stops_builds())
     }
 
     /// Whether a comment turns a report's lint off where it is.
     pub fn is_allowed_in_place(&self, report: &Report) -> bool {
-        let Some(span) = report.place.span().filter(|_| report.code.is_lint()) else {
+        let Some(span) = report.place.span() else {
             return false;
         };
         let source = report.place.source();

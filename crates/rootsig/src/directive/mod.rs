@@ -120,13 +120,11 @@ fn lints(text: &str) -> Result<Vec<Directive>, String> {
     let lint = |name: &str| {
         let name = name.trim().replace('_', "-");
         let lints = Code::ALL.iter().filter(|code| code.is_lint());
-        match Code::ALL.iter().find(|code| code.name() == name) {
-            Some(&code) if code.is_lint() => Ok(Directive::Allow(code)),
-            Some(code) => Err(format!("`{code}` is no lint, so it cannot be allowed")),
-            None => {
-                Err(ParseOptionError::new("lint", &name, lints.map(|code| code.name())).to_string())
-            }
-        }
+        // An error's code does nothing here, as is plain once that error is reported.
+        let known = Code::ALL.iter().find(|code| code.name() == name);
+        let unknown =
+            || ParseOptionError::new("lint", &name, lints.map(|it| it.name())).to_string();
+        known.copied().map(Directive::Allow).ok_or_else(unknown)
     };
     list.split(',').map(lint).collect()
 }
