@@ -40,7 +40,7 @@ fn the_first_rule_that_applies_gives_the_signature() {
         project("[[shaders]]\nfiles = ['POST\\*.hlsl', 'own.hlsl']\nsignature = 'rs.hlsli#MESH'")
             .with("own.hlsl", signed("\"SRV(t9)\""))
             .with("pair.hlsl", format!("{include}{VERTEX}{}", signed("MESH")))
-            .with("sight.hlsl", format!("#define RS \"CBV(b3)\"\n{VERTEX}"))
+            .with("sight.hlsl", format!("#define RS \"CBV(b3),\"\n{VERTEX}"))
             .with("two.hlsl", format!("{include}{PIXEL}"));
     assert_eq!(
         shaders(&folder),

@@ -69,9 +69,9 @@ impl Analysis {
     /// The only global signature in the file and its headers that is no mere piece of one.
     pub(crate) fn only_whole_signature(&self) -> Option<Arc<Entry>> {
         let is_candidate = |entry: &Arc<Entry>| {
-            let Some(hlsl) = entry.in_hlsl() else { return false };
-            (hlsl.is_declared() || entry.is_macro() && !hlsl.text().trim_end().ends_with(','))
-                && !entry.is_local()
+            let is_meant =
+                |it: &Signature| it.is_declared() || entry.is_macro() && !it.is_doubtful_macro();
+            entry.in_hlsl().is_some_and(is_meant) && !entry.is_local()
         };
         let mut candidates =
             without_parts(self.all_signatures().ok()?).into_iter().filter(is_candidate);
