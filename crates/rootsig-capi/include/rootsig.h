@@ -200,6 +200,18 @@ enum RootsigStatus rootsig_serialize(const void *description,
                                      struct RootsigResult **result);
 
 /**
+ * The same for a plain `D3D12_ROOT_SIGNATURE_DESC`, in place of `D3D12SerializeRootSignature`. The
+ * blob is of version 1.0, unless the option "target" gives another.
+ *
+ * # Safety
+ *
+ * As for `rootsig_serialize`.
+ */
+enum RootsigStatus rootsig_serialize_1_0(const void *description,
+                                         const struct RootsigOptions *options,
+                                         struct RootsigResult **result);
+
+/**
  * The inverse of `rootsig_serialize`: `rootsig_result_data` then gives a
  * `const D3D12_VERSIONED_ROOT_SIGNATURE_DESC *`, of the input's version or of the option "target".
  * The arguments are those of `rootsig_compile`, so the input may be in any form.

@@ -13,6 +13,7 @@
 
 #include "rootsig.h"
 
+struct D3D12_ROOT_SIGNATURE_DESC;
 struct D3D12_VERSIONED_ROOT_SIGNATURE_DESC;
 
 namespace rootsig {
@@ -161,6 +162,12 @@ inline Text decompile(Input input, const Options &options = Options()) noexcept 
 
 inline Blob serialize(const D3D12_VERSIONED_ROOT_SIGNATURE_DESC *desc, const Options &options = Options()) noexcept {
     return detail::call<Blob>(rootsig_serialize, options, desc);
+}
+
+// As a template it yields to the other, so that a null pointer is not ambiguous.
+template <typename = void>
+Blob serialize(const D3D12_ROOT_SIGNATURE_DESC *desc, const Options &options = Options()) noexcept {
+    return detail::call<Blob>(rootsig_serialize_1_0, options, desc);
 }
 
 inline Structs deserialize(Input input, const Options &options = Options()) noexcept {

@@ -3,11 +3,12 @@
 use std::ffi::c_void;
 
 use rootsig::diagnostic::Source;
+use rootsig::{Error, Options, RootSignature, read};
 use rootsig_hlsl::{Disk, Finder};
 use rootsig_input::Loaded;
 
 use crate::call::call;
-use crate::foreign;
+use crate::foreign::{self, Vouched};
 use crate::input::signature_input;
 use crate::options::RootsigOptions;
 use crate::result::{Output, RootsigResult};
@@ -67,12 +68,38 @@ pub unsafe extern "C" fn rootsig_serialize(
     options: *const RootsigOptions,
     result: *mut *mut RootsigResult,
 ) -> RootsigStatus {
+    // SAFETY: the caller makes the same promises.
+    unsafe { serialize(description, options, result, read::d3d12_structs) }
+}
+
+/// The same for a plain `D3D12_ROOT_SIGNATURE_DESC`, in place of `D3D12SerializeRootSignature`. The
+/// blob is of version 1.0, unless the option "target" gives another.
+///
+/// # Safety
+///
+/// As for `rootsig_serialize`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rootsig_serialize_1_0(
+    description: *const c_void,
+    options: *const RootsigOptions,
+    result: *mut *mut RootsigResult,
+) -> RootsigStatus {
+    // SAFETY: the caller makes the same promises.
+    unsafe { serialize(description, options, result, read::d3d12_structs_1_0) }
+}
+
+/// # Safety
+///
+/// Each pointer must be null or valid, and `description` must point to the struct that `read` takes.
+unsafe fn serialize(
+    description: *const c_void,
+    options: *const RootsigOptions,
+    result: *mut *mut RootsigResult,
+    read: impl FnOnce(Vouched, &Options) -> Result<RootSignature, Error>,
+) -> RootsigStatus {
     let serialize = |options: &RootsigOptions| {
-        if description.is_null() {
-            return None;
-        }
         // SAFETY: the caller makes the same promises.
-        let signature = unsafe { foreign::signature(description, &options.settings.options) };
+        let signature = read(unsafe { Vouched::new(description) }?, &options.settings.options);
         let (output, diagnostics) = match &signature {
             Ok(signature) => (Some(Output::bytes(signature.container())), signature.diagnostics()),
             Err(error) => (None, error.diagnostics()),

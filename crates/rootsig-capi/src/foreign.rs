@@ -3,8 +3,7 @@
 use std::ffi::{CStr, c_char, c_void};
 
 use rootsig::limits::{MAX_FILE_BYTES, MAX_INPUTS};
-use rootsig::read::{self, Pointer};
-use rootsig::{Error, Options, RootSignature};
+use rootsig::read::Pointer;
 
 /// `None` for null.
 ///
@@ -42,37 +41,36 @@ pub(crate) unsafe fn array<'a, T>(first: *const T, count: usize) -> Option<&'a [
     is_plausible.then(|| unsafe { std::slice::from_raw_parts(first, count) })
 }
 
-/// The signature in a `D3D12_VERSIONED_ROOT_SIGNATURE_DESC`.
-///
-/// # Safety
-///
-/// `description` must point to one, and each of its pointers that is not refused to as many structs
-/// as the count before it says.
-pub(crate) unsafe fn signature(
-    description: *const c_void,
-    options: &Options,
-) -> Result<RootSignature, Error> {
-    /// Only `read::d3d12_structs` is given one. It reads no padding, no unused member of a union, and
-    /// nothing past a count or through a pointer that it refuses, so the caller has vouched for each
-    /// read. None needs to be aligned.
-    #[derive(Clone, Copy)]
-    struct Vouched(*const c_void);
+/// A pointer into Direct3D's structs, for the readers in `rootsig::read` alone. They read no padding,
+/// no unused member of a union, and nothing past a count or through a pointer that they refuse, so
+/// the caller has vouched for each read. None needs to be aligned.
+#[derive(Clone, Copy)]
+pub(crate) struct Vouched(*const c_void);
 
-    impl Pointer for Vouched {
-        fn address(self) -> usize {
-            self.0.addr()
-        }
+impl Vouched {
+    /// `None` for null.
+    ///
+    /// # Safety
+    ///
+    /// `description` must point to the struct that it is read as, and each of its pointers that is
+    /// not refused to as many structs as the count before it says.
+    pub unsafe fn new(description: *const c_void) -> Option<Self> {
+        (!description.is_null()).then_some(Self(description))
+    }
+}
 
-        fn word(self, offset: usize) -> u32 {
-            // SAFETY: a member that the caller has set is there.
-            unsafe { self.0.byte_add(offset).cast::<u32>().read_unaligned() }
-        }
-
-        fn pointer(self, offset: usize) -> Self {
-            // SAFETY: as above.
-            Self(unsafe { self.0.byte_add(offset).cast::<*const c_void>().read_unaligned() })
-        }
+impl Pointer for Vouched {
+    fn address(self) -> usize {
+        self.0.addr()
     }
 
-    read::d3d12_structs(Vouched(description), options)
+    fn word(self, offset: usize) -> u32 {
+        // SAFETY: a member that the caller has set is there.
+        unsafe { self.0.byte_add(offset).cast::<u32>().read_unaligned() }
+    }
+
+    fn pointer(self, offset: usize) -> Self {
+        // SAFETY: as above.
+        Self(unsafe { self.0.byte_add(offset).cast::<*const c_void>().read_unaligned() })
+    }
 }

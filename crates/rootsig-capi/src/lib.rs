@@ -19,7 +19,7 @@
 //! |---|---|
 //! | choose options | [`rootsig_options_new`], [`rootsig_options_set`], [`rootsig_options_free`] |
 //! | go between source and a blob | [`rootsig_compile`], [`rootsig_decompile`] |
-//! | go between Direct3D's structs and a blob | [`rootsig_serialize`], [`rootsig_deserialize`] |
+//! | go between Direct3D's structs and a blob | [`rootsig_serialize`], [`rootsig_serialize_1_0`], [`rootsig_deserialize`] |
 //! | learn why a pipeline failed | [`rootsig_verify`], [`rootsig_verify_state_object`], [`rootsig_explain`], [`rootsig_diff`] |
 //! | get the output | [`rootsig_result_data`], [`rootsig_result_size`], [`rootsig_result_free`] |
 //! | get diagnostics | [`rootsig_result_messages`], [`rootsig_result_diagnostic`] |
@@ -37,7 +37,10 @@ mod status;
 
 use std::ffi::c_char;
 
-pub use convert::{rootsig_compile, rootsig_decompile, rootsig_deserialize, rootsig_serialize};
+pub use convert::{
+    rootsig_compile, rootsig_decompile, rootsig_deserialize, rootsig_serialize,
+    rootsig_serialize_1_0,
+};
 pub use input::{RootsigInput, RootsigLocal};
 pub use inspect::{rootsig_diff, rootsig_explain, rootsig_verify, rootsig_verify_state_object};
 pub use options::{RootsigOptions, rootsig_options_free, rootsig_options_new, rootsig_options_set};

@@ -80,7 +80,7 @@ mod validate;
 /// Readers for every form but source text. Each validates what it reads, as [`compile`] does.
 pub mod read {
     pub use crate::forms::Named;
-    pub use crate::forms::d3d12::{Pointer, d3d12_structs};
+    pub use crate::forms::d3d12::{Pointer, d3d12_structs, d3d12_structs_1_0};
     pub use crate::forms::dump::dump;
     #[cfg(feature = "json")]
     pub use crate::forms::json::json;

@@ -2,7 +2,7 @@
 
 use std::ffi::c_void;
 
-use super::layout::{List, PAYLOAD_WORDS, Parameter, Payload, Versioned};
+use super::layout::{Desc, List, PAYLOAD_WORDS, Parameter, Payload, Versioned};
 use crate::forms::rts0::{PARAMETER_TYPES, record};
 use crate::model::{Description, Node, RootElement};
 use crate::schema::Shape;
@@ -36,14 +36,13 @@ impl Description {
             parameters.map(|(node, ranges)| self.parameter(node, ranges)).collect();
         let samplers: Vec<u32> =
             self.static_samplers().flat_map(|node| self.words(*node.element)).collect();
-        let versioned = Versioned {
-            version: self.version as u32,
+        let desc = Desc {
             parameters: list(parameters.len(), &parameters),
             samplers: list(self.static_samplers().count(), &samplers),
             flags: self.flags().bits(),
         };
         D3d12Structs {
-            versioned: vec![versioned],
+            versioned: vec![Versioned { version: self.version as u32, desc }],
             _parameters: parameters,
             _ranges: ranges,
             _samplers: samplers,

@@ -7,6 +7,12 @@
 #[repr(C)]
 pub(super) struct Versioned {
     pub version: u32,
+    pub desc: Desc,
+}
+
+/// `D3D12_ROOT_SIGNATURE_DESC`, `_DESC1` or `_DESC2`.
+#[repr(C)]
+pub(super) struct Desc {
     pub parameters: List,
     pub samplers: List,
     pub flags: u32,

@@ -10,4 +10,4 @@ mod spelling;
 mod write;
 
 pub use build::D3d12Structs;
-pub use read::{Pointer, d3d12_structs};
+pub use read::{Pointer, d3d12_structs, d3d12_structs_1_0};

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::mem::offset_of;
 
-use super::layout::{List, Parameter, Versioned};
+use super::layout::{Desc, List, Parameter, Versioned};
 use super::members::{Holder, Members};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::error::Error;
@@ -50,17 +50,43 @@ pub trait Pointer: Copy {
 /// Each message begins with the member at fault, such as `pParameters[1].ShaderVisibility`. Spans
 /// [count elements](crate::diagnostic::Extent::Elements).
 pub fn d3d12_structs(description: impl Pointer, options: &Options) -> Result<RootSignature, Error> {
+    let versioned = Place::of::<Versioned>(description)?;
+    let word = versioned.plus(offset_of!(Versioned, version)).word();
+    let Some(version) = Version::from_word(word) else {
+        let known = "1, 2 or 3, for `D3D_ROOT_SIGNATURE_VERSION_1_0` to `_1_2`";
+        return Err(unknown_value("Version", word, known).into());
+    };
+    signature(versioned.plus(offset_of!(Versioned, desc)), version, options)
+}
+
+/// Reads a plain `D3D12_ROOT_SIGNATURE_DESC`, which is of version 1.0, as [`d3d12_structs`] does.
+pub fn d3d12_structs_1_0(
+    description: impl Pointer,
+    options: &Options,
+) -> Result<RootSignature, Error> {
+    signature(Place::of::<Desc>(description)?, Version::V1_0, options)
+}
+
+fn signature(
+    description: Place<impl Pointer>,
+    version: Version,
+    options: &Options,
+) -> Result<RootSignature, Error> {
     // Noting each member's place costs more than all else, so it waits until there is something to say.
-    match read(description, options, None)?.finish() {
+    match read(description, version, options, None)?.finish() {
         Ok(it) if it.diagnostics().is_empty() && it.elements().len() <= MAX_ELEMENTS => Ok(it),
-        _ => read_with_places(description, options),
+        _ => read_with_places(description, version, options),
     }
 }
 
 #[cold]
-fn read_with_places(description: impl Pointer, options: &Options) -> Result<RootSignature, Error> {
+fn read_with_places(
+    description: Place<impl Pointer>,
+    version: Version,
+    options: &Options,
+) -> Result<RootSignature, Error> {
     let mut members = Members::default();
-    let draft = read(description, options, Some(&mut members))?;
+    let draft = read(description, version, options, Some(&mut members))?;
     let restate = |all: &[Diagnostic]| all.iter().map(|it| members.restate(it.clone())).collect();
     match draft.finish() {
         Ok(signature) => {
@@ -74,29 +100,21 @@ fn read_with_places(description: impl Pointer, options: &Options) -> Result<Root
 }
 
 fn read<'a, P: Pointer>(
-    description: P,
+    description: Place<P>,
+    version: Version,
     options: &'a Options,
     members: Option<&mut Members>,
 ) -> Result<Draft<'a>, Error> {
-    if let Some(fault) = address_fault(description.address(), size_of::<Versioned>()) {
-        return Err(refuse(Code::Malformed, "description", format!("the pointer {fault}")));
-    }
-    let description = Place { base: description, offset: 0 };
-    let word = description.plus(offset_of!(Versioned, version)).word();
-    let Some(version) = Version::from_word(word) else {
-        let known = "1, 2 or 3, for `D3D_ROOT_SIGNATURE_VERSION_1_0` to `_1_2`";
-        return Err(unknown_value("Version", word, known).into());
-    };
-    let list = description.plus(offset_of!(Versioned, parameters));
+    let list = description.plus(offset_of!(Desc, parameters));
     let parameters = Array::of(list, size_of::<Parameter>(), MAX_STRUCTS, "", "Parameters")?;
-    let list = description.plus(offset_of!(Versioned, samplers));
+    let list = description.plus(offset_of!(Desc, samplers));
     let stride = WORD * record(Shape::Sampler, version).len();
     let samplers = Array::of(list, stride, MAX_STRUCTS, "", "StaticSamplers")?;
 
     let mut reader = StructReader { draft: Draft::new(version, options), version, members };
     // Most tables have a range or two.
     reader.draft.description.elements.reserve_exact(1 + 3 * parameters.count + samplers.count);
-    let flags = description.plus(offset_of!(Versioned, flags)).word();
+    let flags = description.plus(offset_of!(Desc, flags)).word();
     if flags != 0 {
         reader.push(Holder::Description, RootFlags::from_bits_retain(flags).into());
     }
@@ -117,6 +135,14 @@ struct Place<P> {
 }
 
 impl<P: Pointer> Place<P> {
+    /// That of the caller's description, which is a `T`.
+    fn of<T>(base: P) -> Result<Self, Error> {
+        if let Some(fault) = address_fault(base.address(), size_of::<T>()) {
+            return Err(refuse(Code::Malformed, "description", format!("the pointer {fault}")));
+        }
+        Ok(Self { base, offset: 0 })
+    }
+
     fn plus(self, bytes: usize) -> Self {
         Self { offset: self.offset + bytes, ..self }
     }
