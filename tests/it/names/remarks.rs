@@ -11,6 +11,18 @@ use crate::support::{Folder, compile, fixture};
 const RS: &str = "#define RS \"CBV(b0), DescriptorTable(SRV(t0, numDescriptors = 4))\"\n";
 
 #[test]
+fn no_code_is_generated_for_an_unbound_resource_where_that_is_denied() {
+    let shader = "Texture2D albedo : register(t5);\n\
+        [RootSignature(RS)] float4 main() : SV_Target { return albedo.Load(0); }";
+    let folder = Folder::new().with("a.hlsl", [RS, shader].concat());
+    let generate = |level: &str| folder.rootsig(&["compile", "a.hlsl", "--emit", "cpp", level]);
+    generate("--warn=unbound").succeeds().says("note[unnamed]");
+    for level in ["--deny=unbound", "--deny=warnings"] {
+        assert_eq!(generate(level).exits(1).says("error[unbound]").text(), "");
+    }
+}
+
+#[test]
 fn a_suffix_never_takes_anothers_own_name() {
     let source = "Texture2D small : register(t0), small_ : register(t1), type : register(t2);";
     let run = cpp(&format!("{RS}{source}"), &[]).succeeds();

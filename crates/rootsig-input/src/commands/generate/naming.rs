@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use rootsig::Purpose;
 use rootsig::diagnostic::{Code, Diagnostic, Report, Setting, Severity};
 use rootsig_shader::code::{Declarations, Header, Resources};
 
@@ -98,10 +99,13 @@ impl Naming {
         let remarks = header.add(prefix, signature, entry.location(), Some(&resources));
 
         let mut errors = binding_errors(entry, &users, &[Code::Unbound, Code::TooFewConstants]);
-        errors
-            .iter_mut()
-            .filter(|it| it.code == Code::Unbound)
-            .for_each(|it| it.code = Code::Unnamed);
+        // A resource that nothing binds only loses its name, unless a check would fail on it too.
+        let mut in_check = entry.options().clone();
+        in_check.purpose = Purpose::Check;
+        if in_check.severity(Code::Unbound) != Some(Severity::Error) {
+            let unbound = errors.iter_mut().filter(|it| it.code == Code::Unbound);
+            unbound.for_each(|it| it.code = Code::Unnamed);
+        }
         for mut report in errors.into_iter().chain(remarks).filter_map(leveled) {
             // An input's own shaders may lack names or have dead code, but one that was given for
             // its names should give them.
