@@ -18,6 +18,8 @@ pub struct Buffer {
     pub struct_name: Option<String>,
     /// Its members, or `T`'s, in declared order; none if they were stripped.
     pub members: Vec<Member>,
+    /// Whether it was read from source, and `-Zpr` would change an offset or its size.
+    pub assumes_column_major: bool,
 }
 
 impl Buffer {
@@ -41,7 +43,8 @@ impl Buffer {
     /// The fewest bytes that are known to be needed.
     pub fn least_bytes(&self) -> Option<u32> {
         let rows_before_last = self.rows_read.and_then(|rows| rows.checked_sub(1));
-        self.bytes.or(rows_before_last.map(|rows| rows.saturating_mul(ROW_BYTES) | 4))
+        let read = rows_before_last.map(|rows| rows.saturating_mul(ROW_BYTES) | 4);
+        self.bytes.or(read).or_else(|| self.members.iter().map(Member::end).max())
     }
 
     /// The first member that does not lie wholly within `bytes`.
@@ -120,6 +123,16 @@ impl Type {
         }
     }
 
+    /// The type of the numbers in a scalar, a vector or a matrix.
+    pub fn scalar(&self) -> Option<Scalar> {
+        match *self {
+            Self::Scalar(scalar) | Self::Vector(scalar, _) | Self::Matrix { scalar, .. } => {
+                Some(scalar)
+            }
+            Self::Array(..) | Self::Struct(_) => None,
+        }
+    }
+
     /// The type itself, or that of an array's innermost elements.
     pub fn element(&self) -> &Self {
         match self {
@@ -180,7 +193,7 @@ pub struct Struct {
     pub name: Option<String>,
     /// Its members. As DXC records it, a base is a member that has its type's name.
     pub members: Vec<Member>,
-    /// The end of its last member, not rounded up.
+    /// The end of its last member, not rounded up, with any padding that the compiler counts.
     pub bytes: u32,
 }
 
@@ -193,7 +206,7 @@ impl Struct {
 }
 
 /// How a matrix is stored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum MatrixOrder {
     /// A vector for each column, which is HLSL's default.
     ColumnMajor,

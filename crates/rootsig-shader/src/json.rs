@@ -61,6 +61,8 @@ impl<'a> ShaderObject<'a> {
 struct ResourceObject<'a> {
     name: Option<&'a str>,
     register: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    assigned_register: Option<String>,
     space: u32,
     count: Option<u32>,
     kind: &'static str,
@@ -78,6 +80,8 @@ struct ResourceObject<'a> {
     bytes: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     rows_read: Option<u32>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    assumes_column_major: bool,
     #[serde(skip_serializing_if = "<[_]>::is_empty", serialize_with = "members")]
     members: &'a [Member],
 }
@@ -89,6 +93,7 @@ impl<'a> ResourceObject<'a> {
         Self {
             name: resource.name.as_deref(),
             register: resource.register.as_ref().map(register),
+            assigned_register: resource.assigned.map(|it| register(&it.register)),
             space: resource.space,
             count: resource.count,
             kind: resource.kind.keyword(),
@@ -99,6 +104,7 @@ impl<'a> ResourceObject<'a> {
             struct_name: resource.buffer.struct_name.as_deref(),
             bytes: resource.buffer.bytes,
             rows_read: resource.buffer.rows_read,
+            assumes_column_major: resource.buffer.assumes_column_major,
             members: &resource.buffer.members,
         }
     }

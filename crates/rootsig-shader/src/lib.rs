@@ -52,7 +52,7 @@ pub use finding::Finding;
 pub use infer::{Inferred, Placement, infer};
 pub use library::{Association, HitGroup, Library, Scope, Subobject};
 pub use module::{Module, Shader};
-pub use resource::{Resource, Shape};
+pub use resource::{Assigned, Resource, Shape};
 pub use stage::Stage;
 pub use state::{Export, Overview, StateObject};
 pub use verify::Verifier;

@@ -17,6 +17,8 @@ pub struct Resource {
     pub shape: Shape,
     /// Its first register's number, unless it has been given none.
     pub register: Option<u32>,
+    /// Where the compiler will put a resource that has no `register` in source, if that is known.
+    pub assigned: Option<Assigned>,
     /// The register space.
     pub space: u32,
     /// How many registers it takes; `None` for an unbounded array.
@@ -32,6 +34,23 @@ pub struct Resource {
     pub compares: Option<bool>,
     /// What is known of a constant buffer's contents.
     pub buffer: Buffer,
+}
+
+/// A register that a compiler will choose.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Assigned {
+    /// The first register's number.
+    pub register: u32,
+    /// Whether it stays there whichever other resources the compiler finds to be used.
+    pub is_fixed: bool,
+}
+
+impl Assigned {
+    /// The register of this number.
+    pub const fn new(register: u32, is_fixed: bool) -> Self {
+        Self { register, is_fixed }
+    }
 }
 
 /// What a resource is in HLSL, whether or not it can be written.
@@ -90,6 +109,7 @@ impl Resource {
             kind,
             shape,
             register: Some(register),
+            assigned: None,
             space: 0,
             count: Some(1),
             used_registers: None,
@@ -110,9 +130,9 @@ impl Resource {
         }
     }
 
-    /// The registers that it takes, if it has been given any.
+    /// The registers that it takes, if it has been or will be given any.
     pub fn registers(&self) -> Option<Registers> {
-        let first = self.register?;
+        let first = self.register.or(self.assigned.map(|it| it.register))?;
         let more = self.count.map_or(u32::MAX, |count| count.saturating_sub(1));
         Some(Registers::new(self.kind, self.space, first, first.saturating_add(more)))
     }

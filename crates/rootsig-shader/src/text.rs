@@ -55,12 +55,19 @@ impl Shader {
 }
 
 fn resource_row(resource: &Resource) -> Vec<String> {
-    let place = resource.registers().map_or("no register".to_owned(), |it| it.to_string());
+    let place = match resource.registers() {
+        Some(registers) if resource.register.is_none() => format!("{registers} (assigned)"),
+        Some(registers) => registers.to_string(),
+        None => "no register".to_owned(),
+    };
     let type_name = match &resource.buffer.struct_name {
         Some(name) => format!("ConstantBuffer<{name}>"),
         None => resource.type_name(),
     };
     let size = match (resource.buffer.bytes, resource.buffer.least_bytes(), resource.stride) {
+        (Some(bytes), ..) if resource.buffer.assumes_column_major => {
+            format!("{} without -Zpr", count(bytes, "byte"))
+        }
         (Some(bytes), ..) => count(bytes, "byte"),
         (_, Some(least), _) => format!("at least {least} bytes"),
         (.., Some(stride)) => format!("stride {stride}"),

@@ -1,7 +1,7 @@
 //! The names that code mentions.
 
 use super::symbol::Symbol;
-use super::{Constant, Spot};
+use super::{Accesses, Constant, Spot};
 
 /// A name as it is written.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -42,6 +42,7 @@ impl Qualifier {
 pub(crate) struct Mentions {
     pub all: Vec<Mention>,
     pub guards: Vec<Guard>,
+    pub accesses: Accesses,
 }
 
 pub(crate) struct Mention {

@@ -1,6 +1,7 @@
 //! What a stretch of text declares. Nothing here refers to another stretch but by name, so one
 //! fragment serves every shader that includes its header.
 
+mod access;
 mod constant;
 mod mention;
 pub mod number;
@@ -10,10 +11,11 @@ mod type_name;
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
+pub(crate) use access::{Accesses, Step};
 pub(crate) use constant::Constant;
 pub(crate) use mention::{Form, Guard, Mention, Mentions, Name, Qualifier, Receiver};
 use rootsig::diagnostic::Span;
-use rootsig_shader::{Library, Stage};
+use rootsig_shader::{Library, MatrixOrder, Stage};
 pub(crate) use type_name::{Argument, BuiltIn, Element, Object, TypeName};
 
 use symbol::Symbol;
@@ -43,6 +45,8 @@ pub(crate) struct Fragment {
     pub names_16_bit_type: bool,
     /// The scope of each namespace that is open at its end, outermost first.
     pub open_namespaces: Vec<Scope>,
+    /// What `#pragma pack_matrix` has said by its end.
+    pub pack_matrix: Option<MatrixOrder>,
     /// What `__COUNTER__` comes to next.
     pub counter: usize,
     /// What reading it cost of the preprocessor's limit.
@@ -142,21 +146,36 @@ pub(crate) enum Storage {
 #[derive(Default)]
 pub(crate) struct Annotations {
     pub registers: Vec<Register>,
-    /// The bytes that `packoffset`, or a `c` register, puts before it.
+    /// The bytes that `packoffset` puts before it.
     pub offset: Option<u32>,
     pub bits: Option<Constant>,
     pub semantic: Option<Semantic>,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 pub(crate) struct Register {
-    /// The one stage that it is for, as in `register(ps, t0)`.
+    /// The profile that it names, as in `register(ps, t0)` or `register(ps_5_0, t0)`.
     pub stage: Option<Stage>,
+    pub model: Option<(u32, u32)>,
     /// Its letter in lower case, and its number. `register(space1)` has neither.
     pub slot: Option<(char, u32)>,
-    pub space: u32,
+    /// The `2` of `t0[2]`.
+    pub subscript: Option<Constant>,
+    pub space: Option<u32>,
+    /// False if it has anything else, such as an undefined macro.
+    pub is_understood: bool,
     /// Its keyword.
     pub spot: Option<Spot>,
+}
+
+impl Register {
+    pub fn letter(&self) -> Option<char> {
+        self.slot.map(|(letter, _)| letter)
+    }
+
+    pub fn number(&self) -> Option<u32> {
+        self.slot.map(|(_, number)| number)
+    }
 }
 
 /// A `cbuffer` or a `tbuffer`.
@@ -169,6 +188,8 @@ pub(crate) struct Buffer {
 /// A struct or class.
 pub(crate) struct Record {
     pub parameters: Vec<Parameter>,
+    /// The arguments that it is a specialization for, if it is one.
+    pub pattern: Vec<Argument>,
     pub bases: Vec<TypeName>,
     pub members: Members,
 }
@@ -194,6 +215,7 @@ pub(crate) struct Alias {
     pub parameters: Vec<Parameter>,
     pub type_name: Arc<TypeName>,
     pub lengths: Lengths,
+    pub is_enum: bool,
 }
 
 /// A template's parameter.

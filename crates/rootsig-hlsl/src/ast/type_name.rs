@@ -14,14 +14,19 @@ pub(crate) struct TypeName {
     /// What `row_major` or `column_major` says.
     pub order: Option<MatrixOrder>,
     /// What `#pragma pack_matrix` said there.
-    pub default_order: MatrixOrder,
+    pub pack_matrix: Option<MatrixOrder>,
 }
 
 impl TypeName {
     /// A type that the shader declares, without its arguments.
     pub fn of_name(name: Name) -> Self {
-        let default_order = MatrixOrder::ColumnMajor;
-        Self { name, built_in: None, arguments: Vec::new(), order: None, default_order }
+        Self { name, built_in: None, arguments: Vec::new(), order: None, pack_matrix: None }
+    }
+
+    /// Whether only a shader that is compiled with 16-bit types can name it.
+    pub fn is_16_bit(&self) -> bool {
+        let mut arguments = self.arguments.iter().filter_map(|it| it.as_type.as_ref());
+        self.built_in.is_some_and(BuiltIn::is_16_bit) || arguments.any(Self::is_16_bit)
     }
 }
 
@@ -50,12 +55,14 @@ pub(crate) enum BuiltIn {
 #[derive(Clone, Copy)]
 pub(crate) enum Element {
     Fixed(Scalar),
-    /// The first, or with 16-bit types enabled the second.
-    Narrowing(Scalar, Scalar),
+    /// A `float`, or with 16-bit types enabled a `float16_t`.
+    Half,
+    /// One of at least so many bits: the first, or with 16-bit types enabled the second.
+    Minimum(u8, Scalar, Scalar),
 }
 
 /// A resource's type.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Object {
     pub kind: ResourceKind,
     pub shape: Shape,
@@ -113,10 +120,12 @@ impl Element {
             "int16_t" => Self::Fixed(Scalar::Int16),
             "uint16_t" => Self::Fixed(Scalar::Uint16),
             "float16_t" => Self::Fixed(Scalar::Float16),
-            "half" => Self::Narrowing(Scalar::Float32, Scalar::Float16),
-            "min16float" | "min10float" => Self::Narrowing(Scalar::MinFloat16, Scalar::Float16),
-            "min16int" | "min12int" => Self::Narrowing(Scalar::MinInt16, Scalar::Int16),
-            "min16uint" => Self::Narrowing(Scalar::MinUint16, Scalar::Uint16),
+            "half" => Self::Half,
+            "min10float" => Self::Minimum(10, Scalar::MinFloat16, Scalar::Float16),
+            "min16float" => Self::Minimum(16, Scalar::MinFloat16, Scalar::Float16),
+            "min12int" => Self::Minimum(12, Scalar::MinInt16, Scalar::Int16),
+            "min16int" => Self::Minimum(16, Scalar::MinInt16, Scalar::Int16),
+            "min16uint" => Self::Minimum(16, Scalar::MinUint16, Scalar::Uint16),
             _ => return None,
         })
     }

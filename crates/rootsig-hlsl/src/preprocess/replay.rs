@@ -1,5 +1,7 @@
 //! Reads a shader's text again along its trace, testing no condition and looking for no file.
 
+use rootsig_shader::MatrixOrder;
+
 use super::expand::Tokens;
 use super::expander::Expander;
 use super::token::{Opened, Storage, Token};
@@ -19,7 +21,7 @@ pub(crate) struct Replay<'a> {
     text: &'a [Lexeme],
     doubt: Option<Doubt>,
     /// What `#pragma pack_matrix` last said.
-    pub is_row_major: bool,
+    pub pack_matrix: Option<MatrixOrder>,
 }
 
 impl<'a> Replay<'a> {
@@ -29,7 +31,7 @@ impl<'a> Replay<'a> {
         trace.source_map.files.iter().for_each(|file| _ = expander.add_file(file));
         expander.lacks_include = trace.lacks_include;
         let rest = Stretch { file: 0, steps: &[] };
-        Self { expander, trace, rest, text: &[], doubt: None, is_row_major: false }
+        Self { expander, trace, rest, text: &[], doubt: None, pack_matrix: None }
     }
 
     /// The macros as they are at the end of the shader.
@@ -53,10 +55,25 @@ impl<'a> Replay<'a> {
         }
     }
 
+    /// Obeys the string literal of a `_Pragma`.
+    pub fn obey_pragma(&mut self, literal: &str) {
+        let mut words = literal.split(['"', '(', ')', ' ']).filter(|it| !it.is_empty());
+        if words.next() == Some("pack_matrix") {
+            self.pack_matrix = words.next().and_then(matrix_order).or(self.pack_matrix);
+        }
+    }
+
     fn take_step(&mut self, opened: Opened<'a>, step: Step) -> &'a Segment {
         let segment = &opened.file.segments[step.segment as usize];
         if segment.kind == SegmentKind::Pragma && opened.word(segment, 0) == Some("pack_matrix") {
-            self.is_row_major = opened.word(segment, 2) == Some("row_major");
+            let lexemes = opened.file.lexemes(segment).iter().skip(2);
+            let tokens = lexemes.map(|&it| opened.token(it, None)).collect();
+            // FXC expands no macro here.
+            let word = match self.trace.options.is_fxc() {
+                true => opened.word(segment, 2),
+                false => self.expander.isolated(tokens, Tokens::next).map(|it| it.text),
+            };
+            self.pack_matrix = word.and_then(matrix_order).or(self.pack_matrix);
         }
         self.expander.update_macros(opened, segment, self.trace.steps.branch_of(step));
         segment
@@ -93,6 +110,14 @@ impl<'a> Replay<'a> {
         const NEAREST: usize = 8;
         let mut expansions = self.expander.source_map.chain(token.expansion).take(NEAREST);
         self.doubt.or_else(|| expansions.find_map(|expansion| expansion.branch.doubt))
+    }
+}
+
+fn matrix_order(keyword: &str) -> Option<MatrixOrder> {
+    match keyword {
+        "row_major" => Some(MatrixOrder::RowMajor),
+        "column_major" => Some(MatrixOrder::ColumnMajor),
+        _ => None,
     }
 }
 

@@ -11,7 +11,7 @@ use rootsig_shader::{Module, Resource};
 #[non_exhaustive]
 pub struct Bindings {
     /// The entry points, as a compiled file would have them. A resource that has no `register`
-    /// has none here, although a compiler would choose one.
+    /// has none here, and the one that the compiler will choose is its `assigned`.
     pub module: Module,
     /// One for each of the module's shaders.
     pub entry_points: Vec<EntryPoint>,
@@ -46,6 +46,8 @@ pub struct EntryPoint {
     pub heaps: Vec<(RootFlags, Use)>,
     /// Why it may use more than is known, each as a report that is yet to be given its lint's level.
     pub gaps: Vec<Report>,
+    /// Likewise, each resource that it uses in a register of another that it uses.
+    pub clashes: Vec<Report>,
 }
 
 /// How an entry point reaches a resource.

@@ -4,11 +4,13 @@ use rootsig::diagnostic::{Code, Diagnostic, Location, Report};
 use rootsig::text::quote;
 use rootsig_shader::{Library, Shader, Stage};
 
+use super::allocate::{Claim, allocate};
+use super::assign::{self, name_of};
 use super::bindings::{Bindings, EntryPoint, Use};
 use super::entries::{Entry, Varyings};
 use super::index::ItemId;
 use super::reach::{Reach, Route};
-use super::resources::Resources;
+use super::resources::{Resources, Used};
 use super::types::Resolver;
 use crate::options::Profile;
 use crate::preprocess::trace::Trace;
@@ -18,11 +20,14 @@ pub(super) struct ModuleBuilder<'a> {
     trace: &'a Trace,
     resources: Resources<'a>,
     bindings: Bindings,
+    /// One for each resource of each shader that has yet to be given its registers.
+    claims: Vec<Vec<Claim>>,
 }
 
 impl<'a> ModuleBuilder<'a> {
     pub fn new(resolver: Resolver<'a>, trace: &'a Trace) -> Self {
-        Self { resolver, trace, resources: Resources::new(resolver), bindings: Bindings::default() }
+        let (bindings, claims) = Default::default();
+        Self { resolver, trace, resources: Resources::new(resolver), bindings, claims }
     }
 
     pub fn shaders(mut self, entries: &[Entry]) -> Bindings {
@@ -30,7 +35,14 @@ impl<'a> ModuleBuilder<'a> {
         let stage = self.trace.options.profile.and_then(Profile::stage);
         let stage =
             stage.filter(|it| entries.len() == 1 && matches!(it, Stage::Vertex | Stage::Pixel));
-        entries.iter().for_each(|&entry| self.add(entry, stage));
+        for &entry in entries {
+            self.add(entry, stage);
+            self.assign_registers();
+        }
+        for (shader, it) in self.bindings.module.shaders.iter().zip(&mut self.bindings.entry_points)
+        {
+            it.clashes = assign::clashes(shader, it);
+        }
         self.bindings
     }
 
@@ -38,6 +50,9 @@ impl<'a> ModuleBuilder<'a> {
     pub fn library(mut self, library: Library, exports: &[Entry], is_sure: bool) -> Bindings {
         self.bindings.module.library = Some(library);
         exports.iter().for_each(|&entry| self.add(entry, None));
+        if self.resolver.target.auto_binding_space.is_some() {
+            self.assign_registers();
+        }
         self.bindings.entry_points.iter_mut().for_each(|it| it.is_sure &= is_sure);
         self.bindings
     }
@@ -64,25 +79,14 @@ impl<'a> ModuleBuilder<'a> {
             resources: Vec::new(),
             heaps: Vec::new(),
             gaps: Vec::new(),
+            clashes: Vec::new(),
         };
-        for used in self.resources.used(&reach, shader.stage) {
-            if used.lacks_length {
-                let remark = "has a length that is not understood, so it is taken to be unbounded";
-                entry_point.gaps.push(self.gap(used.declaration, remark));
-            }
-            if used.resource.register.is_none() && !is_library {
-                let remark = "has no `register`, so a compiler will choose one";
-                entry_point.gaps.push(self.gap(used.declaration, remark));
-            }
-            shader.resources.push(used.resource);
-            let route = self.use_of(Some(index.locate(used.declaration)), used.route);
-            entry_point.resources.push(Use { is_size_sure: used.is_size_sure, ..route });
-        }
         for &id in &reach.unclosed {
             entry_point
                 .gaps
                 .push(self.gap(id, "is never closed by a `}`, so what it uses is unknown"));
         }
+        self.add_resources(&mut shader, &mut entry_point, &reach);
         for &(flag, route) in &reach.heaps {
             shader.heap_flags |= flag;
             entry_point.heaps.push((flag, self.use_of(None, route)));
@@ -95,6 +99,44 @@ impl<'a> ModuleBuilder<'a> {
         }
         self.bindings.module.shaders.push(shader);
         self.bindings.entry_points.push(entry_point);
+    }
+
+    /// The entry point has its other gaps by now.
+    fn add_resources(&mut self, shader: &mut Shader, entry_point: &mut EntryPoint, reach: &Reach) {
+        // What is not understood may take any register.
+        let is_whole = entry_point.gaps.is_empty();
+        let mut claims = Vec::new();
+        for Used { declared, declaration, route } in self.resources.used(reach, shader.stage) {
+            let location = self.resolver.index.locate(declaration);
+            entry_point.gaps.extend(declared.gap.map(|remark| {
+                let message = format!("{} {remark}", name_of(&declared.resource));
+                Diagnostic::new(Code::NotVerified, location.clone(), message)
+            }));
+            claims.push(if is_whole { declared.claim } else { Claim::Unknown });
+            shader.resources.push(declared.resource);
+            let used = self.use_of(Some(location), route);
+            entry_point.resources.push(Use { is_size_sure: declared.is_size_sure, ..used });
+        }
+        self.claims.push(claims);
+    }
+
+    /// Does so for the shaders that were added since the last call, which are compiled together.
+    fn assign_registers(&mut self) {
+        let claims = std::mem::take(&mut self.claims);
+        let Bindings { module, entry_points } = &mut self.bindings;
+        let first = module.shaders.len() - claims.len();
+        let shaders = &mut module.shaders[first..];
+        let resources = shaders.iter().flat_map(|it| &it.resources).map(|it| &**it);
+        if resources.clone().all(|it| it.register.is_some()) {
+            return;
+        }
+        let all: Vec<_> = resources.zip(claims.iter().flatten().copied()).collect();
+        let declared = self.resources.all_asked(shaders[0].stage);
+        let mut assigned = allocate(self.resolver, &all, &declared).into_iter();
+        for (shader, entry_point) in shaders.iter_mut().zip(&mut entry_points[first..]) {
+            let own = assigned.by_ref().take(shader.resources.len());
+            assign::apply(shader, entry_point, own);
+        }
     }
 
     fn gap(&self, id: ItemId, remark: &str) -> Report {

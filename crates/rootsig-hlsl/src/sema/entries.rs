@@ -3,8 +3,8 @@
 use rootsig_shader::Stage;
 use rustc_hash::FxHashSet;
 
+use super::fields::fields;
 use super::index::{Index, ItemId};
-use super::layout::fields;
 use super::types::{Resolver, Ty};
 use crate::ast::symbol::Symbol;
 use crate::ast::{Attributes, Form, Function, Item, Semantic, Varying};

@@ -73,11 +73,12 @@ impl<'a> FragmentParser<'a> {
     fn shared_stretch(&mut self, stretch: Stretch<'a>) {
         let fragments = &self.replay.expander.files[stretch.file as usize].file.fragments;
         let setting =
-            (self.replay.is_row_major, self.replay.expander.counter, self.open_namespaces());
+            (self.replay.pack_matrix, self.replay.expander.counter, self.open_namespaces());
         let key = fingerprint((stretch.steps, setting, self.replay.expander.rules()));
         if let Some(fragment) = fragments.get(&CacheKey { key, macros: &self.macros }) {
             self.replay.skip(stretch);
             self.replay.expander.counter = fragment.counter;
+            self.replay.pack_matrix = fragment.pack_matrix;
             self.replay
                 .expander
                 .charge(fragment.cost, FileSpan { file: stretch.file, span: Span::at(0) });
@@ -104,8 +105,9 @@ impl<'a> FragmentParser<'a> {
     }
 
     fn add(&mut self, words: &Words, cost: usize) -> Arc<Fragment> {
-        let counter = self.replay.expander.counter;
-        let fragment = Arc::new(Fragment { counter, cost, ..parse(words, self.open_namespaces()) });
+        let (counter, pack_matrix) = (self.replay.expander.counter, self.replay.pack_matrix);
+        let parsed = parse(words, self.open_namespaces());
+        let fragment = Arc::new(Fragment { counter, pack_matrix, cost, ..parsed });
         self.fragments.push(PlacedFragment { fragment: Arc::clone(&fragment), file: words.file });
         fragment
     }

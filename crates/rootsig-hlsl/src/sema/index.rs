@@ -1,6 +1,6 @@
 //! All that a shader declares, and which of it a name means.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 
 use rootsig::diagnostic::Location;
 use rootsig::limits::MAX_LOOKUPS;
@@ -24,6 +24,7 @@ pub(super) struct Index<'p> {
     /// longer to fill than the rest of a small shader takes to read.
     buckets: Vec<Option<u32>>,
     used_namespaces: FxHashSet<Symbol>,
+    specializations: OnceCell<Vec<ItemId>>,
     /// `None` once the limit is passed, after which nothing is found.
     lookups_left: Cell<Option<usize>>,
     /// Set on meeting a declaration that a profile or a missing header could change.
@@ -62,6 +63,7 @@ impl<'p> Index<'p> {
             buckets,
             used_namespaces: used.copied().collect(),
             lookups_left,
+            specializations: OnceCell::new(),
             met_doubt: Cell::default(),
             met_narrowing: Cell::default(),
         }
@@ -73,6 +75,13 @@ impl<'p> Index<'p> {
 
     pub fn items(&self) -> impl Iterator<Item = (ItemId, &'p Item)> {
         self.entries.iter().map(|entry| entry.item).enumerate()
+    }
+
+    /// The structs that specialize a template.
+    pub fn specializations(&self) -> &[ItemId] {
+        let is_one = |item: &Item| item.record().is_some_and(|it| !it.pattern.is_empty());
+        let find = || self.items().filter(|(_, item)| is_one(item)).map(|(id, _)| id).collect();
+        self.specializations.get_or_init(find)
     }
 
     /// The place of a spot in this item.

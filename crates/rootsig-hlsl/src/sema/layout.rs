@@ -1,174 +1,225 @@
-//! Where the members of a constant buffer go, by DXC's rules.
+//! Where the members of a constant buffer go.
+//!
+//! FXC has one set of rules. DXC has one for a buffer's own variables and another for a struct's
+//! fields, and the three differ over 16-bit and minimum-precision types and what takes no bytes.
 
 use std::sync::Arc;
 
 use rootsig_shader::{Buffer, MatrixOrder, Member, Scalar, Struct, Type};
 
+use super::fields::{BitRun, Field, Role, each_field};
 use super::index::ItemId;
-use super::types::{Bound, Length, Resolver, Ty};
-use crate::ast::Storage;
-use crate::ast::number::Number;
+use super::stride::dense_bytes;
+use super::types::{Family, Length, Resolver, Ty};
 
-const ROW_BYTES: u32 = 16;
+pub(super) const ROW_BYTES: u32 = 16;
 
-/// What a member costs of the limit on lookups. Nested structs multiply them, and each is kept.
-const MEMBER_COST: usize = 64;
-
-/// A `cbuffer` or `$Globals` with these variables. `is_whole` says that it has no others.
-pub(super) fn of_variables(resolver: Resolver, variables: &[ItemId], is_whole: bool) -> Buffer {
-    let offset = |id: ItemId| resolver.index.item(id).variable()?.annotations.offset;
-    // Those that have no `packoffset` go after all that have one.
+/// A buffer with these variables, each with the offset that it asks for. `is_whole` says that it
+/// has no others.
+pub(super) fn of_variables(
+    resolver: Resolver,
+    variables: &[(ItemId, Option<u32>)],
+    is_whole: bool,
+) -> Buffer {
+    // Those that ask for no offset go after all that do.
     let mut order = variables.to_vec();
-    order.sort_by_key(|&id| offset(id).is_none());
-    let mut packer = Packer { splits_precisions: true, ..Packer::default() };
+    order.sort_by_key(|(_, offset)| offset.is_none());
+    let mut packer = Packer::new(resolver, Rules::DxcVariables);
     let mut placed = Vec::new();
-    let is_known = order.iter().all(|&id| {
-        let is_known = packer.variable(resolver.at(id), offset(id)).is_some();
+    let is_known = order.iter().all(|&(id, offset)| {
+        let field = Field::of_variable(resolver.at(id));
+        let is_known = field.and_then(|it| packer.add(resolver.at(id), it, offset)).is_some();
         placed.extend(packer.members.pop().map(|member| (id, member)));
         is_known
     });
     placed.sort_by_key(|&(id, _)| id);
-
-    let mut buffer = Buffer::default();
-    buffer.bytes = (is_known && is_whole).then_some(packer.end);
-    buffer.members = placed.into_iter().map(|(_, member)| member).collect();
-    buffer
+    packer.members = placed.into_iter().map(|(_, member)| member).collect();
+    packer.into_buffer(is_known && is_whole)
 }
 
 /// A `ConstantBuffer<T>` of this `T`.
 pub(super) fn of_struct(resolver: Resolver, contents: &Ty) -> Buffer {
-    let mut buffer = Buffer::default();
-    if let Ty::Record(id, bound) = contents {
-        let mut packer = Packer::default();
-        buffer.bytes = packer.record(resolver, *id, bound).map(|()| packer.end);
-        buffer.struct_name = struct_name(resolver, *id);
-        buffer.members = packer.members;
-    }
+    let Ty::Record(id, bound) = contents else { return Buffer::default() };
+    let mut packer = Packer::new(resolver, Rules::DxcFields);
+    let outcome = each_field(resolver, *id, bound, |resolver, it| packer.add(resolver, it, None));
+    let mut buffer = packer.into_buffer(outcome.is_some());
+    buffer.struct_name = struct_name(resolver, *id);
     buffer
-}
-
-/// The fields of a struct, as far as they are known.
-pub(super) fn fields(resolver: Resolver, record: ItemId) -> impl Iterator<Item = ItemId> {
-    let index = resolver.index;
-    let depth = index.item(record).scope.len() + 1;
-    let members = index.item(record).record().map_or(0..0, |it| it.members.known(record));
-    members.take_while(|_| index.charge(1)).filter(move |&id| {
-        let item = index.item(id);
-        item.scope.len() == depth && item.variable().is_some_and(|it| it.storage == Storage::Field)
-    })
 }
 
 fn struct_name(resolver: Resolver, record: ItemId) -> Option<String> {
     Some(&*resolver.index.item(record).name).filter(|&name| name != "struct").map(str::to_owned)
 }
 
-/// Places members one after another. Its methods give `None` at one that is not understood.
+#[derive(Clone, Copy, PartialEq)]
+enum Rules {
+    DxcVariables,
+    DxcFields,
+    Fxc,
+}
+
+/// A type, laid out.
 #[derive(Default)]
+struct Laid {
+    /// `None` for what holds no number, such as a resource.
+    data_type: Option<Type>,
+    /// The bytes that it keeps from the next member, which may be more than it fills.
+    span: u32,
+    /// The precision of its last number, if that is a minimum.
+    least_bits: Option<u8>,
+}
+
+/// Places members one after another. Its methods give `None` at one that is not understood.
 struct Packer {
+    rules: Rules,
+    has_16_bit_types: bool,
     members: Vec<Member>,
-    end: u32,
-    /// The bits that are left in the scalar that the last member, a bit field, is in.
-    spare_bits: u32,
-    /// Whether a row holds either `min16` types or others, as at a buffer's top level.
-    splits_precisions: bool,
-    is_in_min_precision: bool,
+    /// The first byte that is free.
+    next: u32,
+    run: BitRun,
+    /// The precision of the last row. Rows of different precisions are kept apart.
+    least_bits: Option<u8>,
 }
 
 impl Packer {
-    fn record(&mut self, resolver: Resolver, id: ItemId, bound: &Bound) -> Option<()> {
-        let resolver = resolver.within(id, bound)?;
-        let record = resolver.index.item(id).record()?;
-        for base in &record.bases {
-            let ty = resolver.resolve(base);
-            let Ty::Record(base, _) = ty else { return None };
-            if let Some(data_type) = data_type(resolver, &ty)? {
-                self.place(&resolver.index.item(base).name, data_type, None)?;
+    fn new(resolver: Resolver, in_dxc: Rules) -> Self {
+        Self {
+            rules: if resolver.target.is_dxc() { in_dxc } else { Rules::Fxc },
+            has_16_bit_types: resolver.target.has_16_bit_types,
+            members: Vec::new(),
+            next: 0,
+            run: BitRun::default(),
+            least_bits: None,
+        }
+    }
+
+    /// The size that the compiler records.
+    fn bytes(&self) -> u32 {
+        match self.rules {
+            Rules::Fxc => self.members.iter().map(Member::end).max().unwrap_or(0),
+            Rules::DxcVariables | Rules::DxcFields => self.next,
+        }
+    }
+
+    fn into_buffer(self, is_whole: bool) -> Buffer {
+        let mut buffer = Buffer::default();
+        buffer.bytes = is_whole.then(|| self.bytes());
+        buffer.members = self.members;
+        buffer
+    }
+
+    fn add(&mut self, resolver: Resolver, field: Field, offset: Option<u32>) -> Option<()> {
+        let laid = lay_out(resolver, &field.ty)?;
+        let (bits, is_new) = match field.role {
+            Role::Base if laid.span == 0 => return Some(()),
+            Role::Bits(0) => return Some(_ = self.run.end()),
+            Role::Bits(bits) => (Some(bits), self.run.take(bits, laid.span)?),
+            Role::Plain | Role::Base => {
+                self.run.end();
+                (None, true)
             }
-        }
-        fields(resolver, id).try_for_each(|field| self.variable(resolver.at(field), None))?;
-        record.members.before_gap.is_none().then_some(())
-    }
-
-    /// Places the resolver's variable.
-    fn variable(&mut self, resolver: Resolver, offset: Option<u32>) -> Option<()> {
-        resolver.index.charge(MEMBER_COST).then_some(())?;
-        let item = resolver.index.item(resolver.item);
-        let annotations = &item.variable()?.annotations;
-        let Some(data_type) = data_type(resolver, &resolver.variable_type())? else {
-            return Some(());
         };
-        match annotations.bits.as_ref().map(|it| resolver.value(it).and_then(Number::to_u32)) {
-            Some(Some(bits)) => self.bit_field(&item.name, data_type, bits),
-            Some(None) if annotations.semantic.is_none() => None,
-            _ => self.place(&item.name, data_type, offset),
-        }
-    }
-
-    fn bit_field(&mut self, name: &str, data_type: Type, bits: u32) -> Option<()> {
-        let shares =
-            |last: &&Member| bits <= self.spare_bits && last.data_type.bytes() == data_type.bytes();
-        if let Some(last) = self.members.last().filter(shares) {
-            self.members.push(Member::new(name, last.offset, data_type));
-            self.spare_bits -= bits;
-        } else {
-            let spare_bits = data_type.bytes().checked_mul(8)?.checked_sub(bits)?;
-            self.place(name, data_type, None)?;
-            self.spare_bits = spare_bits;
-        }
-        self.members.last_mut()?.bits = Some(bits);
-        Some(())
-    }
-
-    fn place(&mut self, name: &str, data_type: Type, offset: Option<u32>) -> Option<()> {
-        let offset = offset.or_else(|| self.next_offset(&data_type))?;
+        let offset = match offset {
+            Some(offset) => offset,
+            None if is_new => {
+                self.next.checked_next_multiple_of(self.alignment(&field.ty, &laid)?)?
+            }
+            None => self.members.last()?.offset,
+        };
         // A size that is too great stops at the greatest number.
-        let end = offset.checked_add(data_type.bytes()).filter(|&end| end < u32::MAX)?;
-        self.end = self.end.max(end);
-        self.spare_bits = 0;
-        self.members.push(Member::new(name, offset, data_type));
+        self.next = self.next.max(offset.checked_add(laid.span).filter(|&end| end < u32::MAX)?);
+        if let Some(data_type) = laid.data_type {
+            let mut member = Member::new(field.name, offset, data_type);
+            member.bits = bits;
+            self.members.push(member);
+        }
         Some(())
     }
 
-    fn next_offset(&mut self, data_type: &Type) -> Option<u32> {
-        // DXC begins a row even for a row-major matrix that has only one.
-        let scalar = match *data_type {
-            Type::Scalar(scalar)
-            | Type::Vector(scalar, _)
-            | Type::Matrix { scalar, rows: 1, columns: 1, .. }
-            | Type::Matrix { scalar, columns: 1, order: MatrixOrder::ColumnMajor, .. } => scalar,
-            _ => return self.end.checked_next_multiple_of(ROW_BYTES),
+    /// What the next member's offset must be a multiple of.
+    fn alignment(&mut self, ty: &Ty, laid: &Laid) -> Option<u32> {
+        let (numeric, family) = match ty {
+            Ty::Numeric(numeric, traits) => (numeric, traits.family),
+            Ty::Object(..) | Ty::Immaterial => return Some(1),
+            _ => {
+                match self.rules {
+                    Rules::DxcVariables if laid.span == 0 => return Some(1),
+                    Rules::DxcVariables if matches!(ty, Ty::Record(..)) => self.least_bits = None,
+                    Rules::Fxc => self.least_bits = laid.least_bits,
+                    _ => {}
+                }
+                return Some(ROW_BYTES);
+            }
         };
-        let is_min = matches!(scalar, Scalar::MinFloat16 | Scalar::MinInt16 | Scalar::MinUint16);
-        let was_min = std::mem::replace(&mut self.is_in_min_precision, is_min);
-        let begins_row = self.splits_precisions && is_min != was_min
-            || (self.end % ROW_BYTES).saturating_add(data_type.bytes()) > ROW_BYTES;
-        self.end.checked_next_multiple_of(if begins_row { ROW_BYTES } else { scalar.bytes() })
+        let scalar = numeric.scalar()?;
+        let is_matrix = matches!(numeric, Type::Matrix { .. });
+        let (least_bits, bytes, alignment) = match self.rules {
+            Rules::Fxc => (laid.least_bits, laid.span, scalar.bytes()),
+            // DXC takes a matrix's `bool` for one bit, and aligns no matrix to its numbers.
+            Rules::DxcVariables => {
+                let is_narrow = laid.least_bits.is_some() || is_matrix && scalar == Scalar::Bool;
+                let least_bits = (is_narrow && !self.has_16_bit_types).then_some(16);
+                (least_bits, laid.span, if is_matrix { 1 } else { scalar.bytes() })
+            }
+            Rules::DxcFields => {
+                let is_own_size = matches!(family, Family::Plain | Family::Half);
+                (None, dense_bytes(numeric)?, if is_own_size { scalar.bytes() } else { 4 })
+            }
+        };
+        let begins_row = std::mem::replace(&mut self.least_bits, least_bits) != least_bits
+            || vectors(numeric).0 > 1
+            || (self.next % ROW_BYTES).saturating_add(bytes) > ROW_BYTES;
+        Some(if begins_row { ROW_BYTES } else { alignment })
     }
 }
 
-/// `Some(None)` for a type that takes no bytes, such as a resource.
-fn data_type(resolver: Resolver, ty: &Ty) -> Option<Option<Type>> {
+/// How many vectors a matrix is stored as, and their length. Any other type counts as one number.
+fn vectors(numeric: &Type) -> (u32, u32) {
+    match *numeric {
+        Type::Matrix { rows, columns, order: MatrixOrder::RowMajor, .. } => (rows, columns),
+        Type::Matrix { rows, columns, order: MatrixOrder::ColumnMajor, .. } => (columns, rows),
+        _ => (1, 1),
+    }
+}
+
+fn lay_out(resolver: Resolver, ty: &Ty) -> Option<Laid> {
     match ty {
-        Ty::Numeric(numeric) => Some(Some(numeric.clone())),
-        Ty::Object(..) | Ty::Immaterial => Some(None),
+        Ty::Numeric(numeric, traits) => {
+            // DXC keeps 32 bits for each 16-bit number in a matrix's last vector.
+            let is_padded = matches!(numeric, Type::Matrix { scalar, .. } if scalar.bytes() == 2);
+            let padding = if is_padded { vectors(numeric).1.saturating_mul(2) } else { 0 };
+            Some(Laid {
+                data_type: Some(numeric.clone()),
+                span: numeric.bytes().checked_add(padding)?,
+                least_bits: if let Family::Minimum(bits) = traits.family {
+                    Some(bits)
+                } else {
+                    None
+                },
+            })
+        }
+        Ty::Object(..) | Ty::Immaterial => Some(Laid::default()),
         Ty::Array(element, length) => {
-            let resolver = resolver.within(resolver.item, &[])?;
-            match (data_type(resolver, element)?, length) {
-                (None, _) => Some(None),
-                (Some(element), Length::Known(length)) => {
-                    Some(Some(Type::Array(Box::new(element), *length)))
-                }
-                (Some(_), Length::Unbounded | Length::Unknown) => None,
-            }
+            let laid = lay_out(resolver.within(resolver.item, &[])?, element)?;
+            let Some(element) = laid.data_type else { return Some(laid) };
+            let Length::Known(length) = *length else { return None };
+            let stride = laid.span.checked_next_multiple_of(ROW_BYTES)?;
+            Some(Laid {
+                data_type: Some(Type::Array(Box::new(element), length)),
+                span: stride.checked_mul(length - 1)?.checked_add(laid.span)?,
+                least_bits: laid.least_bits,
+            })
         }
         Ty::Record(id, bound) => {
-            let mut packer = Packer::default();
-            packer.record(resolver, *id, bound)?;
-            let members = Some(packer.members).filter(|members| !members.is_empty());
-            Some(
-                members
-                    .map(|it| Type::Struct(Arc::new(Struct::new(struct_name(resolver, *id), it)))),
-            )
+            let mut packer = Packer::new(resolver, Rules::DxcFields);
+            each_field(resolver, *id, bound, |resolver, it| packer.add(resolver, it, None))?;
+            let bytes = packer.bytes();
+            let data_type = (!packer.members.is_empty()).then(|| {
+                let mut inner = Struct::new(struct_name(resolver, *id), packer.members);
+                inner.bytes = bytes;
+                Type::Struct(Arc::new(inner))
+            });
+            Some(Laid { data_type, span: packer.next, least_bits: packer.least_bits })
         }
         Ty::Value(_) | Ty::Unknown => None,
     }

@@ -1,13 +1,22 @@
 //! What a shader's declarations mean: its entry points, and the resources that each one uses.
 
+mod allocate;
+mod assign;
 mod bindings;
 mod builder;
+mod declared;
 mod entries;
+mod fields;
 mod fragments;
 mod index;
 mod layout;
+mod parts;
 mod reach;
+mod registers;
 mod resources;
+mod stride;
+mod target;
+mod templates;
 mod types;
 
 use std::sync::Arc;
@@ -24,6 +33,7 @@ use rootsig::limits::MAX_LOOKUPS;
 use rootsig_shader::code::Declaration;
 use rootsig_shader::{Library, Resource, Stage};
 use rustc_hash::FxHashSet;
+use target::Target;
 use types::Resolver;
 
 use crate::ast::symbol::Symbol;
@@ -70,7 +80,8 @@ impl Program {
 
     pub fn declarations(&self, trace: &Trace) -> Result<Vec<Declaration>, Box<Report>> {
         self.resolve(trace, |resolver| {
-            let narrowed = all_resources(Resolver::new(resolver.index, true));
+            let narrowed =
+                all_resources(Resolver::new(resolver.index, Target::new(&trace.options, true)));
             let declaration = |((resource, id), (narrowed, _)): (_, (Arc<Resource>, _))| {
                 let mut declaration = Declaration::new(resource, resolver.index.locate(id));
                 declaration.may_narrow = declaration.resource.buffer != narrowed.buffer;
@@ -109,7 +120,8 @@ impl Program {
     /// Asks one question, within the limit on lookups.
     fn resolve<T>(&self, trace: &Trace, ask: impl FnOnce(Resolver) -> T) -> Result<T, Box<Report>> {
         let index = Index::new(&self.0, &trace.source_map);
-        let answer = ask(Resolver::new(&index, self.has_16_bit_types(trace, &index)));
+        let target = Target::new(&trace.options, self.needs_16_bit_types(&index));
+        let answer = ask(Resolver::new(&index, target));
         if !index.is_exhausted() {
             return Ok(answer);
         }
@@ -119,11 +131,10 @@ impl Program {
     }
 
     /// Whether the shader must be meant for `-enable-16bit-types`.
-    fn has_16_bit_types(&self, trace: &Trace, index: &Index) -> bool {
+    fn needs_16_bit_types(&self, index: &Index) -> bool {
         let is_emulated = |name| index.named(Symbol::of(name)).next().is_some();
-        trace.options.defines.iter().any(|it| it.split('=').next() == Some("__HLSL_ENABLE_16_BIT"))
-            || self.0.iter().any(|placed| placed.fragment.names_16_bit_type)
-                && !["float16_t", "int16_t", "uint16_t"].into_iter().any(is_emulated)
+        self.0.iter().any(|placed| placed.fragment.names_16_bit_type)
+            && !["float16_t", "int16_t", "uint16_t"].into_iter().any(is_emulated)
     }
 
     fn library(&self) -> Library {

@@ -6,6 +6,8 @@ use rootsig::limits::MAX_NESTING;
 use rootsig_shader::{MatrixOrder, Scalar, Type};
 
 use super::index::{Index, ItemId};
+use super::target::Target;
+use super::templates;
 use crate::ast::number::Number;
 use crate::ast::symbol::Symbol;
 use crate::ast::{
@@ -16,7 +18,7 @@ use crate::ast::{
 #[derive(Clone)]
 pub(super) enum Ty {
     /// A scalar, a vector or a matrix.
-    Numeric(Type),
+    Numeric(Type, Traits),
     /// With its template's argument.
     Object(Object, Option<Rc<Self>>),
     Record(ItemId, Bound),
@@ -27,6 +29,25 @@ pub(super) enum Ty {
     Unknown,
 }
 
+/// What a compiler knows of a numeric type beside its size.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Traits {
+    pub family: Family,
+    /// Whether a keyword or a pragma has given a matrix its order.
+    has_order: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Family {
+    #[default]
+    Plain,
+    /// `half`, where that has 32 bits.
+    Half,
+    /// A type of at least so many bits, such as `min16float`.
+    Minimum(u8),
+    Enum,
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Length {
     Known(u32),
@@ -35,6 +56,10 @@ pub(super) enum Length {
 }
 
 impl Length {
+    pub fn known(self) -> Option<u32> {
+        if let Self::Known(length) = self { Some(length) } else { None }
+    }
+
     /// The elements in this many arrays of that length.
     pub fn times(self, inner: Self) -> Self {
         match (self, inner) {
@@ -56,13 +81,19 @@ impl Ty {
         (innermost, outer.times(inner))
     }
 
-    fn with_order(self, order: MatrixOrder) -> Self {
+    /// Whether it is a resource, or an array of them.
+    pub fn is_object(&self) -> bool {
+        matches!(self.flattened().0, Self::Object(..))
+    }
+
+    fn with_order(self, order: MatrixOrder, has_order: bool) -> Self {
         match self {
-            Self::Numeric(Type::Matrix { scalar, rows, columns, .. }) => {
-                Self::Numeric(Type::Matrix { scalar, rows, columns, order })
+            Self::Numeric(Type::Matrix { scalar, rows, columns, .. }, traits) => {
+                let matrix = Type::Matrix { scalar, rows, columns, order };
+                Self::Numeric(matrix, Traits { has_order, ..traits })
             }
             Self::Array(element, length) => {
-                Self::Array(Rc::new(Self::clone(&element).with_order(order)), length)
+                Self::Array(Rc::new(Self::clone(&element).with_order(order, has_order)), length)
             }
             other => other,
         }
@@ -73,16 +104,15 @@ impl Ty {
 #[derive(Clone, Copy)]
 pub(super) struct Resolver<'a> {
     pub index: &'a Index<'a>,
-    /// Whether `half` and the `min16` types take 16 bits.
-    pub has_16_bit_types: bool,
+    pub target: Target,
     pub item: ItemId,
     bound: &'a [(Symbol, Ty)],
     depth: usize,
 }
 
 impl<'a> Resolver<'a> {
-    pub fn new(index: &'a Index<'a>, has_16_bit_types: bool) -> Self {
-        Self { index, has_16_bit_types, item: 0, bound: &[], depth: 0 }
+    pub fn new(index: &'a Index<'a>, target: Target) -> Self {
+        Self { index, target, item: 0, bound: &[], depth: 0 }
     }
 
     pub fn at(self, item: ItemId) -> Self {
@@ -111,9 +141,13 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn resolve(self, type_name: &TypeName) -> Ty {
+        let is_parameter = self.parameter(type_name.name).is_some();
         let ty = self.unordered(type_name).unwrap_or(Ty::Unknown);
-        match type_name.order {
-            Some(order) => ty.with_order(order),
+        // The pragma is for a matrix that has no order yet. DXC overlooks it in an array's alias.
+        let matrix = if self.target.is_dxc() { &ty } else { ty.flattened().0 };
+        let is_open = matches!(matrix, Ty::Numeric(Type::Matrix { .. }, it) if !it.has_order);
+        match type_name.order.or(type_name.pack_matrix.filter(|_| is_open && !is_parameter)) {
+            Some(order) => ty.with_order(order, true),
             None => ty,
         }
     }
@@ -122,33 +156,48 @@ impl<'a> Resolver<'a> {
         if let Some(bound) = self.parameter(type_name.name) {
             return Some(bound.clone());
         }
-        let Some(id) = self.index.find_type(type_name.name, self.item) else {
+        let Some(id) = self.find_definition(type_name.name) else {
             return self.deeper()?.built_in(type_name);
         };
         self.note_doubt(id);
         match &self.index.item(id).kind {
             ItemKind::Record(record) => {
-                Some(Ty::Record(id, self.bind(&record.parameters, &type_name.arguments)?))
+                let bound = self.bind(id, &record.parameters, &type_name.arguments)?;
+                if record.parameters.is_empty() {
+                    return Some(Ty::Record(id, bound));
+                }
+                templates::choose(self, id, bound)
             }
             ItemKind::Alias(alias) => {
-                let bound = self.bind(&alias.parameters, &type_name.arguments)?;
-                let resolver =
-                    self.within(id, if bound.is_empty() { self.bound } else { &bound })?;
-                let ty = resolver.array(resolver.resolve(&alias.type_name), &alias.lengths);
-                // The pragma counts where a variable is declared, unless the alias has its own say.
-                let follows_pragma =
-                    alias.type_name.order.is_none() && alias.type_name.built_in.is_some();
-                Some(if follows_pragma { ty.with_order(type_name.default_order) } else { ty })
+                let bound = self.bind(id, &alias.parameters, &type_name.arguments)?;
+                let resolver = self.within(id, &bound)?;
+                Some(match resolver.array(resolver.resolve(&alias.type_name), &alias.lengths) {
+                    Ty::Numeric(integer, traits) if alias.is_enum => {
+                        Ty::Numeric(integer, Traits { family: Family::Enum, ..traits })
+                    }
+                    ty => ty,
+                })
             }
             _ => None,
+        }
+    }
+
+    /// A full specialization that is spelt alike is the one that is meant. A partial one may not be.
+    fn find_definition(self, name: Name) -> Option<ItemId> {
+        let id = self.index.find_type(name, self.item)?;
+        match self.index.item(id).record() {
+            Some(record) if !record.pattern.is_empty() && !record.parameters.is_empty() => {
+                self.index.find_type(Name { in_full: None, ..name }, self.item)
+            }
+            _ => Some(id),
         }
     }
 
     fn built_in(self, type_name: &TypeName) -> Option<Ty> {
         let argument = |index: usize| type_name.arguments.get(index).map(|it| self.argument(it));
         let element = || match argument(0) {
-            None => Some(Scalar::Float32),
-            Some(Ty::Numeric(Type::Scalar(scalar))) => Some(scalar),
+            None => Some((Scalar::Float32, Family::Plain)),
+            Some(Ty::Numeric(Type::Scalar(scalar), traits)) => Some((scalar, traits.family)),
             Some(_) => None,
         };
         let size = |index: usize| match argument(index) {
@@ -156,29 +205,47 @@ impl<'a> Resolver<'a> {
             Some(Ty::Value(size)) => size.to_u32().filter(|&size| size > 0),
             Some(_) => None,
         };
-        let order = type_name.default_order;
-        let matrix = |scalar, rows, columns| Type::Matrix { scalar, rows, columns, order };
-        Some(Ty::Numeric(match type_name.built_in? {
-            BuiltIn::Scalar(element) => Type::Scalar(self.scalar(element)),
-            BuiltIn::Vector(element, length) => Type::Vector(self.scalar(element), length),
-            BuiltIn::Matrix(element, rows, columns) => matrix(self.scalar(element), rows, columns),
-            BuiltIn::AnyVector => Type::Vector(element()?, size(1)?),
-            BuiltIn::AnyMatrix => matrix(element()?, size(1)?, size(2)?),
-            BuiltIn::Object(object) => {
-                return Some(Ty::Object(object, argument(0).map(Rc::new)));
+        let order = self.target.default_order();
+        let built_in = type_name.built_in?;
+        let (scalar, family) = match built_in {
+            BuiltIn::Scalar(it) | BuiltIn::Vector(it, _) | BuiltIn::Matrix(it, ..) => {
+                self.scalar(it)
             }
+            // Whether the pragma counts for a matrix in a template depends on its arguments.
+            BuiltIn::AnyMatrix
+                if !self.bound.is_empty()
+                    && type_name.order.is_none()
+                    && type_name.pack_matrix.is_some_and(|it| it != order) =>
+            {
+                return None;
+            }
+            BuiltIn::AnyVector | BuiltIn::AnyMatrix => element()?,
+            BuiltIn::Object(object) => return Some(Ty::Object(object, argument(0).map(Rc::new))),
             BuiltIn::Immaterial => return Some(Ty::Immaterial),
-        }))
+        };
+        let matrix = |rows, columns| Type::Matrix { scalar, rows, columns, order };
+        let numeric = match built_in {
+            BuiltIn::Vector(_, length) => Type::Vector(scalar, length),
+            BuiltIn::Matrix(_, rows, columns) => matrix(rows, columns),
+            BuiltIn::AnyVector => Type::Vector(scalar, size(1)?),
+            BuiltIn::AnyMatrix => matrix(size(1)?, size(2)?),
+            _ => Type::Scalar(scalar),
+        };
+        Some(Ty::Numeric(numeric, Traits { family, has_order: false }))
     }
 
-    fn scalar(self, element: Element) -> Scalar {
+    fn scalar(self, element: Element) -> (Scalar, Family) {
+        let is_narrow = self.target.has_16_bit_types;
+        if !matches!(element, Element::Fixed(_)) && !is_narrow && self.target.is_dxc() {
+            self.index.met_narrowing.set(true);
+        }
         match element {
-            Element::Narrowing(_, narrow) if self.has_16_bit_types => narrow,
-            Element::Narrowing(scalar, _) => {
-                self.index.met_narrowing.set(true);
-                scalar
+            Element::Fixed(scalar) => (scalar, Family::Plain),
+            Element::Half if is_narrow => (Scalar::Float16, Family::Plain),
+            Element::Half => (Scalar::Float32, Family::Half),
+            Element::Minimum(bits, wide, narrow) => {
+                (if is_narrow { narrow } else { wide }, Family::Minimum(bits))
             }
-            Element::Fixed(scalar) => scalar,
         }
     }
 
@@ -193,21 +260,35 @@ impl<'a> Resolver<'a> {
         lengths.iter().rfold(element, |inner, it| Ty::Array(Rc::new(inner), length(it)))
     }
 
-    fn bind(self, parameters: &[Parameter], arguments: &[Argument]) -> Option<Bound> {
+    /// What the parameters of the item `id` stand for, and those of any template that it is in.
+    fn bind(self, id: ItemId, parameters: &[Parameter], arguments: &[Argument]) -> Option<Bound> {
         let resolver = self.deeper()?;
-        let bind = |(index, parameter): (usize, &Parameter)| {
-            let argument = arguments.get(index).or(parameter.default.as_ref());
-            (parameter.symbol, argument.map_or(Ty::Unknown, |it| resolver.argument(it)))
-        };
-        Some(parameters.iter().enumerate().map(bind).collect())
+        let mut bound = Vec::new();
+        for (index, parameter) in parameters.iter().enumerate() {
+            let ty = match (arguments.get(index), &parameter.default) {
+                (Some(argument), _) => resolver.argument(argument),
+                (None, Some(default)) => resolver.within(id, &bound)?.argument(default),
+                (None, None) => Ty::Unknown,
+            };
+            bound.push((parameter.symbol, ty));
+        }
+        let scope = &self.index.item(id).scope;
+        if !self.bound.is_empty()
+            && self.index.item(self.item).scope.starts_with(scope)
+            && self.index.owner(id).is_some()
+        {
+            bound.extend_from_slice(self.bound);
+        }
+        Some(bound.into())
     }
 
-    fn argument(self, argument: &Argument) -> Ty {
+    pub fn argument(self, argument: &Argument) -> Ty {
         match argument.as_type.as_ref().map(|it| self.resolve(it)) {
             None | Some(Ty::Unknown) => {
                 self.value(&argument.as_value).map_or(Ty::Unknown, Ty::Value)
             }
-            Some(ty) => ty,
+            // A template's argument keeps no order.
+            Some(ty) => ty.with_order(self.target.default_order(), false),
         }
     }
 
@@ -245,7 +326,7 @@ impl<'a> Resolver<'a> {
         let resolver = self.at(id);
         let value = resolver.value(&self.index.item(id).variable()?.value)?;
         match resolver.variable_type() {
-            Ty::Numeric(Type::Scalar(scalar)) => cast(scalar, value),
+            Ty::Numeric(Type::Scalar(scalar), _) => cast(scalar, value),
             _ => None,
         }
     }

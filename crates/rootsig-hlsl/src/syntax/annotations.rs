@@ -6,7 +6,6 @@ use super::constant::constant;
 use super::cursor::Cursor;
 use crate::ast::{Annotations, Attributes, Register, Semantic};
 use crate::options::stage_of_prefix;
-use crate::source::lexer::TokenKind;
 
 const ROW_BYTES: u32 = 16;
 
@@ -98,12 +97,9 @@ pub(super) fn annotations(cursor: &mut Cursor, is_field: bool) -> Option<Annotat
         let spot = Some(word.spot);
         match (word.text, cursor.group("(")) {
             ("packoffset", Some(inside)) => found.offset = Some(packoffset(inside)?),
-            ("register", Some(inside)) => match register(inside) {
-                Some(Register { slot: Some(('c', row)), .. }) => {
-                    found.offset = row.checked_mul(ROW_BYTES);
-                }
-                register => found.registers.extend(register.map(|it| Register { spot, ..it })),
-            },
+            ("register", Some(inside)) => {
+                found.registers.push(Register { spot, ..register(inside).unwrap_or_default() });
+            }
             (name, None) => found.semantic = Some(semantic(name)),
             // A ray payload's `read(…)` and `write(…)`.
             (_, Some(_)) => {}
@@ -139,27 +135,27 @@ fn packoffset(inside: Cursor) -> Option<u32> {
 }
 
 fn register(inside: Cursor) -> Option<Register> {
-    let mut register = Register::default();
+    let mut register = Register { is_understood: true, ..Register::default() };
     for mut part in inside.list() {
         let word = part.name()?.text.to_ascii_lowercase();
         if let Some(space) = word.strip_prefix("space") {
-            register.space = space.parse().ok()?;
-        } else if let Some((letter, number)) = slot(&word) {
-            let index = match part.group("[").map(|it| it.rest) {
-                None => 0,
-                Some([only]) if only.kind == TokenKind::Number => only.text.parse().ok()?,
-                Some(_) => return None,
-            };
-            register.slot = Some((letter, number.checked_add(index)?));
+            register.space = Some(space.parse().ok()?);
+        } else if let Some(slot) = slot(&word) {
+            register.slot = Some(slot);
+            register.subscript = part.group("[").map(constant);
         } else {
-            register.stage = Some(stage_of_prefix(word.split('_').next()?)?);
+            let mut pieces = word.split('_');
+            register.stage = Some(stage_of_prefix(pieces.next()?)?);
+            let mut number = || pieces.next()?.parse().ok();
+            register.model = number().zip(number());
         }
         part.is_empty().then_some(())?;
     }
-    Some(register)
+    (register.slot.is_some() || register.space.is_some()).then_some(register)
 }
 
 fn slot(word: &str) -> Option<(char, u32)> {
     let mut characters = word.chars();
-    Some((characters.next()?.to_ascii_lowercase(), characters.as_str().parse().ok()?))
+    let letter = characters.next()?.to_ascii_lowercase();
+    "bcistu".contains(letter).then_some((letter, characters.as_str().parse().ok()?))
 }

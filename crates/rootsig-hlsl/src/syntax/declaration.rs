@@ -5,10 +5,12 @@ use std::sync::Arc;
 use super::annotations::{Attributed, annotations};
 use super::constant::constant;
 use super::cursor::Cursor;
+use super::tokens::Word;
 use super::types::{Modifiers, lengths, parameters, type_name};
 use super::{Parser, Setting};
+use crate::ast::symbol::Symbol;
 use crate::ast::{
-    Alias, Buffer, BuiltIn, Constant, ItemKind, Members, Parameter, Storage, TypeName, Variable,
+    Alias, Buffer, Constant, ItemKind, Members, Parameter, Storage, TypeName, Variable,
 };
 
 /// Unknown words before a type, such as the macros of a missing header, that are skipped.
@@ -39,6 +41,9 @@ impl Parser {
         attributed.read(cursor);
         match cursor.text(0) {
             "cbuffer" | "tbuffer" => return self.buffer(cursor),
+            "namespace" if matches!(setting, Setting::Buffer(_)) => {
+                return self.namespace_in_buffer(cursor, setting);
+            }
             "using" => return self.using(cursor, parameters),
             "public" | "private" | "protected" if cursor.text(1) == ":" => {
                 cursor.take();
@@ -65,8 +70,11 @@ impl Parser {
             None if is_forward_declaration(cursor) => return Some(()),
             None => declared_type(cursor, &mut modifiers, setting)?,
         };
-        self.fragment.names_16_bit_type |= type_name.built_in.is_some_and(BuiltIn::is_16_bit);
+        self.fragment.names_16_bit_type |= type_name.is_16_bit();
         let head = Head { attributed, parameters, modifiers, type_name, type_words };
+        if is_unnamed_bit_field(*cursor, setting) {
+            return self.declarators(cursor, head, setting);
+        }
         let mut ahead = *cursor;
         let path = ahead.path(|after| after.is_at("("))?;
         if ahead.is_at("(") || path.word.text == "operator" {
@@ -82,10 +90,18 @@ impl Parser {
         loop {
             let type_name = Arc::clone(&type_name);
             let start = *cursor;
-            let name = cursor.name()?;
+            let name = match is_unnamed_bit_field(start, setting) {
+                true => &Word { text: "", ..start.rest[0] },
+                false => cursor.name()?,
+            };
             let kind = if modifiers.is_typedef {
                 let parameters = parameters.clone();
-                ItemKind::Alias(Box::new(Alias { parameters, type_name, lengths: lengths(cursor) }))
+                ItemKind::Alias(Box::new(Alias {
+                    parameters,
+                    type_name,
+                    lengths: lengths(cursor),
+                    is_enum: false,
+                }))
             } else {
                 ItemKind::Variable(Box::new(self.variable(cursor, type_name, modifiers, setting)?))
             };
@@ -157,6 +173,17 @@ impl Parser {
         Some(())
     }
 
+    /// Its variables are the buffer's all the same.
+    fn namespace_in_buffer(&mut self, cursor: &mut Cursor, setting: Setting) -> Option<()> {
+        cursor.take();
+        let inner = self.scope_with(Symbol::of(cursor.name()?.text));
+        let inside = cursor.group("{")?;
+        let outer = std::mem::replace(&mut self.scope, inner);
+        let members = self.members(inside, setting);
+        self.scope = outer;
+        members.before_gap.is_none().then_some(())
+    }
+
     fn using(&mut self, cursor: &mut Cursor, parameters: Vec<Parameter>) -> Option<()> {
         cursor.take();
         let is_namespace = cursor.eat("namespace");
@@ -165,13 +192,17 @@ impl Parser {
             self.fragment.used_namespaces.push(path.name.symbol);
         } else if cursor.eat("=") {
             let type_name = Arc::new(type_name(cursor, &mut Modifiers::default())?);
-            let alias = Alias { parameters, type_name, lengths: lengths(cursor) };
+            let alias = Alias { parameters, type_name, lengths: lengths(cursor), is_enum: false };
             self.add(path.word, ItemKind::Alias(Box::new(alias)));
         } else {
             self.fragment.used_namespaces.extend(path.name.qualifier.inner());
         }
         cursor.expect(";")
     }
+}
+
+fn is_unnamed_bit_field(cursor: Cursor, setting: Setting) -> bool {
+    setting == Setting::Record && cursor.is_at(":")
 }
 
 /// Takes `struct Name;`.

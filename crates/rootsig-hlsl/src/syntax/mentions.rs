@@ -3,12 +3,13 @@
 use rootsig::limits::MAX_NESTING;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::access::steps;
 use super::constant::constant_among;
 use super::cursor::{Cursor, Path};
 use super::tokens::Word;
 use super::types::Modifiers;
 use crate::ast::symbol::Symbol;
-use crate::ast::{BuiltIn, Form, Guard, Mention, Mentions, Name, Qualifier, Receiver};
+use crate::ast::{BuiltIn, Form, Guard, Mention, Mentions, Name, Qualifier, Receiver, Step};
 
 /// What `name[…]` calls, if `name` is a struct.
 pub(crate) const SUBSCRIPT: &str = "operator[]";
@@ -40,6 +41,7 @@ impl MentionCollector {
         self.seen = FxHashSet::default();
         self.is_lost = false;
         self.found.all.shrink_to_fit();
+        self.found.accesses.0.shrink_to_fit();
         std::mem::take(&mut self.found)
     }
 
@@ -217,6 +219,14 @@ impl MentionCollector {
         path.arguments.into_iter().for_each(|arguments| self.expression(arguments));
     }
 
+    fn access(&mut self, path: &Path, after: Cursor) {
+        if !after.is_at("(") {
+            let is_sure = path.word.is_sure && self.guard.is_none();
+            self.found.accesses.0.push(Step::Variable(path.name.symbol, is_sure));
+            self.found.accesses.0.extend(steps(after));
+        }
+    }
+
     /// Notes a name that these words follow, and gives it as the receiver of any method.
     fn named(&mut self, path: &Path, after: Cursor) -> Receiver {
         let receiver = match self.local(path.name) {
@@ -227,6 +237,7 @@ impl MentionCollector {
                 let form = if after.is_at("(") { Form::Call(arity(after)) } else { Form::Bare };
                 if built_in.is_none() {
                     self.mention(path.name, form, path.word);
+                    self.access(path, after);
                 }
                 Receiver::Variable(path.name)
             }

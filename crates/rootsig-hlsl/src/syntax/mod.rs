@@ -1,5 +1,6 @@
 //! A tolerant parser of HLSL's declarations. It reports nothing, and skips what it cannot read.
 
+mod access;
 mod annotations;
 pub mod blocks;
 mod constant;

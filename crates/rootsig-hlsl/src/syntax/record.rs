@@ -46,8 +46,8 @@ impl Parser {
             let underlying = bases.into_iter().next().unwrap_or(integer);
             self.enumeration(&path, underlying, inside, is_scoped)
         } else {
-            let record =
-                Record { parameters: parameters.to_vec(), bases, members: Members::default() };
+            let (parameters, pattern) = (parameters.to_vec(), of_path(&path).arguments);
+            let record = Record { parameters, pattern, bases, members: Members::default() };
             self.record(path.word, symbol, record, inside)
         };
         self.fragment.items[index].symbol = symbol;
@@ -96,7 +96,7 @@ impl Parser {
             steps += 1;
             inside.eat(",");
         }
-        let alias = Alias { parameters: Vec::new(), type_name, lengths: Vec::new() };
+        let alias = Alias { parameters: Vec::new(), type_name, lengths: Vec::new(), is_enum: true };
         self.add(path.word, ItemKind::Alias(Box::new(alias)))
     }
 }

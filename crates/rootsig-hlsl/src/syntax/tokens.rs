@@ -1,5 +1,7 @@
 //! The preprocessor's tokens, with their brackets paired.
 
+use rootsig_shader::MatrixOrder;
+
 use crate::ast::Spot;
 use crate::preprocess::{Replay, Token, Tokens};
 use crate::source::cost;
@@ -14,7 +16,7 @@ pub(super) struct Word<'a> {
     pub reach: u32,
     pub position: Position,
     pub is_sure: bool,
-    pub is_row_major: bool,
+    pub pack_matrix: Option<MatrixOrder>,
 }
 
 /// Where a word is in its line, which tells where to go on after unfinished code.
@@ -57,6 +59,11 @@ impl<'a> Words<'a> {
                 self.pair(word.text);
                 self.all.push(word);
             }
+            if let [.., Word { text: "_Pragma", .. }, Word { reach: 2, .. }, text, _] = self.all[..]
+            {
+                replay.obey_pragma(text.text);
+                self.all.truncate(self.all.len() - 4);
+            }
         }
     }
 
@@ -81,7 +88,7 @@ impl<'a> Words<'a> {
             reach: 0,
             position,
             is_sure: replay.doubt_of(token).is_none(),
-            is_row_major: replay.is_row_major,
+            pack_matrix: replay.pack_matrix,
         }
     }
 

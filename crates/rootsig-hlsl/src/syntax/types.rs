@@ -74,10 +74,7 @@ pub(super) fn of_path(path: &Path) -> TypeName {
         built_in: BuiltIn::named(path.word.text),
         arguments: path.arguments.into_iter().flat_map(Cursor::list).map(argument).collect(),
         order: None,
-        default_order: match path.word.is_row_major {
-            true => MatrixOrder::RowMajor,
-            false => MatrixOrder::ColumnMajor,
-        },
+        pack_matrix: path.word.pack_matrix,
     }
 }
 

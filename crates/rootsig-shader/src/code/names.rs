@@ -220,7 +220,7 @@ impl Types {
         let index = self.structs.of_buffer(name, &resource.buffer);
         remarks.renamed_members(owner, &mut self.structs);
         let index = index.map_err(|reason| remarks.no_struct(owner, &reason)).ok()?;
-        remarks.assumed_layout(owner);
+        remarks.assumed_layout(owner, &resource.buffer);
         self.own.push(index);
         Some(index)
     }

@@ -3,9 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use rootsig::{Binding, Registers, ResourceKind, RootSignature, Visibility};
+use rootsig::{Binding, Registers, RootSignature, Visibility};
 
-use super::resources::{Resources, is_globals};
+use super::resources::Resources;
 use crate::module::Shader;
 use crate::resource::Resource;
 use crate::stage::Stage;
@@ -51,7 +51,6 @@ impl<'a> Places<'a> {
     }
 
     fn add_used(&mut self, finder: &SlotFinder, resources: &Resources<'a>) {
-        let globals = registers_of_globals(resources);
         let mut seen = HashSet::new();
         for shader in &resources.shaders {
             for resource in &shader.resources {
@@ -59,7 +58,9 @@ impl<'a> Places<'a> {
                 if !seen.insert((Arc::as_ptr(resource), shader.stage.map(Stage::visibility))) {
                     continue;
                 }
-                match resource.registers().or(globals.filter(|_| is_globals(resource))) {
+                // Dead code, which source does not show, must not be able to move an index.
+                let may_move = resource.assigned.is_some_and(|it| !it.is_fixed);
+                match resource.registers().filter(|_| !may_move) {
                     None => self.unassigned.push(resource),
                     Some(registers) if resource.name.is_some() => {
                         self.named.extend(finder.places(shader, resource, registers));
@@ -101,15 +102,6 @@ fn overlaps(runs: &[Registers], registers: Registers) -> bool {
     let Registers { kind, space, first, last, .. } = registers;
     let after = runs.partition_point(|it| (it.kind, it.space, it.first) <= (kind, space, last));
     runs[..after].last().is_some_and(|it| (it.kind, it.space) == (kind, space) && it.last >= first)
-}
-
-/// Source cannot give loose globals a register. Outside a library, every compiler gives them `b0`
-/// unless another buffer has it or could get it.
-fn registers_of_globals(resources: &Resources) -> Option<Registers> {
-    let is_in_library = |stage: Stage| stage == Stage::Library || stage.record_kind().is_some();
-    let is_open = !resources.declarations.leave_b0()
-        || resources.shaders.iter().any(|shader| shader.stage.is_some_and(is_in_library));
-    (!is_open).then_some(Registers::new(ResourceKind::Cbv, 0, 0, 0))
 }
 
 struct SlotFinder {

@@ -7,6 +7,7 @@ use super::identifiers::Language;
 use super::places::Places;
 use super::resources::{Declarations, Resources};
 use super::structs::{Renamed, Structs};
+use crate::buffer::Buffer;
 
 /// Each remark is at the declaration of its `owner`, a resource's name, or else at the signature.
 pub(super) struct Remarks<'a> {
@@ -56,7 +57,15 @@ impl<'a> Remarks<'a> {
         self.reports.push(self.report(Code::NoStruct, owner, message));
     }
 
-    pub fn assumed_layout(&mut self, owner: &str) {
+    pub fn assumed_layout(&mut self, owner: &str, buffer: &Buffer) {
+        if buffer.assumes_column_major {
+            let message = format!(
+                "the matrices in {} are taken to be column-major, which decides its offsets; \
+                 if the shader is compiled with `-Zpr`, say so",
+                quote(owner)
+            );
+            self.reports.push(self.report(Code::AssumedLayout, owner, message));
+        }
         if self.declarations.named(owner).is_some_and(|it| it.may_narrow) {
             let message = format!(
                 "the `half` and `min16` members of {} are taken to have 32 bits; \

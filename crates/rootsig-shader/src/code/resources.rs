@@ -35,8 +35,6 @@ pub struct Declarations {
     by_name: HashMap<String, usize>,
     /// Each one's kind, space and first register, and then its index.
     by_register: BTreeSet<(ResourceKind, u32, u32, usize)>,
-    /// Whether a buffer other than that of loose globals has `b0`, or could get it.
-    contests_b0: bool,
 }
 
 impl Extend<Declaration> for Declarations {
@@ -46,8 +44,6 @@ impl Extend<Declaration> for Declarations {
             let index = self.all.len();
             self.by_name.extend(name.clone().map(|name| (name, index)));
             self.by_register.extend(register.map(|first| (kind, space, first, index)));
-            self.contests_b0 |= (kind, space, register.unwrap_or(0)) == (ResourceKind::Cbv, 0, 0)
-                && !is_globals(&declaration.resource);
             self.all.push(declaration);
         }
     }
@@ -73,11 +69,6 @@ impl Declarations {
         };
         let indices: BTreeSet<usize> = runs.flat_map(within).map(|it| it.3).collect();
         indices.into_iter().map(|index| &self.all[index])
-    }
-
-    /// Whether they are known to leave `b0` to loose globals.
-    pub(super) fn leave_b0(&self) -> bool {
-        !self.is_empty() && !self.contests_b0
     }
 }
 

@@ -106,7 +106,7 @@ impl<'a> StateObject<'a> {
             if let Some(claim) = claims.on_shader(shader, Scope::Local) {
                 let local = &self.signatures[claim.signature].slots;
                 rest.resources.retain(|it| {
-                    it.register.is_none()
+                    it.registers().is_none()
                         || it.required().any(|run| local.holding(shader, run).is_none())
                 });
             }

@@ -28,9 +28,10 @@ impl Fit<'_> {
             if findings.is_full() {
                 break;
             }
-            let unassigned = resource.register.is_none().then(|| self.unassigned(resource));
+            let unassigned = resource.registers().is_none().then(|| self.unassigned(resource));
             let errors =
                 resource.required().filter_map(|it| self.binding_error(resource, it, usage));
+            let errors = errors.map(|it| with_assumptions(it, resource));
             let own = unassigned.into_iter().chain(errors);
             findings.extend(own.map(|finding| Finding { resource: Some(index), ..finding }));
         }
@@ -77,6 +78,20 @@ impl Fit<'_> {
         diagnostic.message.insert_str(0, &uses());
         Some(Finding::new(diagnostic, Some(slots.number)))
     }
+}
+
+/// Notes what a finding rests on that the shader's source does not say.
+fn with_assumptions(mut finding: Finding, resource: &Resource) -> Finding {
+    if resource.assigned.is_some() {
+        let note = "it has no `register`, and the compiler takes the lowest that is free";
+        finding.diagnostic = finding.diagnostic.with_note(note);
+    }
+    if resource.buffer.assumes_column_major && finding.diagnostic.code == Code::TooFewConstants {
+        let note = "its matrices are taken to be column-major; if the shader is compiled with \
+                    `-Zpr`, put that in `compiler-args`";
+        finding.diagnostic = finding.diagnostic.with_note(note);
+    }
+    finding
 }
 
 /// Why the slot that has a resource's register is wrong for it, as the end of a sentence.

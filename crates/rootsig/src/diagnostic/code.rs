@@ -191,6 +191,8 @@ codes! {
     TooFewConstants: "too-few-constants", Lint(Warn);
     /// A static sampler's filter compares and the shader's sampler does not, or the reverse.
     SamplerKind: "sampler-kind", Lint(Warn);
+    /// An entry point uses two resources that are declared in one register.
+    SharedRegister: "shared-register", Lint(Warn);
     /// A library's export would get signatures that are in conflict, or one that cannot be given.
     WrongAssociation: "wrong-association", BindingError;
     /// The input has no shader of the name that was asked for.
@@ -209,7 +211,7 @@ codes! {
     Renamed: "renamed", Advice;
     /// A resource gets no index in generated code.
     Unnamed: "unnamed", Advice;
-    /// A generated struct is right only if the shader is compiled without 16-bit types.
+    /// A generated struct is right only if the shader is compiled without 16-bit types, or `-Zpr`.
     AssumedLayout: "assumed-layout", Advice;
     /// A constant buffer cannot be laid out, so generated code has no struct for it.
     NoStruct: "no-struct", Lint(Warn);

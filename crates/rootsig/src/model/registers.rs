@@ -41,7 +41,7 @@ impl Registers {
 
     /// The lowest first register at which as many as these would overlap none of `taken`, which
     /// are of their kind and space, in order.
-    pub(crate) fn lowest_free(&self, taken: impl IntoIterator<Item = Self>) -> Option<u32> {
+    pub fn lowest_free(&self, taken: impl IntoIterator<Item = Self>) -> Option<u32> {
         let more = self.last - self.first;
         let mut free = 0_u32;
         for run in taken {
