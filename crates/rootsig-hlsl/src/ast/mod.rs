@@ -13,7 +13,9 @@ use std::sync::Arc;
 
 pub(crate) use access::{Accesses, Step};
 pub(crate) use constant::Constant;
-pub(crate) use mention::{Form, Guard, Mention, Mentions, Name, Qualifier, Receiver};
+pub(crate) use mention::{
+    Flow, Form, Guard, Mention, Mentions, Name, Origin, Qualifier, Receiver, Sink, Trouble, Using,
+};
 use rootsig::diagnostic::Span;
 use rootsig_shader::{Library, MatrixOrder, Stage};
 pub(crate) use type_name::{Argument, BuiltIn, Element, Object, TypeName};
@@ -39,8 +41,16 @@ pub(crate) struct Fragment {
     pub has_doubtful_subobject: bool,
     /// The subobjects that are neither signatures, hit groups nor associations.
     pub configurations: Vec<String>,
-    /// What `using namespace` names.
-    pub used_namespaces: Vec<Symbol>,
+    /// Each `using` outside a function, with its scope and the number of items before it.
+    pub usings: Vec<(Using, Scope, usize)>,
+    /// The items that define what another scope declares, as `S::f` does, with their qualifiers.
+    pub definitions: Vec<(usize, Qualifier)>,
+    /// The names in the declarations that could not be read, with where each of those begins.
+    pub unread: Vec<(Symbol, Spot)>,
+    /// The first code that is not understood and could declare anything.
+    pub trouble: Option<(Trouble, Spot)>,
+    /// The uses of macros that a profile or a missing header could change.
+    pub doubtful_macros: Vec<Spot>,
     /// Whether it names a type such as `float16_t`.
     pub names_16_bit_type: bool,
     /// The scope of each namespace that is open at its end, outermost first.
@@ -60,6 +70,8 @@ pub(crate) struct Item {
     pub symbol: Symbol,
     pub scope: Scope,
     pub spot: Spot,
+    /// Its whole declaration, as far as that is in the file of its name.
+    pub extent: Span,
     /// Whether it is declared whatever the profile and the missing headers may be.
     pub is_sure: bool,
     pub kind: ItemKind,
@@ -77,8 +89,8 @@ pub(crate) struct Function {
     /// How many arguments it takes.
     pub arity: RangeInclusive<usize>,
     pub has_body: bool,
-    /// Whether no `}` ends its body, so that what it mentions is unknown.
-    pub is_unclosed: bool,
+    /// Whether it is a template, or is in one.
+    pub is_template: bool,
     pub is_exported: bool,
     pub attributes: Attributes,
     /// Its result and its parameters.
@@ -113,6 +125,8 @@ pub(crate) enum Semantic {
     Position,
     /// `SV_VertexID` and the others that no vertex buffer holds.
     Generated,
+    /// `COLOR` and the others that tell nothing of the stage that writes them.
+    Ambiguous,
     Other,
 }
 
@@ -123,7 +137,7 @@ pub(crate) struct Variable {
     pub annotations: Annotations,
     /// Its initializer's value, if it is `const`.
     pub value: Constant,
-    /// What its initializer mentions.
+    /// What its type, its lengths and its initializer mention.
     pub mentions: Mentions,
 }
 

@@ -16,6 +16,11 @@ impl Symbol {
         (self.0 ^ self.0 >> 32) as usize & (buckets - 1)
     }
 
+    /// The symbol of `self::inner`.
+    pub const fn join(self, inner: Self) -> Self {
+        Self((self.0.rotate_left(23) ^ inner.0).wrapping_mul(0x100_0000_01B3))
+    }
+
     /// The symbol of this name with more text after it.
     pub const fn then(mut self, text: &str) -> Self {
         let mut rest = text.as_bytes();

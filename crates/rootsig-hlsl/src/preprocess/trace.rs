@@ -4,19 +4,21 @@
 
 use std::hash::{Hash, Hasher};
 use std::num::NonZeroU16;
+use std::ops::Range;
 use std::sync::Arc;
 
 use rootsig::diagnostic::{Source, Span};
 use rustc_hash::FxHashSet;
 
 use crate::options::Options;
-use crate::source::map::{Branch, Doubt, SourceMap};
+use crate::source::map::{Branch, Doubt, FileSpan, SourceMap};
 
 pub(crate) struct Trace {
     pub options: Options,
     pub source_map: Arc<SourceMap>,
     pub steps: Steps,
     pub branches: Branches,
+    pub guesses: Vec<Guess>,
     /// Whether it reaches the end of the shader, which it does not past a limit.
     pub is_whole: bool,
     /// Whether it meets an `#error` or a malformed directive, so that no compiler sees this text.
@@ -24,6 +26,13 @@ pub(crate) struct Trace {
     pub lacks_include: bool,
     /// What `__COUNTER__` comes to at its end.
     pub counter: usize,
+}
+
+/// A conditional that tests a part of the profile that was not given. Those within it are left out.
+pub(crate) struct Guess {
+    pub condition: FileSpan,
+    /// From that directive to the `#endif`.
+    pub segments: Range<usize>,
 }
 
 /// The `#if`, `#elif` and `#else` that begin branches, by file and segment.

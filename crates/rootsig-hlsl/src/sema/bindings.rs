@@ -48,6 +48,8 @@ pub struct EntryPoint {
     pub gaps: Vec<Report>,
     /// Likewise, each resource that it uses in a register of another that it uses.
     pub clashes: Vec<Report>,
+    /// The text through which a profile could change it, if none is given. It is among the gaps.
+    pub needs_profile: Option<Location>,
 }
 
 /// How an entry point reaches a resource.

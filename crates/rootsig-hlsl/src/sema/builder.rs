@@ -1,14 +1,14 @@
 //! Fills the model of shaders, an entry point at a time.
 
-use rootsig::diagnostic::{Code, Diagnostic, Location, Report};
-use rootsig::text::quote;
+use rootsig::diagnostic::{Code, Diagnostic, Location};
 use rootsig_shader::{Library, Shader, Stage};
 
 use super::allocate::{Claim, allocate};
 use super::assign::{self, name_of};
 use super::bindings::{Bindings, EntryPoint, Use};
 use super::entries::{Entry, Varyings};
-use super::index::ItemId;
+use super::gaps::Gaps;
+use super::guesses::Guesses;
 use super::reach::{Reach, Route};
 use super::resources::{Resources, Used};
 use super::types::Resolver;
@@ -19,6 +19,8 @@ pub(super) struct ModuleBuilder<'a> {
     resolver: Resolver<'a>,
     trace: &'a Trace,
     resources: Resources<'a>,
+    gaps: Gaps<'a>,
+    guesses: Guesses<'a>,
     bindings: Bindings,
     /// One for each resource of each shader that has yet to be given its registers.
     claims: Vec<Vec<Claim>>,
@@ -27,7 +29,15 @@ pub(super) struct ModuleBuilder<'a> {
 impl<'a> ModuleBuilder<'a> {
     pub fn new(resolver: Resolver<'a>, trace: &'a Trace) -> Self {
         let (bindings, claims) = Default::default();
-        Self { resolver, trace, resources: Resources::new(resolver), bindings, claims }
+        Self {
+            resolver,
+            trace,
+            resources: Resources::new(resolver),
+            gaps: Gaps::new(resolver),
+            guesses: Guesses::new(resolver, trace),
+            bindings,
+            claims,
+        }
     }
 
     pub fn shaders(mut self, entries: &[Entry]) -> Bindings {
@@ -78,14 +88,11 @@ impl<'a> ModuleBuilder<'a> {
             is_sure: item.is_sure && !entry.attributes.are_doubtful && !self.trace.has_errors,
             resources: Vec::new(),
             heaps: Vec::new(),
-            gaps: Vec::new(),
+            gaps: self.gaps.of(entry.id, &reach, is_library),
+            needs_profile: self.guesses.affecting(entry.id, reach.routes.keys().copied()),
             clashes: Vec::new(),
         };
-        for &id in &reach.unclosed {
-            entry_point
-                .gaps
-                .push(self.gap(id, "is never closed by a `}`, so what it uses is unknown"));
-        }
+        entry_point.gaps.extend(entry_point.needs_profile.clone().map(Guesses::gap));
         self.add_resources(&mut shader, &mut entry_point, &reach);
         for &(flag, route) in &reach.heaps {
             shader.heap_flags |= flag;
@@ -137,12 +144,6 @@ impl<'a> ModuleBuilder<'a> {
             let own = assigned.by_ref().take(shader.resources.len());
             assign::apply(shader, entry_point, own);
         }
-    }
-
-    fn gap(&self, id: ItemId, remark: &str) -> Report {
-        let index = self.resolver.index;
-        let message = format!("{} {remark}", quote(&index.item(id).name));
-        Diagnostic::new(Code::NotVerified, index.locate(id), message)
     }
 
     fn use_of(&self, declaration: Option<Location>, route: Route) -> Use {

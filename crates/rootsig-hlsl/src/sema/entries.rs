@@ -1,13 +1,14 @@
 //! Which functions are entry points, and of what stage.
 
 use rootsig_shader::Stage;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fields::fields;
 use super::index::{Index, ItemId};
 use super::types::{Resolver, Ty};
 use crate::ast::symbol::Symbol;
-use crate::ast::{Attributes, Form, Function, Item, Semantic, Varying};
+use crate::ast::{Attributes, BuiltIn, Form, Function, Item, Semantic, Varying};
+use crate::source::map::SourceMap;
 
 /// A function with a body, and what it and its prototypes have for attributes.
 #[derive(Clone, Copy)]
@@ -18,21 +19,33 @@ pub(super) struct Entry {
 }
 
 impl Entry {
-    fn of(index: &Index, id: ItemId) -> Option<Self> {
-        let item = index.item(id);
-        let function = item.function().filter(|it| it.has_body)?;
-        let mut entry =
-            Self { id, attributes: function.attributes, is_exported: function.is_exported };
-        let namesakes = index.named(item.symbol).map(|id| index.item(id));
-        let others = namesakes.filter(|it| it.scope == item.scope).filter_map(Item::function);
-        for prototype in others.filter(|it| !it.has_body && it.arity == function.arity) {
-            entry.attributes.has_signature |= prototype.attributes.has_signature;
-            entry.attributes.are_doubtful |= prototype.attributes.are_doubtful;
-            entry.attributes.names_stage |= prototype.attributes.names_stage;
-            entry.attributes.stage = entry.attributes.stage.or(prototype.attributes.stage);
-            entry.is_exported |= prototype.is_exported;
-        }
-        Some(entry)
+    /// The functions of this name that have bodies.
+    fn all_named(index: &Index, symbol: Symbol) -> Vec<Self> {
+        let functions = index.named(symbol).filter_map(|id| Some((id, index.item(id).function()?)));
+        let (bodies, mut prototypes): (Vec<_>, Vec<_>) = functions.partition(|(_, it)| it.has_body);
+        prototypes.retain(|(_, it)| is_marked(it.attributes, it.is_exported));
+        let entry = |(id, function): (ItemId, &Function)| {
+            let mut entry = Self::of(id, function);
+            let is_its_own = |&&(other, prototype): &&(ItemId, &Function)| {
+                prototype.arity.end() == function.arity.end()
+                    && index.scope(other) == index.scope(id)
+            };
+            for (_, prototype) in
+                prototypes.iter().take_while(|_| index.charge(1)).filter(is_its_own)
+            {
+                entry.attributes.has_signature |= prototype.attributes.has_signature;
+                entry.attributes.are_doubtful |= prototype.attributes.are_doubtful;
+                entry.attributes.names_stage |= prototype.attributes.names_stage;
+                entry.attributes.stage = entry.attributes.stage.or(prototype.attributes.stage);
+                entry.is_exported |= prototype.is_exported;
+            }
+            entry
+        };
+        bodies.into_iter().map(entry).collect()
+    }
+
+    fn of(id: ItemId, function: &Function) -> Self {
+        Self { id, attributes: function.attributes, is_exported: function.is_exported }
     }
 
     /// Whether a library would export it.
@@ -46,55 +59,98 @@ impl Entry {
     }
 }
 
-fn is_marked(function: &Function) -> bool {
-    function.attributes.has_signature || function.attributes.stage.is_some() || function.is_exported
+fn is_marked(attributes: Attributes, is_exported: bool) -> bool {
+    attributes.has_signature || attributes.stage.is_some() || is_exported
+}
+
+fn functions<'a>(index: &Index<'a>) -> impl Iterator<Item = (ItemId, &'a Item, &'a Function)> {
+    index.items().filter_map(|(id, item)| Some((id, item, item.function()?)))
 }
 
 /// The functions that have a signature, a stage's attribute or `export`.
 pub(super) fn marked(index: &Index) -> Vec<Entry> {
-    let marked = index.items().filter(|(_, item)| item.function().is_some_and(is_marked));
-    let names: FxHashSet<Symbol> = marked.map(|(_, item)| item.symbol).collect();
-    let mut ids: Vec<ItemId> = names.into_iter().flat_map(|name| index.named(name)).collect();
-    ids.sort_unstable();
-    let entries = ids.into_iter().filter_map(|id| Entry::of(index, id));
+    let marked = functions(index).filter(|(.., it)| is_marked(it.attributes, it.is_exported));
+    let names: FxHashSet<Symbol> = marked.map(|(_, item, _)| item.symbol).collect();
+    let mut entries: Vec<Entry> =
+        names.into_iter().flat_map(|name| Entry::all_named(index, name)).collect();
+    entries.retain(|it| is_marked(it.attributes, it.is_exported));
+    entries.sort_unstable_by_key(|entry| entry.id);
     entries
-        .filter(|it| it.attributes.has_signature || it.attributes.stage.is_some() || it.is_exported)
-        .collect()
 }
 
-/// Those, and `main`, and the functions that have semantics and that nothing calls.
-pub(super) fn likely(resolver: Resolver) -> Vec<Entry> {
+/// The shaders: the `marked` functions that are not merely exported, `main`, and those that have
+/// semantics and that nothing calls.
+pub(super) fn likely(resolver: Resolver, marked: Vec<Entry>) -> Vec<Entry> {
     let index = resolver.index;
-    let functions = || index.items().filter_map(|(id, item)| Some((id, item, item.function()?)));
-    let mentions = functions().flat_map(|(_, _, function)| &function.mentions.all);
-    let called: FxHashSet<Symbol> =
-        mentions.filter(|it| matches!(it.form, Form::Call(_))).map(|it| it.name.symbol).collect();
-    let mut entries = marked(index);
-    entries.retain(|entry| entry.attributes.has_signature || entry.attributes.stage.is_some());
-    let known: FxHashSet<ItemId> = entries.iter().map(|entry| entry.id).collect();
-    for (id, item, function) in functions() {
-        let is_candidate =
-            !known.contains(&id) && !called.contains(&item.symbol) && index.owner(id).is_none();
-        if is_candidate
-            && (&*item.name == "main" || Varyings::of(resolver.at(id), function).suit_a_shader())
-        {
-            entries.extend(Entry::of(index, id));
+    let known: FxHashSet<ItemId> = marked.iter().map(|entry| entry.id).collect();
+    let (mut plain, exported): (Vec<_>, Vec<_>) =
+        marked.into_iter().partition(|it| is_marked(it.attributes, false));
+    let unmarked = functions(index).filter(|(id, _, it)| it.has_body && !known.contains(id));
+    let mut others: Vec<Entry> =
+        unmarked.map(|(id, _, it)| Entry::of(id, it)).chain(exported).collect();
+    let is_main = |id: ItemId| index.item(id).symbol == const { Symbol::of("main") };
+    others.retain(|it| is_main(it.id) || Varyings::suit_a_shader(resolver.at(it.id)));
+    others.retain(|it| index.owner(it.id).is_none());
+    if !others.is_empty() {
+        // Each name with the item before which its functions are called.
+        let mut called: FxHashMap<Symbol, ItemId> =
+            others.iter().map(|it| (index.item(it.id).symbol, 0)).collect();
+        for (caller, item, function) in functions(index) {
+            for call in function.mentions.all.iter().filter(|it| matches!(it.form, Form::Call(_))) {
+                // An entry point may call an earlier function of its own name.
+                let end = if call.name.symbol == item.symbol { caller } else { ItemId::MAX };
+                called.get_mut(&call.name.symbol).into_iter().for_each(|it| *it = end.max(*it));
+            }
         }
+        others.retain(|it| it.id >= called[&index.item(it.id).symbol]);
     }
-    entries.sort_by_key(|entry| entry.id);
-    entries
+    plain.extend(others.extract_if(.., |it| is_main(it.id)));
+    if !plain.is_empty() && !others.is_empty() {
+        let stages: Vec<_> = plain.iter().map(|it| stage(resolver, *it)).collect();
+        others.retain(|it| stands_beside(resolver, it.id, &stages));
+    }
+    plain.extend(others);
+    plain.sort_unstable_by_key(|entry| entry.id);
+    plain
+}
+
+fn stage(resolver: Resolver, entry: Entry) -> Option<Stage> {
+    let function = resolver.index.item(entry.id).function()?;
+    entry.attributes.stage.or_else(|| Varyings::of(resolver.at(entry.id), function).stage())
+}
+
+/// Whether a function that only has semantics is a shader, and no helper of the plain entry points
+/// of these stages. Its name may say so. Or it is in the file itself, and is a stage that they lack.
+fn stands_beside(resolver: Resolver, id: ItemId, stages: &[Option<Stage>]) -> bool {
+    let item = resolver.index.item(id);
+    let Some(function) = item.function() else { return false };
+    let [result, parameters @ ..] = &function.varyings[..] else { return false };
+    let returns_its_input = result.type_name.built_in.is_none()
+        && parameters.iter().all(|it| it.type_name.name == result.type_name.name);
+    let stage = Varyings::of(resolver.at(id), function).stage();
+    names_a_stage(&item.name)
+        || resolver.index.place(id, item.spot).file == SourceMap::MAIN_FILE
+            && !returns_its_input
+            && stage.is_some()
+            && !stages.contains(&stage)
+}
+
+/// Whether a name is like `VSMain`, `blur_ps` or `PixelShader`.
+fn names_a_stage(name: &str) -> bool {
+    let lower = name.to_ascii_lowercase();
+    ["VS", "PS"].iter().any(|it| name.starts_with(it) || name.ends_with(it))
+        || ["main", "shader"].iter().any(|it| lower.starts_with(it) || lower.ends_with(it))
+        || lower.split('_').any(|part| matches!(part, "vs" | "ps"))
+        || matches!(&*lower, "vert" | "frag" | "vertex" | "pixel" | "fragment")
 }
 
 /// The function of this name. Of overloads, that is the one that is most like an entry point.
 pub(super) fn named(resolver: Resolver, name: &str) -> Option<Entry> {
     let index = resolver.index;
     let name = name.rsplit("::").next()?;
-    let entries = index.named(Symbol::of(name)).filter_map(|id| Entry::of(index, id));
-    entries.max_by_key(|entry| {
+    Entry::all_named(index, Symbol::of(name)).into_iter().max_by_key(|entry| {
         let item = index.item(entry.id);
-        let suits = item
-            .function()
-            .is_some_and(|it| Varyings::of(resolver.at(entry.id), it).suit_a_shader());
+        let suits = Varyings::suit_a_shader(resolver.at(entry.id));
         (
             entry.attributes.has_signature,
             entry.attributes.stage.is_some(),
@@ -123,18 +179,34 @@ impl Varyings {
         varyings
     }
 
-    fn suit_a_shader(&self) -> bool {
-        !self.outputs.is_empty() && self.inputs.iter().chain(&self.outputs).all(Option::is_some)
+    /// Whether those of the resolver's function could be a shader's.
+    fn suit_a_shader(resolver: Resolver) -> bool {
+        let Some(function) = resolver.index.item(resolver.item).function() else { return false };
+        // Most functions have a number without a semantic, which can be told without a lookup.
+        let is_bare = |it: &Varying| {
+            let is_number = !matches!(
+                it.type_name.built_in,
+                None | Some(BuiltIn::Immaterial | BuiltIn::Object(_))
+            );
+            is_number && it.semantic.is_none() && (it.is_input || it.is_output)
+        };
+        if function.is_template || function.varyings.iter().any(is_bare) {
+            return false;
+        }
+        let this = Self::of(resolver, function);
+        let has_semantics = this.inputs.iter().chain(&this.outputs).all(Option::is_some);
+        has_semantics && (!this.outputs.is_empty() || this.stage().is_some())
     }
 
-    /// Only vertex and pixel shaders have no attribute that tells their stage.
+    /// Only vertex and pixel shaders have no attribute that tells their stage. Only a pixel shader
+    /// is of use with no output, and it can have none but the system's.
     pub fn stage(&self) -> Option<Stage> {
-        if self.outputs.contains(&Some(Semantic::Target)) {
+        let writes = |semantic| self.outputs.contains(&Some(semantic));
+        let reads_position = self.inputs.contains(&Some(Semantic::Position));
+        if writes(Semantic::Target) || self.outputs.is_empty() && reads_position {
             Some(Stage::Pixel)
-        } else if self.outputs.contains(&Some(Semantic::Position)) {
-            Some(Stage::Vertex)
         } else {
-            None
+            (writes(Semantic::Position) || writes(Semantic::Other)).then_some(Stage::Vertex)
         }
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rootsig::diagnostic::{Code, Report, Span};
 
 use crate::ast::symbol::fingerprint;
-use crate::ast::{Fragment, Scope};
+use crate::ast::{Fragment, Scope, Spot};
 use crate::preprocess::trace::{Stretch, Trace};
 use crate::preprocess::{Replay, Storage, Tokens};
 use crate::source::cache::{CacheKey, MacroState};
@@ -19,6 +19,12 @@ pub(super) struct PlacedFragment {
     pub fragment: Arc<Fragment>,
     /// The file that it begins in.
     pub file: u32,
+}
+
+impl PlacedFragment {
+    pub fn place(&self, spot: Spot) -> FileSpan {
+        FileSpan { file: spot.file.unwrap_or(self.file), span: spot.span }
+    }
 }
 
 /// The error is that of a limit.

@@ -4,26 +4,27 @@ use std::cell::{Cell, OnceCell};
 
 use rootsig::diagnostic::Location;
 use rootsig::limits::MAX_LOOKUPS;
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use super::fragments::PlacedFragment;
 use crate::ast::symbol::Symbol;
-use crate::ast::{Item, Name, Qualifier, Spot, Storage};
+use crate::ast::{Item, ItemKind, Name, Qualifier, Spot, Storage, Using};
 use crate::source::map::{FileSpan, SourceMap};
-
-/// How far up a struct's bases a member is looked for.
-const MOST_BASES: usize = 16;
 
 /// An item's place among all of a shader's, in the order of the text.
 pub(super) type ItemId = usize;
 
 pub(super) struct Index<'p> {
-    source_map: &'p SourceMap,
+    pub source_map: &'p SourceMap,
+    pub fragments: &'p [PlacedFragment],
     entries: Vec<Entry<'p>>,
     /// The last item in each bucket of names. This is filled for each shader, and a map would take
     /// longer to fill than the rest of a small shader takes to read.
     buckets: Vec<Option<u32>>,
-    used_namespaces: FxHashSet<Symbol>,
+    /// Each `using` outside a function, with its scope and the first item after it.
+    usings: Vec<(Using, &'p [Symbol], ItemId)>,
+    /// For what is defined outside its struct or namespace, the item that declares it there.
+    declarations: FxHashMap<ItemId, ItemId>,
     specializations: OnceCell<Vec<ItemId>>,
     /// `None` once the limit is passed, after which nothing is found.
     lookups_left: Cell<Option<usize>>,
@@ -40,8 +41,21 @@ struct Entry<'p> {
     previous: Option<u32>,
 }
 
-/// How near a declaration is to a use. The nearest hides the others.
-type Nearness = usize;
+/// How well a declaration suits a name. The best hides the others.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    /// A later one counts only for want of any other, as after a forward declaration.
+    is_in_sight: bool,
+    nearness: Nearness,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Nearness {
+    /// By a way that is not followed, such as an alias, or a `using` of a `using`.
+    Possible,
+    /// Twice the depth of the scope that it is found in. A struct's bases are just outside it.
+    Depth(usize),
+}
 
 impl<'p> Index<'p> {
     pub fn new(fragments: &'p [PlacedFragment], source_map: &'p SourceMap) -> Self {
@@ -49,24 +63,36 @@ impl<'p> Index<'p> {
         let mut entries = Vec::with_capacity(count);
         let size = count.next_power_of_two();
         let mut buckets = vec![None; size];
+        let mut usings = Vec::new();
+        let mut definitions = Vec::new();
         for PlacedFragment { fragment, file } in fragments {
+            let first = entries.len();
+            usings
+                .extend(fragment.usings.iter().map(|(it, scope, at)| (*it, &**scope, first + at)));
+            definitions.extend(fragment.definitions.iter().map(|&(at, it)| (first + at, it)));
             for item in &fragment.items {
                 let previous = buckets[item.symbol.bucket(size)].replace(entries.len() as u32);
                 entries.push(Entry { item, file: *file, previous });
             }
         }
-        let used = fragments.iter().flat_map(|placed| &placed.fragment.used_namespaces);
-        let lookups_left = Cell::new(Some(MAX_LOOKUPS));
-        Self {
+        let mut index = Self {
             source_map,
+            fragments,
             entries,
             buckets,
-            used_namespaces: used.copied().collect(),
-            lookups_left,
+            usings,
+            declarations: FxHashMap::default(),
+            lookups_left: Cell::new(Some(MAX_LOOKUPS)),
             specializations: OnceCell::new(),
             met_doubt: Cell::default(),
             met_narrowing: Cell::default(),
+        };
+        for (id, qualifier) in definitions {
+            let name = Name { qualifier, ..Name::plain(index.item(id).symbol) };
+            let declared = index.find(name, id, |item| !item.is_type()).pop();
+            index.declarations.extend(declared.filter(|&it| it < id).map(|it| (id, it)));
         }
+        index
     }
 
     pub fn item(&self, id: ItemId) -> &'p Item {
@@ -82,6 +108,11 @@ impl<'p> Index<'p> {
         let is_one = |item: &Item| item.record().is_some_and(|it| !it.pattern.is_empty());
         let find = || self.items().filter(|(_, item)| is_one(item)).map(|(id, _)| id).collect();
         self.specializations.get_or_init(find)
+    }
+
+    /// The scope that an item belongs to, wherever it is defined.
+    pub fn scope(&self, id: ItemId) -> &'p [Symbol] {
+        &self.item(self.declarations.get(&id).copied().unwrap_or(id)).scope
     }
 
     /// The place of a spot in this item.
@@ -112,17 +143,19 @@ impl<'p> Index<'p> {
         ids.filter(move |&id| self.item(id).symbol == symbol)
     }
 
-    /// What a name means in the item `user`: one item, or several that overload each other.
+    /// What a name means in the item `user`: one item, or several that overload each other or
+    /// cannot be told apart. They are in order from the last to the first.
     pub fn find(&self, name: Name, user: ItemId, is_wanted: impl Fn(&Item) -> bool) -> Vec<ItemId> {
         let mut found = Vec::new();
         for symbol in name.in_full.into_iter().chain([name.symbol]) {
-            let mut best = 0;
+            let mut best = None;
             for id in self.named(symbol).filter(|&id| is_wanted(self.item(id))) {
-                match self.nearness(id, name.qualifier, user) {
-                    Some(nearness) if nearness > best => (best, found) = (nearness, vec![id]),
-                    Some(nearness) if nearness == best => found.push(id),
-                    _ => {}
+                let rank = self.rank(id, name.qualifier, user);
+                if rank > best {
+                    best = rank;
+                    found.clear();
                 }
+                found.extend((rank == best && rank.is_some()).then_some(id));
             }
             if !found.is_empty() {
                 break;
@@ -131,17 +164,26 @@ impl<'p> Index<'p> {
         found
     }
 
-    /// The struct or alias that a name means. An alias never means itself.
+    /// The struct or alias that a name means, if it can mean only one.
     pub fn find_type(&self, name: Name, user: ItemId) -> Option<ItemId> {
-        let own = self.item(user);
-        let is_wanted =
-            |item: &Item| item.is_type() && (item.record().is_some() || !std::ptr::eq(item, own));
-        self.find(name, user, is_wanted).pop()
+        let mut found = self.find(name, user, Item::is_type);
+        found.pop().filter(|&first| found.iter().all(|&it| self.scope(it) == self.scope(first)))
+    }
+
+    /// The variable that a name means, if it can mean only one. A static member may be declared
+    /// twice, and then this is the one that has the initializer.
+    pub fn find_variable(&self, name: Name, user: ItemId) -> Option<ItemId> {
+        let found = self.find(name, user, |item| item.variable().is_some());
+        let &last = found.first()?;
+        let has_value =
+            |&id: &ItemId| self.item(id).variable().is_some_and(|it| !it.value.is_unknown());
+        let is_one = found.iter().all(|&it| self.scope(it) == self.scope(last));
+        is_one.then(|| found.into_iter().find(has_value).unwrap_or(last))
     }
 
     /// The struct that an item is directly in.
     pub fn owner(&self, id: ItemId) -> Option<ItemId> {
-        let (&inner, outer) = self.item(id).scope.split_last()?;
+        let (&inner, outer) = self.scope(id).split_last()?;
         let is_owner = |item: &Item| item.record().is_some() && *item.scope == *outer;
         self.named(inner).find(|&it| is_owner(self.item(it)))
     }
@@ -149,61 +191,85 @@ impl<'p> Index<'p> {
     /// A struct, and then its bases.
     pub fn lineage(&self, record: ItemId) -> Vec<ItemId> {
         let mut lineage = vec![record];
-        for next in 0..MOST_BASES {
-            let Some(&heir) = lineage.get(next) else { break };
+        let mut next = 0;
+        while let Some(&heir) = lineage.get(next) {
             let bases = self.item(heir).record().into_iter().flat_map(|it| &it.bases);
-            let is_record = |item: &Item| item.record().is_some();
-            lineage.extend(
-                bases.take(MOST_BASES).filter_map(|it| self.find_outside(it.name, heir, is_record)),
-            );
+            lineage.extend(bases.filter_map(|it| self.find_base(it.name, heir)));
+            next += 1;
         }
         lineage
     }
 
-    /// A lookup that asks no struct for its bases, and so ends.
-    fn find_outside(
-        &self,
-        name: Name,
-        user: ItemId,
-        is_wanted: fn(&Item) -> bool,
-    ) -> Option<ItemId> {
-        let scope = &self.item(user).scope;
-        let is_visible = |item: &Item| match name.qualifier {
-            Qualifier::In(inner) => item.scope.last() == Some(&inner),
-            _ => scope.starts_with(&item.scope) || self.is_used(item),
-        };
-        let candidates =
-            name.in_full.into_iter().chain([name.symbol]).flat_map(|it| self.named(it));
-        candidates
-            .filter(|&id| id < user)
-            .find(|&id| is_wanted(self.item(id)) && is_visible(self.item(id)))
+    /// A lookup that asks no struct for its bases and goes only backwards, and so ends.
+    fn find_base(&self, mut name: Name, mut user: ItemId) -> Option<ItemId> {
+        loop {
+            let nearest = |symbol| {
+                let types = self.named(symbol).filter(|&id| id < user && self.item(id).is_type());
+                types.filter_map(|id| Some((self.nearness(id, name.qualifier, user)?, id))).max()
+            };
+            let (_, id) = name.in_full.into_iter().chain([name.symbol]).find_map(nearest)?;
+            let ItemKind::Alias(alias) = &self.item(id).kind else { return Some(id) };
+            (name, user) = (alias.type_name.name, id);
+        }
     }
 
-    fn is_used(&self, item: &Item) -> bool {
-        item.scope.last().is_some_and(|inner| self.used_namespaces.contains(inner))
-    }
-
-    fn nearness(&self, id: ItemId, qualifier: Qualifier, user: ItemId) -> Option<Nearness> {
+    fn rank(&self, id: ItemId, qualifier: Qualifier, user: ItemId) -> Option<Rank> {
         let item = self.item(id);
-        let storage = item.variable().map(|variable| variable.storage);
-        if id > user && matches!(storage, Some(Storage::Uniform | Storage::InBuffer(_))) {
+        // Only a struct can name itself: HLSL has no recursion.
+        if id == user && item.record().is_none() {
             return None;
         }
-        let scope = &self.item(user).scope;
-        let shared = scope.iter().zip(&*item.scope).take_while(|(a, b)| a == b).count();
-        let is_around = shared == item.scope.len();
-        match qualifier {
-            Qualifier::Root => item.scope.is_empty().then_some(1),
-            Qualifier::In(inner) if item.scope.last() == Some(&inner) => Some(2 + shared),
-            // An enumerator is in the scope around its enum.
-            Qualifier::In(_) => (storage == Some(Storage::Private)).then_some(1),
-            Qualifier::None if is_around => Some(1 + 2 * shared),
-            Qualifier::None if self.is_used(item) => Some(1),
-            Qualifier::None if scope.is_empty() => None,
-            Qualifier::None => {
-                let lineage = self.lineage(self.owner(user)?);
-                (lineage.len() > 1 && lineage.contains(&self.owner(id)?)).then_some(2 * scope.len())
-            }
+        let is_in_sight = id <= user
+            || self.declarations.get(&id).is_some_and(|&declared| declared < user)
+            || self.item(user).function().is_some_and(|function| {
+                // A method sees all of its struct, and a template the overloads where it is used.
+                function.is_template && item.function().is_some() || self.owner(id).is_some()
+            });
+        let storage = item.variable().map(|variable| variable.storage);
+        if !is_in_sight && matches!(storage, Some(Storage::Uniform | Storage::InBuffer(_))) {
+            return None;
         }
+        let inherited = || {
+            let is_member = qualifier == Qualifier::None && !self.scope(id).is_empty();
+            let lineage = self.lineage(self.owner(user).filter(|_| is_member)?);
+            let depth = Nearness::Depth(2 * self.scope(user).len() - 1);
+            (lineage.len() > 1 && lineage.contains(&self.owner(id)?)).then_some(depth)
+        };
+        let nearness = self.nearness(id, qualifier, user).or_else(inherited)?;
+        Some(Rank { is_in_sight, nearness })
+    }
+
+    /// How near an item is by the scopes around the user and by `using`, if it can be meant so.
+    fn nearness(&self, id: ItemId, qualifier: Qualifier, user: ItemId) -> Option<Nearness> {
+        let (item, home, here) = (self.item(id), self.scope(id), self.scope(user));
+        // An enumerator is in the scope around its enum.
+        let is_private = item.variable().is_some_and(|it| it.storage == Storage::Private);
+        let is_qualified = !matches!(qualifier, Qualifier::None | Qualifier::ROOT);
+        let possible =
+            (is_qualified && (is_private || !home.is_empty())).then_some(Nearness::Possible);
+        let Some(origin) = qualifier.origin(home) else { return possible };
+        if here.starts_with(origin) {
+            return Some(Nearness::Depth(2 * origin.len()));
+        }
+
+        let own = self.item(user).function().into_iter().flat_map(|it| &it.mentions.usings);
+        let own = own.map(|&using| (using, here, user, true));
+        let all = self.usings.iter().map(|&(using, scope, from)| (using, scope, from, false));
+        let brought =
+            all.chain(own).take_while(|_| self.charge(1)).map(|(using, scope, from, is_local)| {
+                let start = using.namespace.origin(origin)?;
+                if using.only.is_some_and(|only| only != item.symbol) {
+                    return None;
+                }
+                if from > user || !here.starts_with(scope) || !scope.starts_with(start) {
+                    return Some(Nearness::Possible);
+                }
+                Some(Nearness::Depth(match using.only {
+                    Some(_) => 2 * scope.len() + usize::from(is_local),
+                    // A whole namespace's names count as those of the scope that is around both.
+                    None => 2 * scope.iter().zip(origin).take_while(|(a, b)| a == b).count(),
+                }))
+            });
+        brought.max().flatten().or(possible)
     }
 }

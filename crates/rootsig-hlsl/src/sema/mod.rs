@@ -8,6 +8,8 @@ mod declared;
 mod entries;
 mod fields;
 mod fragments;
+mod gaps;
+mod guesses;
 mod index;
 mod layout;
 mod parts;
@@ -55,13 +57,14 @@ impl Program {
     pub fn entry_points(&self, trace: &Trace) -> Result<Vec<Bindings>, Box<Report>> {
         self.resolve(trace, |resolver| {
             let library = self.library();
-            let (exports, others): (Vec<Entry>, Vec<Entry>) =
-                entries::marked(resolver.index).into_iter().partition(|it| it.is_export());
+            let marked = entries::marked(resolver.index);
+            let exports: Vec<Entry> = marked.iter().copied().filter(|it| it.is_export()).collect();
             let is_library = library != Library::default()
-                || exports.iter().chain(&others).any(|entry| entry.needs_library())
+                || marked.iter().any(|entry| entry.needs_library())
                 || trace.options.profile.and_then(Profile::stage) == Some(Stage::Library)
                     && !exports.is_empty();
-            let others = if is_library { others } else { entries::likely(resolver) };
+            let mut others = entries::likely(resolver, marked);
+            others.retain(|entry| !(is_library && entry.is_export()));
             let is_sure = !self.0.iter().any(|it| it.fragment.has_doubtful_subobject);
             let library = is_library
                 .then(|| ModuleBuilder::new(resolver, trace).library(library, &exports, is_sure));

@@ -303,7 +303,7 @@ impl<'a> Resolver<'a> {
             Constant::Unknown => None,
             Constant::Number(number) => Some(*number),
             Constant::Name(name) => resolver.value_of(*name),
-            Constant::Cast(scalar, operand) => cast(*scalar, resolver.value(operand)?),
+            Constant::Cast(scalar, operand) => resolver.value(operand)?.cast(*scalar),
             Constant::Unary(operator, operand) => Some(resolver.value(operand)?.after(operator)),
             Constant::Binary(operator, operands) => {
                 let [left, right] = operands.each_ref().map(|it| resolver.value(it));
@@ -320,13 +320,11 @@ impl<'a> Resolver<'a> {
         if let Some(bound) = self.parameter(name) {
             return if let Ty::Value(value) = bound { Some(*value) } else { None };
         }
-        let [id] = self.index.find(name, self.item, |it| it.variable().is_some())[..] else {
-            return None;
-        };
+        let id = self.index.find_variable(name, self.item)?;
         let resolver = self.at(id);
         let value = resolver.value(&self.index.item(id).variable()?.value)?;
         match resolver.variable_type() {
-            Ty::Numeric(Type::Scalar(scalar), _) => cast(scalar, value),
+            Ty::Numeric(Type::Scalar(scalar), _) => value.cast(scalar),
             _ => None,
         }
     }
@@ -354,18 +352,4 @@ fn binary(operator: &str, left: Option<Number>, right: Option<Number>) -> Option
         }
         _ => Some(left?.apply(operator, right?)),
     }
-}
-
-fn cast(scalar: Scalar, value: Number) -> Option<Number> {
-    let bits = value.bits;
-    Some(match scalar {
-        Scalar::Bool => value.is_true().into(),
-        Scalar::Int16 | Scalar::Int32 | Scalar::MinInt16 => Number::signed((bits as i32).into()),
-        Scalar::Uint16 | Scalar::Uint32 | Scalar::MinUint16 => {
-            Number::unsigned((bits as u32).into())
-        }
-        Scalar::Int64 => Number::signed(bits.cast_signed()),
-        Scalar::Uint64 => Number::unsigned(bits),
-        _ => return None,
-    })
 }

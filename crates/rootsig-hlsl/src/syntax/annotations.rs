@@ -114,6 +114,7 @@ fn semantic(name: &str) -> Semantic {
         | "sv_depth"
         | "sv_depthgreaterequal"
         | "sv_depthlessequal"
+        | "sv_coverage"
         | "sv_stencilref" => Semantic::Target,
         "sv_position" => Semantic::Position,
         "sv_vertexid"
@@ -121,6 +122,7 @@ fn semantic(name: &str) -> Semantic {
         | "sv_viewid"
         | "sv_startvertexlocation"
         | "sv_startinstancelocation" => Semantic::Generated,
+        "color" | "depth" | "sv_tessfactor" | "sv_insidetessfactor" => Semantic::Ambiguous,
         _ => Semantic::Other,
     }
 }

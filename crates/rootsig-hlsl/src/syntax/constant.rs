@@ -87,7 +87,7 @@ impl ConstantParser<'_, '_> {
             };
         }
         if self.cursor.rest.first()?.kind == TokenKind::Number {
-            let number = Number::parse(self.cursor.take()?.text);
+            let number = Number::parse_typed(self.cursor.take()?.text);
             return Some(number.map_or(Constant::Unknown, Constant::Number));
         }
         let path = self.cursor.path(|after| after.is_at("("))?;

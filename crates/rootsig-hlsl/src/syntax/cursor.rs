@@ -2,7 +2,7 @@
 
 use super::tokens::Word;
 use crate::ast::symbol::Symbol;
-use crate::ast::{Name, Qualifier};
+use crate::ast::{Name, Qualifier, Using};
 use crate::source::lexer::TokenKind;
 
 /// The words that a template's arguments may have. It bounds their nesting too.
@@ -121,6 +121,12 @@ impl<'w> Cursor<'w> {
         start.up_to(*self)
     }
 
+    /// Whether this word is among those that no bracket holds.
+    pub fn has(mut self, text: &str) -> bool {
+        self.until(&[text]);
+        !self.is_empty()
+    }
+
     /// The parts between the commas that no bracket and no template holds.
     pub fn list(mut self) -> impl Iterator<Item = Self> {
         std::iter::from_fn(move || {
@@ -138,7 +144,7 @@ impl<'w> Cursor<'w> {
 
     /// A name. `takes_arguments` says whether a `<…>` that these words follow belongs to it.
     pub fn path(&mut self, takes_arguments: impl Fn(Self) -> bool) -> Option<Path<'w>> {
-        let mut qualifier = if self.eat("::") { Qualifier::Root } else { Qualifier::None };
+        let mut qualifier = if self.eat("::") { Qualifier::ROOT } else { Qualifier::None };
         loop {
             let word = self.name()?;
             let symbol = Symbol::of(word.text);
@@ -147,15 +153,25 @@ impl<'w> Cursor<'w> {
             if arguments.is_some() {
                 *self = after;
             }
-            if self.is_at("::") && self.is_name(1) {
-                self.take();
-                qualifier = Qualifier::In(symbol);
-                continue;
-            }
             let spell = |symbol: Symbol, word: &Word| symbol.then(" ").then(word.text);
             let in_full = arguments.map(|it| it.rest.iter().fold(symbol, spell));
+            if self.is_at("::") && self.is_name(1) {
+                self.take();
+                qualifier = qualifier.then(in_full.unwrap_or(symbol));
+                continue;
+            }
             return Some(Path { name: Name { symbol, qualifier, in_full }, word, arguments });
         }
+    }
+
+    /// What follows a `using` that is no alias.
+    pub fn using(&mut self) -> Option<Using> {
+        let is_for_all = self.eat("namespace");
+        let Name { symbol, qualifier, .. } = self.path(|_| false)?.name;
+        Some(match is_for_all {
+            true => Using { namespace: qualifier.then(symbol), only: None },
+            false => Using { namespace: qualifier, only: Some(symbol) },
+        })
     }
 
     /// How many words on `later` is.

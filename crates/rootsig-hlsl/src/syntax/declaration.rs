@@ -8,9 +8,8 @@ use super::cursor::Cursor;
 use super::tokens::Word;
 use super::types::{Modifiers, lengths, parameters, type_name};
 use super::{Parser, Setting};
-use crate::ast::symbol::Symbol;
 use crate::ast::{
-    Alias, Buffer, Constant, ItemKind, Members, Parameter, Storage, TypeName, Variable,
+    Alias, Buffer, Constant, ItemKind, Members, Parameter, Storage, Trouble, TypeName, Variable,
 };
 
 /// Unknown words before a type, such as the macros of a missing header, that are skipped.
@@ -18,12 +17,16 @@ const MOST_STRANGE_WORDS: usize = 4;
 
 /// All that comes before a declaration's name.
 pub(super) struct Head<'w> {
+    /// From its first on.
+    pub words: Cursor<'w>,
     pub attributed: Attributed,
     pub parameters: Vec<Parameter>,
     pub modifiers: Modifiers,
     pub type_name: TypeName,
     /// The words of the type.
     pub type_words: Cursor<'w>,
+    /// False if unknown words came before the type, which could mean `static`.
+    pub is_sure: bool,
 }
 
 impl Parser {
@@ -32,6 +35,7 @@ impl Parser {
         if cursor.eat(";") {
             return Some(());
         }
+        let words = *cursor;
         let mut attributed = Attributed::default();
         attributed.read(cursor);
         let parameters = match cursor.eat("template") {
@@ -45,6 +49,11 @@ impl Parser {
                 return self.namespace_in_buffer(cursor, setting);
             }
             "using" => return self.using(cursor, parameters),
+            _ if setting == Setting::File && is_import(*cursor) => {
+                self.note(Trouble::Import, cursor.take()?);
+                cursor.until(&[";"]);
+                return Some(());
+            }
             "public" | "private" | "protected" if cursor.text(1) == ":" => {
                 cursor.take();
                 return cursor.expect(":");
@@ -62,38 +71,48 @@ impl Parser {
         }
 
         let mut modifiers = Modifiers::default();
+        // Slang's visibilities.
+        _ = cursor.is_name(1) && (cursor.eat("public") || cursor.eat("internal"));
         modifiers.read(cursor);
         attributed.read(cursor);
+        let start = *cursor;
         let (type_name, type_words) = match self.definition(cursor, &parameters) {
-            Some(_) if cursor.eat(";") => return Some(()),
-            Some(defined) => (defined, cursor.up_to(*cursor)),
+            Some(_) if cursor.eat(";") || !is_declarator(*cursor) => return Some(()),
+            Some(defined) => (defined, start.up_to(start)),
             None if is_forward_declaration(cursor) => return Some(()),
             None => declared_type(cursor, &mut modifiers, setting)?,
         };
         self.fragment.names_16_bit_type |= type_name.is_16_bit();
-        let head = Head { attributed, parameters, modifiers, type_name, type_words };
+        let is_sure = type_words.is_sure()
+            && (type_words.is_empty() || start.distance_to(*cursor) == type_words.rest.len());
+        let head =
+            Head { words, attributed, parameters, modifiers, type_name, type_words, is_sure };
         if is_unnamed_bit_field(*cursor, setting) {
             return self.declarators(cursor, head, setting);
         }
         let mut ahead = *cursor;
         let path = ahead.path(|after| after.is_at("("))?;
         if ahead.is_at("(") || path.word.text == "operator" {
+            let path_words = cursor.up_to(ahead);
             *cursor = ahead;
-            return self.function(cursor, head, &path);
+            let index = self.function(cursor, head, path.word)?;
+            self.note_definition(index, path_words);
+            return Some(());
         }
         self.declarators(cursor, head, setting)
     }
 
     fn declarators(&mut self, cursor: &mut Cursor, head: Head, setting: Setting) -> Option<()> {
-        let Head { parameters, modifiers, type_name, type_words, .. } = head;
+        let Head { parameters, mut modifiers, type_name, type_words, is_sure, .. } = head;
         let type_name = Arc::new(type_name);
         loop {
             let type_name = Arc::clone(&type_name);
             let start = *cursor;
             let name = match is_unnamed_bit_field(start, setting) {
                 true => &Word { text: "", ..start.rest[0] },
-                false => cursor.name()?,
+                false => cursor.path(|_| false)?.word,
             };
+            let path_words = start.up_to(*cursor);
             let kind = if modifiers.is_typedef {
                 let parameters = parameters.clone();
                 ItemKind::Alias(Box::new(Alias {
@@ -103,6 +122,10 @@ impl Parser {
                     is_enum: false,
                 }))
             } else {
+                // Only a static member is defined outside its struct.
+                modifiers.is_private |= path_words.rest.len() > 1;
+                self.declare_template_parameters(&parameters);
+                self.mentions.type_arguments(type_words);
                 ItemKind::Variable(Box::new(self.variable(cursor, type_name, modifiers, setting)?))
             };
             let is_last = cursor.eat(";");
@@ -110,8 +133,8 @@ impl Parser {
                 cursor.expect(",")?;
             }
             let index = self.add(name, kind);
-            self.fragment.items[index].is_sure =
-                type_words.is_sure() && start.up_to(*cursor).is_sure();
+            self.fragment.items[index].is_sure = is_sure && start.up_to(*cursor).is_sure();
+            self.note_definition(index, path_words);
             if is_last {
                 return Some(());
             }
@@ -126,7 +149,9 @@ impl Parser {
         modifiers: Modifiers,
         setting: Setting,
     ) -> Option<Variable> {
+        let start = *cursor;
         let lengths = lengths(cursor);
+        self.mentions.expression(start.up_to(*cursor));
         let annotations = annotations(cursor, setting == Setting::Record)?;
         // An effect's annotations and state blocks.
         if cursor.eat("<") {
@@ -175,8 +200,7 @@ impl Parser {
 
     /// Its variables are the buffer's all the same.
     fn namespace_in_buffer(&mut self, cursor: &mut Cursor, setting: Setting) -> Option<()> {
-        cursor.take();
-        let inner = self.scope_with(Symbol::of(cursor.name()?.text));
+        let inner = self.namespace_scope(cursor)?;
         let inside = cursor.group("{")?;
         let outer = std::mem::replace(&mut self.scope, inner);
         let members = self.members(inside, setting);
@@ -186,16 +210,15 @@ impl Parser {
 
     fn using(&mut self, cursor: &mut Cursor, parameters: Vec<Parameter>) -> Option<()> {
         cursor.take();
-        let is_namespace = cursor.eat("namespace");
-        let path = cursor.path(|_| false)?;
-        if is_namespace {
-            self.fragment.used_namespaces.push(path.name.symbol);
-        } else if cursor.eat("=") {
+        if cursor.text(1) == "=" {
+            let name = cursor.name()?;
+            cursor.take();
             let type_name = Arc::new(type_name(cursor, &mut Modifiers::default())?);
             let alias = Alias { parameters, type_name, lengths: lengths(cursor), is_enum: false };
-            self.add(path.word, ItemKind::Alias(Box::new(alias)));
+            self.add(name, ItemKind::Alias(Box::new(alias)));
         } else {
-            self.fragment.used_namespaces.extend(path.name.qualifier.inner());
+            let using = (cursor.using()?, self.scope.clone(), self.fragment.items.len());
+            self.fragment.usings.push(using);
         }
         cursor.expect(";")
     }
@@ -203,6 +226,17 @@ impl Parser {
 
 fn is_unnamed_bit_field(cursor: Cursor, setting: Setting) -> bool {
     setting == Setting::Record && cursor.is_at(":")
+}
+
+/// Whether Slang's words for taking in another module are here.
+fn is_import(mut cursor: Cursor) -> bool {
+    _ = cursor.eat("__exported") || cursor.eat("public");
+    matches!(cursor.text(0), "import" | "__import" | "__include" | "implementing")
+}
+
+/// Whether a variable's name follows a struct's `}`. In Slang the next declaration may.
+fn is_declarator(cursor: Cursor) -> bool {
+    cursor.is_name(0) && matches!(cursor.text(1), ";" | "," | "[" | ":" | "=")
 }
 
 /// Takes `struct Name;`.

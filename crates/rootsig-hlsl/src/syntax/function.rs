@@ -1,22 +1,30 @@
 //! Reads a function: its parameters, and what it mentions.
 
 use super::annotations::annotations;
-use super::cursor::{Cursor, Path};
+use super::cursor::Cursor;
 use super::declaration::Head;
-use super::mentions::SUBSCRIPT;
+use super::mentions::{OPERATOR, SUBSCRIPT, can_have_counter};
+use super::tokens::Word;
 use super::types::{Modifiers, lengths, type_name};
 use super::{Parser, skip_unclosed_block};
 use crate::ast::symbol::Symbol;
-use crate::ast::{Form, Function, ItemKind, Name, Varying};
+use crate::ast::{Form, Function, ItemKind, Name, Origin, Trouble, Varying};
 
 /// The words of an operator's name.
 const LONGEST_OPERATOR: usize = 8;
 
 impl Parser {
-    /// The cursor is after the name.
-    pub(super) fn function(&mut self, cursor: &mut Cursor, head: Head, path: &Path) -> Option<()> {
-        let operator = (path.word.text == "operator").then(|| operator_name(cursor));
+    /// The cursor is after the name. Gives the item's index.
+    pub(super) fn function(
+        &mut self,
+        cursor: &mut Cursor,
+        head: Head,
+        name: &Word,
+    ) -> Option<usize> {
+        let operator = (name.text == "operator").then(|| operator_name(cursor));
         let parameters = cursor.group("(")?;
+        // Those of an array that it returns.
+        lengths(cursor);
         cursor.eat("const");
         let semantic = annotations(cursor, false)?.semantic;
         let has_body = cursor.is_at("{");
@@ -24,9 +32,17 @@ impl Parser {
             cursor.expect(";")?;
         }
 
+        self.declare_template_parameters(&head.parameters);
         self.mentions.type_words(head.type_words);
-        if let Some(name) = &head.attributed.patch_function {
-            self.mentions.mention(Name::plain(Symbol::of(name)), Form::Call(None), path.word);
+        if let Some(patch) = &head.attributed.patch_function {
+            self.mentions.mention(Name::plain(Symbol::of(patch)), Form::Call(None), name);
+        }
+        // The one attribute whose arguments are variables.
+        let mut attributes = head.words;
+        while let Some(attribute) = attributes.group("[") {
+            if attribute.text(0).eq_ignore_ascii_case("clipplanes") {
+                self.mentions.expression(attribute);
+            }
         }
         let result =
             Varying { type_name: head.type_name, semantic, is_input: false, is_output: true };
@@ -34,42 +50,40 @@ impl Parser {
         let mut least = 0;
         let mut most = 0;
         for mut words in parameters.list().filter(|it| it.rest.len() != 1 || !it.is_at("void")) {
-            varyings.extend(self.parameter(&mut words));
+            varyings.extend(self.parameter(&mut words, most));
             least += usize::from(!words.is_at("="));
             most += 1;
             self.mentions.expression(words);
         }
-        let body = cursor.group("{");
-        match body {
+        match cursor.group("{") {
             Some(body) => self.mentions.block(body),
-            None if has_body => skip_unclosed_block(cursor),
+            None if has_body => {
+                self.mentions.note(Trouble::Unclosed, name);
+                skip_unclosed_block(cursor);
+            }
             None => {}
         }
 
         let function = Function {
             arity: least..=most,
             has_body,
-            is_unclosed: has_body && body.is_none(),
+            is_template: !head.parameters.is_empty() || !self.template_parameters.is_empty(),
             is_exported: head.modifiers.is_exported,
             attributes: head.attributed.attributes,
             varyings,
             mentions: self.mentions.finish(),
         };
-        let index = self.add(path.word, ItemKind::Function(Box::new(function)));
-        let scope = path.name.qualifier.inner().map(|owner| self.scope_with(owner));
-        let item = &mut self.fragment.items[index];
-        if let Some(scope) = scope {
-            item.scope = scope;
-        }
+        let index = self.add(name, ItemKind::Function(Box::new(function)));
         if let Some(name) = operator {
+            let item = &mut self.fragment.items[index];
             item.name = name.into();
             item.symbol = Symbol::of(name);
         }
-        Some(())
+        Some(index)
     }
 
     /// Reads up to a parameter's default value.
-    fn parameter(&mut self, cursor: &mut Cursor) -> Option<Varying> {
+    fn parameter(&mut self, cursor: &mut Cursor, index: usize) -> Option<Varying> {
         while cursor.group("[").is_some() {}
         let start = *cursor;
         let mut modifiers = Modifiers::default();
@@ -82,7 +96,8 @@ impl Parser {
             name = later;
         }
         let is_array = !lengths(cursor).is_empty();
-        self.mentions.declare(name.text, (!is_array).then_some(type_name.name));
+        let origin = can_have_counter(type_name.built_in).then_some(Origin::Parameter(index));
+        self.mentions.declare(Symbol::of(name.text), (!is_array).then_some(type_name.name), origin);
         let semantic = annotations(cursor, false)?.semantic;
         let is_input = (modifiers.has_in || !modifiers.has_out) && !modifiers.is_uniform;
         Some(Varying { type_name, semantic, is_input, is_output: modifiers.has_out })
@@ -91,7 +106,7 @@ impl Parser {
 
 /// Reads what follows `operator`. Only one of them is ever told from the others.
 fn operator_name(cursor: &mut Cursor) -> &'static str {
-    let name = if cursor.is_at("[") { SUBSCRIPT } else { "operator" };
+    let name = if cursor.is_at("[") { SUBSCRIPT } else { OPERATOR };
     for _ in 0..LONGEST_OPERATOR {
         cursor.skip();
         if cursor.is_at("(") {

@@ -6,6 +6,7 @@ use crate::ast::Spot;
 use crate::preprocess::{Replay, Token, Tokens};
 use crate::source::cost;
 use crate::source::lexer::TokenKind;
+use crate::source::map::FileSpan;
 
 #[derive(Clone, Copy)]
 pub(super) struct Word<'a> {
@@ -40,15 +41,18 @@ pub(crate) struct Words<'a> {
     pub file: u32,
     /// The indices of the brackets that are open, but for the braces of namespaces.
     open: Vec<usize>,
+    /// The uses of macros that a profile or a missing header could change.
+    pub(super) doubtful_macros: Vec<Spot>,
 }
 
 impl<'a> Words<'a> {
     pub fn new(file: u32) -> Self {
-        Self { all: Vec::new(), file, open: Vec::new() }
+        Self { all: Vec::new(), file, open: Vec::new(), doubtful_macros: Vec::new() }
     }
 
     /// Takes all the tokens that the preprocessor has.
     pub fn read(&mut self, replay: &mut Replay<'a>) {
+        let earlier = replay.expander.source_map.expansions.len();
         while let Some(token) = replay.next() {
             replay.expander.charge(cost::PARSED_TOKEN, token.place);
             let word = self.word(replay, &token);
@@ -65,6 +69,16 @@ impl<'a> Words<'a> {
                 self.all.truncate(self.all.len() - 4);
             }
         }
+        // These may have come to no words at all.
+        let source_map = &replay.expander.source_map;
+        for it in source_map.expansions[earlier..].iter().filter(|it| it.branch.doubt.is_some()) {
+            self.doubtful_macros.push(self.spot(source_map.expansion(it.outermost).site));
+        }
+        self.doubtful_macros.dedup();
+    }
+
+    fn spot(&self, place: FileSpan) -> Spot {
+        Spot { file: Some(place.file).filter(|&it| it != self.file), span: place.span }
     }
 
     /// Whether they end where a declaration could begin.
@@ -76,7 +90,7 @@ impl<'a> Words<'a> {
         let source_map = &replay.expander.source_map;
         let outermost = token.expansion.map(|id| source_map.expansion(id).outermost);
         let place = outermost.map_or(token.place, |id| source_map.expansion(id).site);
-        let spot = Spot { file: Some(place.file).filter(|&it| it != self.file), span: place.span };
+        let spot = self.spot(place);
         let position = match self.all.last() {
             Some(last) if last.spot == spot => Position::Later,
             _ => position(&source_map.file(place).text().as_bytes()[..place.span.start()]),

@@ -152,6 +152,7 @@ impl<'a> Evaluator<'_, 'a> {
         Ok(Number {
             bits: if holds { yes.bits } else { no.bits },
             is_unsigned: yes.is_unsigned || no.is_unsigned,
+            ..yes
         })
     }
 
@@ -253,5 +254,5 @@ fn character(text: &str) -> Option<Number> {
     };
     // A `char` is signed.
     let bits = i64::from(u8::try_from(value).ok()?.cast_signed()).cast_unsigned();
-    (length == text.len()).then_some(Number { bits, is_unsigned: false })
+    (length == text.len()).then_some(Number { bits, ..Number::default() })
 }

@@ -138,18 +138,12 @@ impl<'a> Preprocessor<'a> {
                     .macro_name(opened, segment)
                     .is_some_and(|name| self.test_name(name) == (test == BranchTest::Defined)),
             };
-        let is_guess = self
-            .expander
-            .source_map
-            .expansions
-            .drain(first_expansion..)
-            .any(|expansion| expansion.branch.guess().is_some());
+        if !is_decided {
+            self.note_guess(opened, self.current_segment(), first_expansion);
+        }
+        self.expander.source_map.expansions.truncate(first_expansion);
         if let Some(conditional) = self.conditionals.last_mut() {
             conditional.has_taken_branch |= is_taken;
-            if is_guess {
-                let condition = opened.place(segment.head.to(segment.body));
-                conditional.branch.doubt = Some(Doubt::Profile(condition));
-            }
         }
         self.branches_met += 1;
         let branch = (opened.id, self.current_segment());

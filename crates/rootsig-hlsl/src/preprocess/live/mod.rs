@@ -2,6 +2,7 @@
 
 mod condition;
 mod directive;
+mod guesses;
 mod include;
 
 use std::sync::Arc;
@@ -55,6 +56,7 @@ pub(crate) struct Preprocessor<'a> {
     includes: include::Includes<'a>,
     steps: Steps,
     branches: Branches,
+    guesses: guesses::Guesses<'a>,
     /// How many of the conditionals' directives have been met, taken or not.
     pub branches_met: usize,
     /// Whether a macro could declare a signature, so that no text may be skipped.
@@ -78,6 +80,7 @@ impl<'a> Preprocessor<'a> {
             includes: Default::default(),
             steps: Steps::default(),
             branches: Branches::default(),
+            guesses: Default::default(),
             branches_met: 0,
             has_declaring_macro: false,
             wants_all_text: false,
@@ -108,7 +111,7 @@ impl<'a> Preprocessor<'a> {
 
     /// The way that it has come.
     pub fn into_trace(self) -> Trace {
-        let Self { expander, steps, branches, .. } = self;
+        let Self { expander, steps, branches, guesses, .. } = self;
         Trace {
             is_whole: !expander.has_stopped,
             has_errors: expander.reports.iter().any(|it| it.code == Code::Preprocessor),
@@ -118,6 +121,7 @@ impl<'a> Preprocessor<'a> {
             source_map: Arc::new(expander.source_map),
             steps,
             branches,
+            guesses: guesses.all,
         }
     }
 

@@ -1,0 +1,196 @@
+//! Whether the shader profile, where it is not given, could change what is known of an item.
+
+use rootsig::diagnostic::{Code, Diagnostic, Location, Report, Setting, Span};
+use rustc_hash::FxHashSet;
+
+use super::index::{Index, ItemId};
+use super::reach::{Reach, heap_named};
+use super::types::{Resolver, Ty};
+use crate::ast::symbol::Symbol;
+use crate::ast::{ItemKind, Storage};
+use crate::preprocess::trace::{Guess, Trace};
+use crate::source::lexer::TokenKind;
+use crate::source::map::FileSpan;
+use crate::source::outline::SegmentKind;
+
+/// The text of one shader that depends on the profile.
+pub(super) struct Guesses<'a> {
+    resolver: Resolver<'a>,
+    conditionals: Vec<Conditional>,
+    /// The uses of macros that do, in order.
+    macros: Vec<FileSpan>,
+}
+
+/// An `#if` that tests the profile, with all of its branches.
+struct Conditional {
+    condition: FileSpan,
+    extent: Span,
+    /// The macros that it defines, and the names that it seems to declare.
+    declares: FxHashSet<Symbol>,
+    /// Whether one of those is a variable outside any braces, which may be in `$Globals`.
+    declares_global: bool,
+    /// Whether it names a global, a function or a macro. If not, it changes nothing in a function.
+    leads_on: bool,
+    /// Whether it has a directive that could change any later text.
+    changes_all: bool,
+}
+
+impl<'a> Guesses<'a> {
+    pub fn new(resolver: Resolver<'a>, trace: &Trace) -> Self {
+        let index = resolver.index;
+        // A missing header puts macros in doubt too, and is reported by itself.
+        let fragments = index.fragments.iter().filter(|_| !trace.lacks_include);
+        let mut macros: Vec<FileSpan> = fragments
+            .flat_map(|placed| placed.fragment.doubtful_macros.iter().map(|&it| placed.place(it)))
+            .collect();
+        macros.sort_unstable_by_key(|it| (it.file, it.span));
+        let conditionals = trace.guesses.iter().map(|it| Conditional::new(index, it)).collect();
+        Self { resolver, conditionals, macros }
+    }
+
+    /// The first text that could change an entry point, or a declared resource.
+    pub fn affecting(
+        &self,
+        item: ItemId,
+        reached: impl Iterator<Item = ItemId>,
+    ) -> Option<Location> {
+        if self.conditionals.is_empty() && self.macros.is_empty() {
+            return None;
+        }
+        let index = self.resolver.index;
+        // Every member of a buffer counts for its layout, whether it is used or not.
+        let reached: Vec<ItemId> = reached.chain([item]).collect();
+        let has_globals = reached.iter().any(|&id| self.is_in_globals(id));
+        let mut members: Vec<ItemId> = Vec::new();
+        if has_globals {
+            members.extend(index.items().map(|(id, _)| id).filter(|&id| self.is_in_globals(id)));
+        }
+        let buffer = |&id: &ItemId| match index.item(id).variable().map(|it| it.storage) {
+            Some(Storage::InBuffer(distance)) => id - distance,
+            _ => id,
+        };
+        for id in reached.iter().map(buffer).collect::<FxHashSet<_>>() {
+            if let ItemKind::Buffer(buffer) = &index.item(id).kind {
+                members.extend(id..=id + buffer.members.items);
+            }
+        }
+        let reach = Reach::of_all(self.resolver, item, &members);
+
+        let names = reach.routes.keys().map(|&id| index.item(id).symbol);
+        let names: FxHashSet<Symbol> = names.chain(reach.unresolved.iter().copied()).collect();
+        let conditional = self.conditionals.iter().find(|it| {
+            let touches = |&id: &ItemId| {
+                (it.leads_on || index.item(id).function().is_none())
+                    && self.overlaps(id, FileSpan { span: it.extent, ..it.condition })
+            };
+            it.changes_all
+                || it.declares_global && has_globals
+                || !it.declares.is_disjoint(&names)
+                || index.charge(reach.routes.len()) && reach.routes.keys().any(touches)
+        });
+        let first_macro = |&id: &ItemId| {
+            let FileSpan { file, span } = self.extent(id);
+            let start =
+                self.macros.partition_point(|it| (it.file, it.span.end()) <= (file, span.start()));
+            let within = self.macros[start..]
+                .iter()
+                .take_while(|it| it.file == file && it.span.start() < span.end());
+            within.copied().find(|&it| self.overlaps(id, it))
+        };
+        let macros =
+            || reach.routes.keys().filter_map(first_macro).min_by_key(|it| (it.file, it.span));
+        Some(index.source_map.locate(conditional.map(|it| it.condition).or_else(macros)?))
+    }
+
+    pub fn gap(place: Location) -> Report {
+        let message = "this depends on the shader profile, which is not given in full; name one";
+        Diagnostic::new(Code::NotVerified, place, message).with_remedy(Setting::Profile, None)
+    }
+
+    fn is_in_globals(&self, id: ItemId) -> bool {
+        self.resolver.index.item(id).variable().is_some_and(|it| it.storage == Storage::Uniform)
+            && !matches!(self.resolver.at(id).variable_type().flattened().0, Ty::Object(..))
+    }
+
+    fn extent(&self, id: ItemId) -> FileSpan {
+        let item = self.resolver.index.item(id);
+        FileSpan { span: item.extent, ..self.resolver.index.place(id, item.spot) }
+    }
+
+    /// Whether some text is part of an item's declaration, or the reverse. A method is no part of
+    /// its struct.
+    fn overlaps(&self, id: ItemId, text: FileSpan) -> bool {
+        let index = self.resolver.index;
+        let own = self.extent(id);
+        let is_in_method = |member: ItemId| {
+            let FileSpan { file, span } = self.extent(member);
+            index.item(member).function().is_some()
+                && file == text.file
+                && span.start() < text.span.start()
+                && text.span.end() < span.end()
+        };
+        let members = index.item(id).record().map_or(0, |it| it.members.items);
+        own.file == text.file
+            && own.span.start() < text.span.end()
+            && text.span.start() < own.span.end()
+            && !(id + 1..=id + members).take_while(|_| index.charge(1)).any(is_in_method)
+    }
+}
+
+impl Conditional {
+    fn new(index: &Index, guess: &Guess) -> Self {
+        let file = index.source_map.file(guess.condition);
+        let segments = &file.segments[guess.segments.clone()];
+        let end = segments.last().map_or(guess.condition.span, |it| it.body);
+        let mut this = Self {
+            condition: guess.condition,
+            extent: guess.condition.span.to(end),
+            declares: FxHashSet::default(),
+            declares_global: false,
+            leads_on: false,
+            changes_all: false,
+        };
+        let mut depth = 0_usize;
+        for segment in segments {
+            let lexemes = file.lexemes(segment);
+            let text = |at: usize| lexemes.get(at).map_or("", |it| file.slice(it.span));
+            match segment.kind {
+                SegmentKind::Text => {}
+                SegmentKind::Define => _ = this.declares.insert(Symbol::of(text(0))),
+                SegmentKind::Pragma => this.changes_all |= text(0) == "pack_matrix",
+                kind => {
+                    this.changes_all |= matches!(kind, SegmentKind::Include | SegmentKind::Undef)
+                }
+            }
+            for (at, lexeme) in
+                lexemes.iter().enumerate().filter(|_| segment.kind == SegmentKind::Text)
+            {
+                match text(at) {
+                    "{" | "(" => depth += 1,
+                    "}" | ")" => depth = depth.saturating_sub(1),
+                    _ => {}
+                }
+                if lexeme.kind != TokenKind::Name {
+                    continue;
+                }
+                let symbol = Symbol::of(text(at));
+                this.leads_on = this.leads_on
+                    || heap_named(symbol).is_some()
+                    || index.named(symbol).any(|id| {
+                        index.item(id).variable().is_none_or(|it| it.storage != Storage::Field)
+                    })
+                    || index.source_map.has_macro(text(at));
+                let follows_type = at.checked_sub(1).is_some_and(|before| {
+                    text(before) == ">"
+                        || lexemes[before].kind == TokenKind::Name
+                            && !matches!(text(before), "return" | "else")
+                });
+                if follows_type && matches!(text(at + 1), ";" | "," | "[" | ":" | "=" | "(" | "{") {
+                    this.declares.insert(symbol);
+                    this.declares_global |= depth == 0 && !matches!(text(at + 1), "(" | "{");
+                }
+            }
+        }
+        this
+    }
+}
