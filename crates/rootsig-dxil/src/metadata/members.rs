@@ -137,7 +137,12 @@ impl<'a> Annotations<'a> {
                 let paid = self.budget.pay_for(name.as_deref().unwrap_or_default());
                 paid.map_err(|problem| field.invalid(problem))?;
                 let members = self.members(id, it, depth + 1)?;
-                (!members.is_empty()).then(|| Type::Struct(Struct::new(name, members).into()))
+                let mut inner = Struct::new(name, members);
+                // DXC counts padding after a 16-bit matrix or before an empty struct.
+                if let Some(annotation) = self.structs.get(&id) {
+                    inner.bytes = inner.bytes.max(annotation.integer(0, "a struct's size")?);
+                }
+                (!inner.members.is_empty()).then(|| Type::Struct(inner.into()))
             }
             (IrType::Vector(length), None) => {
                 self.scalar(field)?.map(|it| Type::Vector(it, length))

@@ -3,7 +3,7 @@
 use rootsig::ResourceKind;
 use rootsig_shader::{MatrixOrder, Scalar, Shape};
 
-use super::{Constant, Name};
+use super::{Constant, Lengths, Name};
 
 #[derive(Clone)]
 pub(crate) struct TypeName {
@@ -34,6 +34,8 @@ impl TypeName {
 #[derive(Clone)]
 pub(crate) struct Argument {
     pub as_type: Option<TypeName>,
+    /// Those of an array of that type.
+    pub lengths: Lengths,
     pub as_value: Constant,
 }
 

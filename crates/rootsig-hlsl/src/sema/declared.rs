@@ -45,6 +45,7 @@ impl Home {
     }
 }
 
+/// False if a type is known to hold no number.
 fn may_have_bytes(resolver: Resolver, ty: &Ty) -> bool {
     match ty.flattened().0 {
         Ty::Object(..) | Ty::Immaterial => false,
@@ -192,7 +193,8 @@ impl Declarer<'_> {
             // DXC makes these as it meets their uses.
             Dialect::Dxc if is_held => Round::Unordered,
             Dialect::Fxc50 if object.shape == Shape::TextureBuffer => Round::First,
-            _ if object.shape == Shape::TextureBuffer => Round::Last,
+            Dialect::Fxc51 if object.shape == Shape::TextureBuffer => Round::Unordered,
+            Dialect::Dxc if object.shape == Shape::TextureBuffer => Round::Last,
             _ => Round::Declared,
         }
     }

@@ -10,6 +10,7 @@ use rootsig_shader::{Buffer, MatrixOrder, Member, Scalar, Struct, Type};
 use super::fields::{BitRun, Field, Role, each_field};
 use super::index::ItemId;
 use super::stride::dense_bytes;
+use super::target::Target;
 use super::types::{Family, Length, Resolver, Ty};
 
 pub(super) const ROW_BYTES: u32 = 16;
@@ -21,9 +22,14 @@ pub(super) fn of_variables(
     variables: &[(ItemId, Option<u32>)],
     is_whole: bool,
 ) -> Buffer {
-    // Those that ask for no offset go after all that do.
+    // Those that ask for an offset go first, and for FXC so do those that give a resource a register.
+    let binds = |id| {
+        let mut registers = resolver.index.item(id).registers().iter();
+        !resolver.target.is_dxc()
+            && registers.any(|it| matches!(it.letter(), Some('t' | 'u' | 's')))
+    };
     let mut order = variables.to_vec();
-    order.sort_by_key(|(_, offset)| offset.is_none());
+    order.sort_by_key(|&(id, offset)| offset.is_none() && !binds(id));
     let mut packer = Packer::new(resolver, Rules::DxcVariables);
     let mut placed = Vec::new();
     let is_known = order.iter().all(|&(id, offset)| {
@@ -72,7 +78,7 @@ struct Laid {
 /// Places members one after another. Its methods give `None` at one that is not understood.
 struct Packer {
     rules: Rules,
-    has_16_bit_types: bool,
+    target: Target,
     members: Vec<Member>,
     /// The first byte that is free.
     next: u32,
@@ -85,7 +91,7 @@ impl Packer {
     fn new(resolver: Resolver, in_dxc: Rules) -> Self {
         Self {
             rules: if resolver.target.is_dxc() { in_dxc } else { Rules::Fxc },
-            has_16_bit_types: resolver.target.has_16_bit_types,
+            target: resolver.target,
             members: Vec::new(),
             next: 0,
             run: BitRun::default(),
@@ -158,7 +164,7 @@ impl Packer {
             // DXC takes a matrix's `bool` for one bit, and aligns no matrix to its numbers.
             Rules::DxcVariables => {
                 let is_narrow = laid.least_bits.is_some() || is_matrix && scalar == Scalar::Bool;
-                let least_bits = (is_narrow && !self.has_16_bit_types).then_some(16);
+                let least_bits = (is_narrow && !self.target.has_16_bit_types).then_some(16);
                 (least_bits, laid.span, if is_matrix { 1 } else { scalar.bytes() })
             }
             Rules::DxcFields => {
@@ -166,19 +172,21 @@ impl Packer {
                 (None, dense_bytes(numeric)?, if is_own_size { scalar.bytes() } else { 4 })
             }
         };
+        // For a field, DXC looks at the matrix as if nothing had given it an order.
+        let order = (self.rules == Rules::DxcFields).then(|| self.target.default_order());
         let begins_row = std::mem::replace(&mut self.least_bits, least_bits) != least_bits
-            || vectors(numeric).0 > 1
+            || vectors(numeric, order).0 > 1
             || (self.next % ROW_BYTES).saturating_add(bytes) > ROW_BYTES;
         Some(if begins_row { ROW_BYTES } else { alignment })
     }
 }
 
-/// How many vectors a matrix is stored as, and their length. Any other type counts as one number.
-fn vectors(numeric: &Type) -> (u32, u32) {
-    match *numeric {
-        Type::Matrix { rows, columns, order: MatrixOrder::RowMajor, .. } => (rows, columns),
-        Type::Matrix { rows, columns, order: MatrixOrder::ColumnMajor, .. } => (columns, rows),
-        _ => (1, 1),
+/// How many vectors a matrix is stored as, in this order or else in its own, and their length.
+fn vectors(numeric: &Type, instead: Option<MatrixOrder>) -> (u32, u32) {
+    let Type::Matrix { rows, columns, order, .. } = *numeric else { return (1, 1) };
+    match instead.unwrap_or(order) {
+        MatrixOrder::RowMajor => (rows, columns),
+        MatrixOrder::ColumnMajor => (columns, rows),
     }
 }
 
@@ -187,7 +195,7 @@ fn lay_out(resolver: Resolver, ty: &Ty) -> Option<Laid> {
         Ty::Numeric(numeric, traits) => {
             // DXC keeps 32 bits for each 16-bit number in a matrix's last vector.
             let is_padded = matches!(numeric, Type::Matrix { scalar, .. } if scalar.bytes() == 2);
-            let padding = if is_padded { vectors(numeric).1.saturating_mul(2) } else { 0 };
+            let padding = if is_padded { vectors(numeric, None).1.saturating_mul(2) } else { 0 };
             Some(Laid {
                 data_type: Some(numeric.clone()),
                 span: numeric.bytes().checked_add(padding)?,

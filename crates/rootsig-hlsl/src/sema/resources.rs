@@ -133,7 +133,10 @@ impl<'a> Resources<'a> {
                 resource.used_registers = elements.iter().map(|it| it.checked_add(first)).collect();
             }
             (Dialect::Fxc50, _) => declared.is_sure = false,
-            (_, Claim::Open(turn)) if elements.first() != Some(&0) => turn.round = Round::Unordered,
+            // One that is unbounded, or whose first element is not used, comes after the others.
+            (_, Claim::Open(turn)) if turn.block.is_none() || are_all && !elements.contains(&0) => {
+                turn.round = Round::Unordered;
+            }
             _ => {}
         }
     }

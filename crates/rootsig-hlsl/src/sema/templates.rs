@@ -31,7 +31,7 @@ fn deduce(resolver: Resolver, id: ItemId, record: &Record, given: &Bound) -> Opt
     let open: Vec<_> = record.parameters.iter().map(|it| (it.symbol, Ty::Unknown)).collect();
     let resolver = resolver.within(id, &open)?;
     let parameter_of = |pattern: &Argument| {
-        let name = pattern.as_type.as_ref()?.name.symbol;
+        let name = pattern.as_type.as_ref().filter(|_| pattern.lengths.is_empty())?.name.symbol;
         open.iter().any(|(symbol, _)| *symbol == name).then_some(name)
     };
     let mut deduced: Vec<(_, Ty)> = Vec::new();

@@ -143,9 +143,8 @@ impl<'a> Resolver<'a> {
     pub fn resolve(self, type_name: &TypeName) -> Ty {
         let is_parameter = self.parameter(type_name.name).is_some();
         let ty = self.unordered(type_name).unwrap_or(Ty::Unknown);
-        // The pragma is for a matrix that has no order yet. DXC overlooks it in an array's alias.
-        let matrix = if self.target.is_dxc() { &ty } else { ty.flattened().0 };
-        let is_open = matches!(matrix, Ty::Numeric(Type::Matrix { .. }, it) if !it.has_order);
+        // The pragma is for a matrix that has no order yet. An array's alias is no matrix.
+        let is_open = matches!(&ty, Ty::Numeric(Type::Matrix { .. }, it) if !it.has_order);
         match type_name.order.or(type_name.pack_matrix.filter(|_| is_open && !is_parameter)) {
             Some(order) => ty.with_order(order, true),
             None => ty,
@@ -288,7 +287,9 @@ impl<'a> Resolver<'a> {
                 self.value(&argument.as_value).map_or(Ty::Unknown, Ty::Value)
             }
             // A template's argument keeps no order.
-            Some(ty) => ty.with_order(self.target.default_order(), false),
+            Some(ty) => {
+                self.array(ty.with_order(self.target.default_order(), false), &argument.lengths)
+            }
         }
     }
 

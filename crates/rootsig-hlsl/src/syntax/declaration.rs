@@ -155,8 +155,10 @@ impl Parser {
         let annotations = annotations(cursor, setting == Setting::Record)?;
         // An effect's annotations and state blocks.
         if cursor.eat("<") {
-            cursor.until(&[">", "{", "}"]);
-            cursor.expect(">")?;
+            while !cursor.eat(">") {
+                cursor.until(&[";", "}"]);
+                cursor.expect(";")?;
+            }
         }
         cursor.group("{");
 

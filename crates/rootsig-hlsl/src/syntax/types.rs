@@ -81,7 +81,8 @@ pub(super) fn of_path(path: &Path) -> TypeName {
 fn argument(words: Cursor) -> Argument {
     let mut cursor = words;
     let as_type = type_name(&mut cursor, &mut Modifiers::default());
-    Argument { as_type: as_type.filter(|_| cursor.is_empty()), as_value: constant(words) }
+    let lengths = lengths(&mut cursor);
+    Argument { as_type: as_type.filter(|_| cursor.is_empty()), lengths, as_value: constant(words) }
 }
 
 /// What is between the brackets of `template<…>`.
