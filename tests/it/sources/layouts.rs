@@ -54,8 +54,8 @@ fn members_are_packed_in_rows() {
         ),
         (
             "enum class E : uint64_t { A }; struct S { struct { bool a; } b; E c; }; ConstantBuffer<S> x;",
-            16,
-            &[0, 8],
+            12,
+            &[0, 4],
         ),
     ];
     for (declarations, bytes, offsets) in cases {
@@ -71,4 +71,57 @@ fn nothing_is_guessed_after_a_member_that_is_not_understood() {
         let declarations = format!("cbuffer C {{ float x; {unknown} float y; }};");
         assert_eq!(layout(&declarations), (None, vec![0]), "{unknown}");
     }
+}
+
+#[test]
+fn a_structured_buffer_has_the_stride_of_a_c_struct() {
+    let cases = [
+        ("struct S { float a; double b; bool c; };", Some(24)),
+        ("struct S { half a; float3x2 b; min16int c[2]; };", Some(36)),
+        ("struct S { float16_t3 a; min16int b; };", Some(8)),
+        ("struct B { double a; float b; }; struct E {}; struct S : B { E e; float c; };", Some(24)),
+        ("struct S { uint a : 4, : 4, b : 24, c : 1, : 0, d : 1; };", Some(12)),
+        ("typedef int2 S[3];", Some(24)),
+        ("struct S { Mystery a; };", None),
+    ];
+    for (declarations, stride) in cases {
+        let shader =
+            main_of(&format!("{declarations} StructuredBuffer<S> x; void main() {{ x; }}"));
+        assert_eq!(shader.resources[0].stride, stride, "{declarations}");
+    }
+}
+
+#[test]
+fn a_specialization_is_chosen_by_its_arguments_or_not_at_all() {
+    let size = |argument: &str| {
+        let (bytes, _) = layout(&format!(
+            "template<typename T, typename U = T> struct S {{ T a; }};
+             template<typename T> struct S<T, T> {{ T a, b; }};
+             template<> struct S<int, int> {{ int4 a; }};
+             template<typename T> struct S<vector<T, 2>, bool> {{ T a; }};
+             typedef int I;
+             ConstantBuffer<S<{argument}> > x;"
+        ));
+        bytes
+    };
+    let sizes = ["float, int", "float", "I", "int2, bool"].map(size);
+    assert_eq!(sizes, [Some(4), Some(8), Some(16), None]);
+}
+
+#[test]
+fn the_matrix_order_is_said_to_be_assumed_only_where_it_matters() {
+    let assumes = |members: &str| {
+        let shader = main_of(&format!("{members} float x; void main() {{ x; }}"));
+        shader.resources[0].buffer.assumes_column_major
+    };
+    assert!(assumes("float3x4 m;"));
+    assert!(!assumes("float4x4 m;"));
+    assert!(!assumes("column_major float3x4 m;"));
+    assert!(!assumes("#pragma pack_matrix(row_major)\nfloat3x4 m;"));
+}
+
+#[test]
+fn text_that_tests_for_16_bit_types_has_no_layout_unless_they_are_enabled() {
+    let declarations = "#if __HLSL_ENABLE_16_BIT\nhalf y;\n#endif\nfloat16_t x;";
+    assert_eq!(layout(declarations), (None, vec![]));
 }

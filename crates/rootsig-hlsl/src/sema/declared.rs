@@ -223,8 +223,16 @@ impl Declarer<'_> {
         }
     }
 
+    fn may_lay_out(self, declared: &mut Declared) -> bool {
+        let is_misread = self.resolver.target.lacks_16_bit_macro;
+        let gap =
+            "may depend on `__HLSL_ENABLE_16_BIT`; put `-enable-16bit-types` in `compiler-args`";
+        declared.gap = declared.gap.or(is_misread.then_some(gap));
+        self.lays_out && !is_misread
+    }
+
     fn with_stride(self, mut declared: Declared, resolver: Resolver, element: &Ty) -> Declared {
-        if self.lays_out {
+        if self.may_lay_out(&mut declared) {
             let stride = stride::of(resolver, element);
             Arc::make_mut(&mut declared.resource).stride = stride;
             let gap = "has elements that are not understood, so its stride is unknown";
@@ -234,7 +242,7 @@ impl Declarer<'_> {
     }
 
     fn with_layout(self, mut declared: Declared, layout: impl Fn(Resolver) -> Buffer) -> Declared {
-        if !self.lays_out {
+        if !self.may_lay_out(&mut declared) {
             return declared;
         }
         let index = self.resolver.index;

@@ -83,8 +83,10 @@ impl Program {
 
     pub fn declarations(&self, trace: &Trace) -> Result<Vec<Declaration>, Box<Report>> {
         self.resolve(trace, |resolver| {
-            let narrowed =
-                all_resources(Resolver::new(resolver.index, Target::new(&trace.options, true)));
+            let narrowed = all_resources(Resolver::new(
+                resolver.index,
+                Target { has_16_bit_types: resolver.target.is_dxc(), ..resolver.target },
+            ));
             let declaration = |((resource, id), (narrowed, _)): (_, (Arc<Resource>, _))| {
                 let mut declaration = Declaration::new(resource, resolver.index.locate(id));
                 declaration.may_narrow = declaration.resource.buffer != narrowed.buffer;
@@ -123,7 +125,7 @@ impl Program {
     /// Asks one question, within the limit on lookups.
     fn resolve<T>(&self, trace: &Trace, ask: impl FnOnce(Resolver) -> T) -> Result<T, Box<Report>> {
         let index = Index::new(&self.0, &trace.source_map);
-        let target = Target::new(&trace.options, self.needs_16_bit_types(&index));
+        let target = Target::new(trace, self.needs_16_bit_types(&index));
         let answer = ask(Resolver::new(&index, target));
         if !index.is_exhausted() {
             return Ok(answer);

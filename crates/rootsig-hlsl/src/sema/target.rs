@@ -2,7 +2,10 @@
 
 use rootsig_shader::MatrixOrder;
 
-use crate::options::{Options, Profile};
+use crate::options::Profile;
+use crate::preprocess::trace::Trace;
+
+const MACRO_16_BIT: &str = "__HLSL_ENABLE_16_BIT";
 
 /// A compiler, as far as layouts and registers depend on it.
 #[derive(Clone, Copy, PartialEq)]
@@ -19,6 +22,8 @@ pub(super) struct Target {
     pub model: Option<(u32, u32)>,
     /// Whether `half` and the `min16` types take 16 bits.
     pub has_16_bit_types: bool,
+    /// Whether those are only inferred, although the text tests the macro that tells of them.
+    pub lacks_16_bit_macro: bool,
     /// What `-Zpr` or `-Zpc` says.
     pub matrix_order: Option<MatrixOrder>,
     /// Whether an unused resource keeps its register from others.
@@ -27,7 +32,8 @@ pub(super) struct Target {
 }
 
 impl Target {
-    pub fn new(options: &Options, needs_16_bit_types: bool) -> Self {
+    pub fn new(trace: &Trace, needs_16_bit_types: bool) -> Self {
+        let options = &trace.options;
         let model = options.profile.map(Profile::model);
         let dialect = match model {
             _ if !options.is_fxc() => Dialect::Dxc,
@@ -35,12 +41,15 @@ impl Target {
             _ => Dialect::Fxc51,
         };
         let is_dxc = dialect == Dialect::Dxc;
-        let has_macro = |it: &String| it.split('=').next() == Some("__HLSL_ENABLE_16_BIT");
+        let has_macro = |it: &String| it.split('=').next() == Some(MACRO_16_BIT);
         let is_told = options.enables_16_bit_types || options.defines.iter().any(has_macro);
+        let is_inferred = is_dxc && needs_16_bit_types && !is_told;
+        let mut files = trace.source_map.files.iter();
         Self {
             dialect,
             model,
-            has_16_bit_types: is_dxc && (is_told || needs_16_bit_types),
+            has_16_bit_types: is_dxc && is_told || is_inferred,
+            lacks_16_bit_macro: is_inferred && files.any(|it| it.text().contains(MACRO_16_BIT)),
             matrix_order: options.matrix_order,
             reserves_unused: dialect == Dialect::Fxc50
                 || is_dxc && options.reserves_unused_registers,
