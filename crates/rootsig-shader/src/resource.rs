@@ -28,6 +28,8 @@ pub struct Resource {
     pub used_registers: Option<Vec<u32>>,
     /// Whether it is a structured buffer whose counter is used.
     pub has_counter: bool,
+    /// An array in a constant buffer that source gives an index which is no constant.
+    pub indexed_array: Option<String>,
     /// The bytes in each element of a structured buffer.
     pub stride: Option<u32>,
     /// Whether a sampler compares, if that is known.
@@ -114,6 +116,7 @@ impl Resource {
             count: Some(1),
             used_registers: None,
             has_counter: false,
+            indexed_array: None,
             stride: None,
             compares: None,
             buffer: Buffer::default(),

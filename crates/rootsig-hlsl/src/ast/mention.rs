@@ -68,6 +68,7 @@ pub(crate) struct Mentions {
     pub guards: Vec<Guard>,
     pub accesses: Accesses,
     pub flows: Vec<Flow>,
+    pub subscripts: Vec<Subscript>,
     pub usings: Vec<Using>,
     /// The first place from which it could not be read as it was meant.
     pub trouble: Option<(Trouble, Spot)>,
@@ -78,6 +79,8 @@ pub(crate) struct Mentions {
 pub(crate) enum Trouble {
     /// A `{` that no `}` answers.
     Unclosed,
+    /// An entry point's parameters, or what follows them.
+    Unreadable,
     /// A function that begins inside another.
     NestedFunction,
     /// A `}` that answers no `{`.
@@ -141,6 +144,17 @@ pub(crate) enum Sink {
     Counter,
     /// The parameter of this index, of a function of that name.
     Argument(Symbol, usize),
+}
+
+/// A subscript that may be no constant, on a global or on a member of one.
+pub(crate) struct Subscript {
+    pub variable: Name,
+    /// The last name before the `[`.
+    pub array: Symbol,
+    /// How many subscripts come between that and this one.
+    pub depth: usize,
+    pub index: Constant,
+    pub guard: Option<usize>,
 }
 
 /// A branch of an `if` whose condition may turn out to be constant.

@@ -14,7 +14,8 @@ use std::sync::Arc;
 pub(crate) use access::{Accesses, Step};
 pub(crate) use constant::Constant;
 pub(crate) use mention::{
-    Flow, Form, Guard, Mention, Mentions, Name, Origin, Qualifier, Receiver, Sink, Trouble, Using,
+    Flow, Form, Guard, Mention, Mentions, Name, Origin, Qualifier, Receiver, Sink, Subscript,
+    Trouble, Using,
 };
 use rootsig::diagnostic::Span;
 use rootsig_shader::{Library, MatrixOrder, Stage};

@@ -141,6 +141,7 @@ fn describe(index: &Index, trouble: Trouble, place: FileSpan) -> Gap {
         Trouble::Unclosed => {
             format!("{word} is never closed by a `}}`, so what it uses is unknown")
         }
+        Trouble::Unreadable => format!("the declaration of {word} is not understood"),
         Trouble::NestedFunction => {
             format!("{word} begins inside another function; is a `}}` missing?")
         }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use rootsig::{Registers, ResourceKind};
-use rootsig_shader::{Resource, Shape, Stage};
+use rootsig_shader::{Member, Resource, Shape, Stage, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::allocate::{Claim, Round, Turn};
@@ -14,6 +14,7 @@ use super::parts::{RESOURCE_COST, Selections};
 use super::reach::{Reach, Route};
 use super::target::Dialect;
 use super::types::{Resolver, Ty};
+use crate::ast::symbol::Symbol;
 use crate::ast::{ItemKind, Step, Storage};
 
 /// A resource, and how an entry point comes to use it.
@@ -74,6 +75,9 @@ impl<'a> Resources<'a> {
                     declared.is_sure &= is_surely_counted;
                     Arc::make_mut(&mut declared.resource).has_counter = true;
                 }
+                if let Some(array) = self.indexed_array(home, &declared.resource, reach) {
+                    Arc::make_mut(&mut declared.resource).indexed_array = Some(array);
+                }
                 // Before 5.1 a pixel shader's targets take the first `u` registers.
                 if self.resolver.target.dialect == Dialect::Fxc50
                     && declared.resource.kind == ResourceKind::Uav
@@ -116,6 +120,34 @@ impl<'a> Resources<'a> {
             (if let Home::Buffer(it) = home { it } else { id }, home)
         });
         homes
+    }
+
+    /// The name of an array in a constant buffer, if code gives one an index that is no constant.
+    fn indexed_array(&self, home: Home, resource: &Resource, reach: &Reach) -> Option<String> {
+        fn find<'m>(
+            members: &'m [Member],
+            depths: &FxHashMap<Symbol, usize>,
+        ) -> Option<&'m Member> {
+            members.iter().find_map(|member| {
+                let arrays = std::iter::successors(Some(&member.data_type), |it| match it {
+                    Type::Array(element, _) => Some(element),
+                    _ => None,
+                });
+                // A deeper index is into a vector or a matrix.
+                let depth = depths.get(&Symbol::of(&member.name));
+                let is_indexed = depth.is_some_and(|depth| depth + 1 < arrays.count());
+                is_indexed.then_some(member).or_else(|| find(member.data_type.members(), depths))
+            })
+        }
+        let members = Some(&resource.buffer.members).filter(|it| !it.is_empty())?;
+        let indexed = reach.indexed.iter().take_while(|_| self.resolver.index.charge(1));
+        let mut depths = FxHashMap::default();
+        for (&(_, array), &depth) in
+            indexed.filter(|((id, _), _)| self.buffer_of(*id) == Some(home))
+        {
+            depths.entry(array).and_modify(|it| *it = depth.min(*it)).or_insert(depth);
+        }
+        Some(find(members, &Some(depths).filter(|it| !it.is_empty())?)?.name.clone())
     }
 
     /// FXC treats an array by the elements that are used.

@@ -101,8 +101,10 @@ pub(super) fn annotations(cursor: &mut Cursor, is_field: bool) -> Option<Annotat
                 found.registers.push(Register { spot, ..register(inside).unwrap_or_default() });
             }
             (name, None) => found.semantic = Some(semantic(name)),
-            // A ray payload's `read(…)` and `write(…)`.
-            (_, Some(_)) => {}
+            // A ray payload's.
+            ("read" | "write", Some(_)) => {}
+            // A macro that is not defined.
+            (_, Some(_)) => found.registers.push(Register { spot, ..Register::default() }),
         }
     }
     Some(found)

@@ -8,7 +8,7 @@ use super::tokens::Word;
 use super::types::{Modifiers, lengths, type_name};
 use super::{Parser, skip_unclosed_block};
 use crate::ast::symbol::Symbol;
-use crate::ast::{Form, Function, ItemKind, Name, Origin, Trouble, Varying};
+use crate::ast::{Form, Function, ItemKind, Name, Origin, Semantic, Trouble, Varying};
 
 /// The words of an operator's name.
 const LONGEST_OPERATOR: usize = 8;
@@ -22,15 +22,18 @@ impl Parser {
         name: &Word,
     ) -> Option<usize> {
         let operator = (name.text == "operator").then(|| operator_name(cursor));
-        let parameters = cursor.group("(")?;
-        // Those of an array that it returns.
-        lengths(cursor);
-        cursor.eat("const");
-        let semantic = annotations(cursor, false)?.semantic;
-        let has_body = cursor.is_at("{");
-        if !has_body {
-            cursor.expect(";")?;
-        }
+        let attributes = head.attributed.attributes;
+        let start = *cursor;
+        let (parameters, semantic, has_body) = match parameters_and_result(cursor) {
+            Some((parameters, semantic)) => (parameters, semantic, !cursor.eat(";")),
+            // An entry point is kept whatever is wrong with it, so that this can be said.
+            None if attributes.has_signature || attributes.stage.is_some() => {
+                self.mentions.note(Trouble::Unreadable, name);
+                *cursor = start;
+                (start.up_to(start), None, true)
+            }
+            None => return None,
+        };
 
         self.declare_template_parameters(&head.parameters);
         self.mentions.type_words(head.type_words);
@@ -38,8 +41,8 @@ impl Parser {
             self.mentions.mention(Name::plain(Symbol::of(patch)), Form::Call(None), name);
         }
         // The one attribute whose arguments are variables.
-        let mut attributes = head.words;
-        while let Some(attribute) = attributes.group("[") {
+        let mut words = head.words;
+        while let Some(attribute) = words.group("[") {
             if attribute.text(0).eq_ignore_ascii_case("clipplanes") {
                 self.mentions.expression(attribute);
             }
@@ -57,7 +60,7 @@ impl Parser {
         }
         match cursor.group("{") {
             Some(body) => self.mentions.block(body),
-            None if has_body => {
+            None if has_body && cursor.is_at("{") => {
                 self.mentions.note(Trouble::Unclosed, name);
                 skip_unclosed_block(cursor);
             }
@@ -69,7 +72,7 @@ impl Parser {
             has_body,
             is_template: !head.parameters.is_empty() || !self.template_parameters.is_empty(),
             is_exported: head.modifiers.is_exported,
-            attributes: head.attributed.attributes,
+            attributes,
             varyings,
             mentions: self.mentions.finish(),
         };
@@ -102,6 +105,16 @@ impl Parser {
         let is_input = (modifiers.has_in || !modifiers.has_out) && !modifiers.is_uniform;
         Some(Varying { type_name, semantic, is_input, is_output: modifiers.has_out })
     }
+}
+
+/// Reads from a function's `(` up to its body or its `;`.
+fn parameters_and_result<'w>(cursor: &mut Cursor<'w>) -> Option<(Cursor<'w>, Option<Semantic>)> {
+    let parameters = cursor.group("(")?;
+    // Those of an array that it returns.
+    lengths(cursor);
+    cursor.eat("const");
+    let semantic = annotations(cursor, false)?.semantic;
+    matches!(cursor.text(0), "{" | ";").then_some((parameters, semantic))
 }
 
 /// Reads what follows `operator`. Only one of them is ever told from the others.

@@ -167,6 +167,7 @@ impl Parser {
         for symbol in own.iter().map(|it| it.symbol).chain(self.template_parameters.iter().copied())
         {
             self.mentions.declare(symbol, None, None);
+            self.mentions.fix_locals(1);
         }
     }
 

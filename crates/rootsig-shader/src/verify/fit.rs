@@ -108,7 +108,8 @@ fn unsuited(resource: &Resource, slots: &Slots, slot: &Slot) -> Option<Diagnosti
             let diagnostic = Diagnostic::new(Code::NeedsTable, slot.span, message);
             Some(diagnostic.with_caption("a root descriptor").with_note(note))
         }
-        RootElement::RootConstants(it) => too_few_constants(resource, &it, slot.span, binder),
+        RootElement::RootConstants(it) => too_few_constants(resource, &it, slot.span, binder)
+            .or_else(|| indexed_constants(resource, slot.span, binder)),
         RootElement::StaticSampler(it) => wrong_filter(resource, &it, slot.span, binder),
         _ => None,
     }
@@ -137,6 +138,20 @@ fn too_few_constants(
     );
     let diagnostic = Diagnostic::new(Code::TooFewConstants, span, message);
     Some(diagnostic.with_caption(format!("holds {given_bytes} bytes")))
+}
+
+fn indexed_constants(
+    resource: &Resource,
+    span: Span,
+    binder: impl Fn() -> String,
+) -> Option<Diagnostic> {
+    let array = quote(resource.indexed_array.as_ref()?);
+    let message = format!(
+        " and gives {array} an index that is no constant, but {} has root constants, which allow \
+         only constant indices; use a `CBV`, or `[unroll]` the loop",
+        binder()
+    );
+    Some(Diagnostic::new(Code::IndexedConstants, span, message))
 }
 
 fn wrong_filter(

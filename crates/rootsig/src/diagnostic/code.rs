@@ -189,6 +189,8 @@ codes! {
     NothingChecked: "nothing-checked", Lint(Warn);
     /// Root constants are fewer than the shader's buffer needs.
     TooFewConstants: "too-few-constants", Lint(Warn);
+    /// An array in root constants is given an index that is no constant.
+    IndexedConstants: "indexed-constants", Lint(Warn);
     /// A static sampler's filter compares and the shader's sampler does not, or the reverse.
     SamplerKind: "sampler-kind", Lint(Warn);
     /// An entry point uses two resources that are declared in one register.

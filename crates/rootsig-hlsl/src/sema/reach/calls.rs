@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::choices::ChoiceId;
 use super::{Route, Search, heap_named};
 use crate::ast::symbol::Symbol;
-use crate::ast::{Item, ItemKind, Name, Qualifier, Receiver, TypeName};
+use crate::ast::{Function, Item, ItemKind, Name, Qualifier, Receiver, TypeName};
 use crate::sema::index::ItemId;
 use crate::sema::types::Ty;
 use crate::syntax::SUBSCRIPT;
@@ -151,7 +151,15 @@ impl Search<'_> {
     }
 
     fn call_one_of(&mut self, items: Vec<ItemId>, arity: Option<usize>, route: Route) -> ChoiceId {
+        let index = self.index;
+        let has_defaults = |it: &Function| !it.has_body && it.arity.start() < it.arity.end();
+        let prototypes =
+            items.iter().filter(|&&id| index.item(id).function().is_some_and(has_defaults));
+        let prototypes: Vec<ItemId> = prototypes.copied().collect();
         let (mut bodies, imports) = self.bodies(items, arity);
+        for id in prototypes.into_iter().filter(|&id| takes(index.item(id), arity)) {
+            self.arrive(id, Route { is_sure: route.is_sure && bodies.len() == 1, ..route });
+        }
         if bodies.is_empty() {
             self.reach.imports.extend(imports);
         }

@@ -16,7 +16,7 @@ use rustc_hash::FxHashMap;
 use super::index::{Index, ItemId};
 use super::types::Resolver;
 use crate::ast::symbol::Symbol;
-use crate::ast::{Form, ItemKind, Mentions, Name, Storage, TypeName};
+use crate::ast::{Form, ItemKind, Mentions, Name, Storage, Subscript, TypeName};
 use crate::source::map::FileSpan;
 use crate::syntax::{OPERATOR, SUBSCRIPT};
 
@@ -40,6 +40,9 @@ pub(super) struct Reach {
     pub counted: FxHashMap<ItemId, bool>,
     /// The uses of counters that lead to no variable.
     pub untraced_counters: Vec<FileSpan>,
+    /// The variables, each with its own name or a member's, that get an index which is no constant;
+    /// and how many subscripts, at the least, come before that one.
+    pub indexed: FxHashMap<(ItemId, Symbol), usize>,
     /// The functions that are called, and that have no body here.
     pub imports: Vec<ItemId>,
     /// The names that nothing declares. Most are keywords and intrinsics.
@@ -54,6 +57,7 @@ impl Reach {
         let mut search = Search::run(resolver, entry, &[]);
         search.confirm_inevitable();
         search.trace_counters();
+        search.find_indexed();
         search.reach
     }
 
@@ -92,6 +96,8 @@ struct Search<'a> {
     /// The items that surely index a heap, if they are reached.
     heap_users: Vec<(RootFlags, ItemId)>,
     flows: Vec<LiveFlow<'a>>,
+    /// Those in code that surely runs, each with the item that it is in.
+    subscripts: Vec<(&'a Subscript, ItemId)>,
 }
 
 impl<'a> Search<'a> {
@@ -110,6 +116,7 @@ impl<'a> Search<'a> {
             crowded: FxHashMap::default(),
             heap_users: Vec::new(),
             flows: Vec::new(),
+            subscripts: Vec::new(),
         };
         let mention = index.place(entry, index.item(entry).spot);
         let start = Route { is_sure: true, mention, user: entry, call: None };
@@ -230,8 +237,21 @@ impl<'a> Search<'a> {
                 Form::Bare => self.bare(mention.name, route),
             }
         }
+        let subscripts = mentions.subscripts.iter().filter(|it| self.is_sure && is_live(it.guard));
+        self.subscripts.extend(subscripts.map(|it| (it, from.user)));
         let flows = mentions.flows.iter().filter(|it| is_live(it.guard));
         self.flows.extend(flows.map(|flow| LiveFlow { flow, user: from.user }));
+    }
+
+    fn find_indexed(&mut self) {
+        for &(&Subscript { variable, array, depth, ref index, .. }, user) in &self.subscripts {
+            if self.resolver.at(user).value(index).is_none()
+                && let Some(id) = self.index.find_variable(variable, user)
+            {
+                let least = self.reach.indexed.entry((id, array)).or_insert(depth);
+                *least = depth.min(*least);
+            }
+        }
     }
 
     /// A variable or a type.
