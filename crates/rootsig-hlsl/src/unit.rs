@@ -4,12 +4,13 @@ use std::sync::{Arc, OnceLock};
 
 use rootsig::RecordKind;
 use rootsig::diagnostic::{Code, Location, Report, Source, Span};
+use rootsig_shader::Stage;
 use rootsig_shader::code::Declaration as Declared;
 use rustc_hash::FxHashSet;
 
 use crate::headers::finder::Finder;
 use crate::headers::missing::MissingHeader;
-use crate::options::Options;
+use crate::options::{Options, Profile};
 use crate::preprocess::trace::Trace;
 use crate::preprocess::{Expander, Macro, Preprocessor, Replay, Storage, Tokens};
 use crate::sema::{Bindings, Program, Registered};
@@ -49,8 +50,17 @@ pub struct Untaken {
 }
 
 impl Finder {
-    /// Preprocesses a file.
+    /// Preprocesses a file. If it tests the profile's stage, and all of its entry points are of one
+    /// stage, the test is given theirs.
     pub fn preprocess(&self, source: &Arc<Source>, options: &Options) -> TranslationUnit {
+        let unit = self.preprocess_as_given(source, options);
+        match unit.own_profile() {
+            None => unit,
+            profile => self.preprocess_as_given(source, &Options { profile, ..options.clone() }),
+        }
+    }
+
+    fn preprocess_as_given(&self, source: &Arc<Source>, options: &Options) -> TranslationUnit {
         let storage = Storage::default();
         let mut preprocessor = Preprocessor::new(self, options, &storage, source);
         let mut found = declarations::declarations(&mut preprocessor);
@@ -193,6 +203,21 @@ impl TranslationUnit {
     /// Each file, with the text that its conditionals surely left out, in order.
     pub fn left_out(&self) -> impl Iterator<Item = (&Arc<Source>, Vec<Span>)> {
         self.trace.left_out()
+    }
+
+    /// The profile with its entry points' stage, if that differs and could change the text.
+    fn own_profile(&self) -> Option<Profile> {
+        let given = self.trace.stage_test.and(self.trace.options.profile)?;
+        let all = self.entry_points().ok()?;
+        let mut stages = all.iter().flat_map(|Bindings { module, .. }| {
+            module
+                .shaders
+                .iter()
+                .map(|it| module.library.as_ref().map_or(it.stage, |_| Some(Stage::Library)))
+        });
+        let stage = stages.next().filter(|&first| stages.all(|it| it == first))??;
+        let is_kept = given.stage().is_some_and(|it| it == stage || it == Stage::Library);
+        (!is_kept).then(|| given.with_stage(stage))
     }
 
     fn program(&self) -> Limited<&Program> {

@@ -131,3 +131,20 @@ fn a_missing_profile_is_reported_where_it_matters() {
         assert_eq!(gaps(&text, None), [""; 0], "{text}");
     }
 }
+
+#[test]
+fn a_test_of_the_stage_gets_that_of_the_entry_points() {
+    let text = "#if __SHADER_TARGET_STAGE == __SHADER_STAGE_PIXEL
+        Buffer t : register(t1);
+        #else
+        Buffer t : register(t0);
+        #endif
+        float4 main() : SV_Target { return t[0]; }";
+    let mixed = format!("{text} float4 vs() : SV_Position {{}}");
+    for profile in ["6_6", "vs_6_6", "ps_6_6"] {
+        let module = unit(text, Some(profile)).functions(&["main"]).unwrap().module;
+        assert_eq!(module.shaders[0].resources[0].register, Some(1), "{profile}");
+        assert_eq!(gaps(text, Some(profile)), [""; 0]);
+        assert_eq!(gaps(&mixed, Some(profile)).is_empty(), profile == "ps_6_6", "{profile}");
+    }
+}

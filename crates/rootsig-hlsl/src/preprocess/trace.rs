@@ -19,6 +19,8 @@ pub(crate) struct Trace {
     pub steps: Steps,
     pub branches: Branches,
     pub guesses: Vec<Guess>,
+    /// The first condition that tests the profile's stage, whether or not that was given.
+    pub stage_test: Option<FileSpan>,
     /// Whether it reaches the end of the shader, which it does not past a limit.
     pub is_whole: bool,
     /// Whether it meets an `#error` or a malformed directive, so that no compiler sees this text.

@@ -89,7 +89,9 @@ impl<'a> ModuleBuilder<'a> {
             resources: Vec::new(),
             heaps: Vec::new(),
             gaps: self.gaps.of(entry.id, &reach, is_library),
-            needs_profile: self.guesses.affecting(entry.id, reach.routes.keys().copied()),
+            needs_profile: self
+                .foreign_stage_test(shader.stage)
+                .or_else(|| self.guesses.affecting(entry.id, &reach)),
             clashes: Vec::new(),
         };
         entry_point.gaps.extend(entry_point.needs_profile.clone().map(Guesses::gap));
@@ -106,6 +108,13 @@ impl<'a> ModuleBuilder<'a> {
         }
         self.bindings.module.shaders.push(shader);
         self.bindings.entry_points.push(entry_point);
+    }
+
+    /// A condition that was given the profile's stage, if that is not this one.
+    fn foreign_stage_test(&self, stage: Option<Stage>) -> Option<Location> {
+        let given = self.trace.options.profile?.stage().filter(|&it| it != Stage::Library)?;
+        let is_foreign = stage? != given && self.bindings.module.library.is_none();
+        self.trace.stage_test.filter(|_| is_foreign).map(|it| self.trace.source_map.locate(it))
     }
 
     /// The entry point has its other gaps by now.

@@ -171,10 +171,11 @@ impl Varyings {
     pub fn of(resolver: Resolver, function: &Function) -> Self {
         let mut varyings = Self::default();
         for varying @ Varying { type_name, semantic, .. } in &function.varyings {
-            let mut semantics = Vec::new();
-            collect(resolver, &resolver.resolve(type_name), *semantic, &mut semantics);
-            varyings.inputs.extend(semantics.iter().filter(|_| varying.is_input));
-            varyings.outputs.extend(semantics.iter().filter(|_| varying.is_output));
+            all_semantics(resolver, &resolver.resolve(type_name), *semantic, &mut |semantic| {
+                varyings.inputs.extend(varying.is_input.then_some(semantic));
+                varyings.outputs.extend(varying.is_output.then_some(semantic));
+                true
+            });
         }
         varyings
     }
@@ -188,14 +189,18 @@ impl Varyings {
                 it.type_name.built_in,
                 None | Some(BuiltIn::Immaterial | BuiltIn::Object(_))
             );
-            is_number && it.semantic.is_none() && (it.is_input || it.is_output)
+            is_number && it.semantic.is_none()
         };
-        if function.is_template || function.varyings.iter().any(is_bare) {
+        let has_semantics = |it: &Varying| {
+            let ty = resolver.resolve(&it.type_name);
+            all_semantics(resolver, &ty, it.semantic, &mut |semantic| semantic.is_some())
+        };
+        let mut varyings = function.varyings.iter().filter(|it| it.is_input || it.is_output);
+        if function.is_template || varyings.clone().any(is_bare) || !varyings.all(has_semantics) {
             return false;
         }
         let this = Self::of(resolver, function);
-        let has_semantics = this.inputs.iter().chain(&this.outputs).all(Option::is_some);
-        has_semantics && (!this.outputs.is_empty() || this.stage().is_some())
+        !this.outputs.is_empty() || this.stage().is_some()
     }
 
     /// Only vertex and pixel shaders have no attribute that tells their stage. Only a pixel shader
@@ -215,25 +220,25 @@ impl Varyings {
     }
 }
 
-fn collect(
+/// Whether the semantic of each number in a value passes a test.
+fn all_semantics(
     resolver: Resolver,
     ty: &Ty,
     semantic: Option<Semantic>,
-    into: &mut Vec<Option<Semantic>>,
-) {
+    test: &mut dyn FnMut(Option<Semantic>) -> bool,
+) -> bool {
     match ty.flattened().0 {
-        Ty::Immaterial => {}
+        Ty::Immaterial => true,
         Ty::Record(id, bound) if semantic.is_none() => {
-            let Some(resolver) = resolver.within(*id, bound) else { return };
-            for base in resolver.index.item(*id).record().into_iter().flat_map(|it| &it.bases) {
-                collect(resolver, &resolver.resolve(base), None, into);
-            }
-            for field in fields(resolver, *id) {
-                let own =
-                    resolver.index.item(field).variable().and_then(|it| it.annotations.semantic);
-                collect(resolver, &resolver.at(field).variable_type(), own, into);
-            }
+            let Some(resolver) = resolver.within(*id, bound) else { return true };
+            let index = resolver.index;
+            let mut bases = index.item(*id).record().into_iter().flat_map(|it| &it.bases);
+            bases.all(|base| all_semantics(resolver, &resolver.resolve(base), None, test))
+                && fields(resolver, *id).all(|field| {
+                    let own = index.item(field).variable().and_then(|it| it.annotations.semantic);
+                    all_semantics(resolver, &resolver.at(field).variable_type(), own, test)
+                })
         }
-        _ => into.push(semantic),
+        _ => test(semantic),
     }
 }

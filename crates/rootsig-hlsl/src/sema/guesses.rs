@@ -1,5 +1,8 @@
 //! Whether the shader profile, where it is not given, could change what is known of an item.
 
+use std::cell::OnceCell;
+use std::ops::Range;
+
 use rootsig::diagnostic::{Code, Diagnostic, Location, Report, Setting, Span};
 use rustc_hash::FxHashSet;
 
@@ -24,13 +27,13 @@ pub(super) struct Guesses<'a> {
 /// An `#if` that tests the profile, with all of its branches.
 struct Conditional {
     condition: FileSpan,
+    segments: Range<usize>,
     extent: Span,
     /// The macros that it defines, and the names that it seems to declare.
     declares: FxHashSet<Symbol>,
     /// Whether one of those is a variable outside any braces, which may be in `$Globals`.
     declares_global: bool,
-    /// Whether it names a global, a function or a macro. If not, it changes nothing in a function.
-    leads_on: bool,
+    leads_on: OnceCell<bool>,
     /// Whether it has a directive that could change any later text.
     changes_all: bool,
 }
@@ -49,19 +52,24 @@ impl<'a> Guesses<'a> {
     }
 
     /// The first text that could change an entry point, or a declared resource.
-    pub fn affecting(
-        &self,
-        item: ItemId,
-        reached: impl Iterator<Item = ItemId>,
-    ) -> Option<Location> {
+    pub fn affecting(&self, item: ItemId, reach: &Reach) -> Option<Location> {
         if self.conditionals.is_empty() && self.macros.is_empty() {
             return None;
         }
+        let has_globals = reach.routes.keys().any(|&id| self.is_in_globals(id));
+        let place = self.first_in(reach, has_globals).or_else(|| {
+            let members = self.fellow_members(reach, has_globals);
+            let reach =
+                (!members.is_empty()).then(|| Reach::of_all(self.resolver, item, &members))?;
+            self.first_in(&reach, has_globals)
+        });
+        Some(self.resolver.index.source_map.locate(place?))
+    }
+
+    /// The buffers that are reached, and all of their members, each of which counts for the layout.
+    fn fellow_members(&self, reach: &Reach, has_globals: bool) -> Vec<ItemId> {
         let index = self.resolver.index;
-        // Every member of a buffer counts for its layout, whether it is used or not.
-        let reached: Vec<ItemId> = reached.chain([item]).collect();
-        let has_globals = reached.iter().any(|&id| self.is_in_globals(id));
-        let mut members: Vec<ItemId> = Vec::new();
+        let mut members = Vec::new();
         if has_globals {
             members.extend(index.items().map(|(id, _)| id).filter(|&id| self.is_in_globals(id)));
         }
@@ -69,19 +77,22 @@ impl<'a> Guesses<'a> {
             Some(Storage::InBuffer(distance)) => id - distance,
             _ => id,
         };
-        for id in reached.iter().map(buffer).collect::<FxHashSet<_>>() {
+        for id in reach.routes.keys().map(buffer).collect::<FxHashSet<_>>() {
             if let ItemKind::Buffer(buffer) = &index.item(id).kind {
                 members.extend(id..=id + buffer.members.items);
             }
         }
-        let reach = Reach::of_all(self.resolver, item, &members);
+        members
+    }
 
+    fn first_in(&self, reach: &Reach, has_globals: bool) -> Option<FileSpan> {
+        let index = self.resolver.index;
         let names = reach.routes.keys().map(|&id| index.item(id).symbol);
         let names: FxHashSet<Symbol> = names.chain(reach.unresolved.iter().copied()).collect();
         let conditional = self.conditionals.iter().find(|it| {
             let touches = |&id: &ItemId| {
-                (it.leads_on || index.item(id).function().is_none())
-                    && self.overlaps(id, FileSpan { span: it.extent, ..it.condition })
+                self.overlaps(id, FileSpan { span: it.extent, ..it.condition })
+                    && (index.item(id).function().is_none() || it.leads_on(index))
             };
             it.changes_all
                 || it.declares_global && has_globals
@@ -99,11 +110,11 @@ impl<'a> Guesses<'a> {
         };
         let macros =
             || reach.routes.keys().filter_map(first_macro).min_by_key(|it| (it.file, it.span));
-        Some(index.source_map.locate(conditional.map(|it| it.condition).or_else(macros)?))
+        conditional.map(|it| it.condition).or_else(macros)
     }
 
     pub fn gap(place: Location) -> Report {
-        let message = "this depends on the shader profile, which is not given in full; name one";
+        let message = "this depends on the shader profile; name the entry point's own";
         Diagnostic::new(Code::NotVerified, place, message).with_remedy(Setting::Profile, None)
     }
 
@@ -144,10 +155,11 @@ impl Conditional {
         let end = segments.last().map_or(guess.condition.span, |it| it.body);
         let mut this = Self {
             condition: guess.condition,
+            segments: guess.segments.clone(),
             extent: guess.condition.span.to(end),
             declares: FxHashSet::default(),
             declares_global: false,
-            leads_on: false,
+            leads_on: OnceCell::new(),
             changes_all: false,
         };
         let mut depth = 0_usize;
@@ -173,24 +185,36 @@ impl Conditional {
                 if lexeme.kind != TokenKind::Name {
                     continue;
                 }
-                let symbol = Symbol::of(text(at));
-                this.leads_on = this.leads_on
-                    || heap_named(symbol).is_some()
-                    || index.named(symbol).any(|id| {
-                        index.item(id).variable().is_none_or(|it| it.storage != Storage::Field)
-                    })
-                    || index.source_map.has_macro(text(at));
                 let follows_type = at.checked_sub(1).is_some_and(|before| {
                     text(before) == ">"
                         || lexemes[before].kind == TokenKind::Name
                             && !matches!(text(before), "return" | "else")
                 });
                 if follows_type && matches!(text(at + 1), ";" | "," | "[" | ":" | "=" | "(" | "{") {
-                    this.declares.insert(symbol);
+                    this.declares.insert(Symbol::of(text(at)));
                     this.declares_global |= depth == 0 && !matches!(text(at + 1), "(" | "{");
                 }
             }
         }
         this
+    }
+
+    /// Whether it names a global, a function or a macro. If not, it changes nothing in a function.
+    fn leads_on(&self, index: &Index) -> bool {
+        *self.leads_on.get_or_init(|| {
+            let file = index.source_map.file(self.condition);
+            let segments = file.segments[self.segments.clone()].iter();
+            let lexemes =
+                segments.filter(|it| it.kind == SegmentKind::Text).flat_map(|it| file.lexemes(it));
+            let is_field =
+                |id| index.item(id).variable().is_some_and(|it| it.storage == Storage::Field);
+            lexemes.filter(|it| it.kind == TokenKind::Name).map(|it| file.slice(it.span)).any(
+                |name| {
+                    heap_named(Symbol::of(name)).is_some()
+                        || !index.named(Symbol::of(name)).all(is_field)
+                        || index.source_map.has_macro(name)
+                },
+            )
+        })
     }
 }

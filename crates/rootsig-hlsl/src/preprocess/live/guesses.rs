@@ -11,6 +11,7 @@ use crate::source::outline::SegmentKind;
 #[derive(Default)]
 pub(super) struct Guesses<'a> {
     pub all: Vec<Guess>,
+    pub stage_test: Option<FileSpan>,
     conditions: FxHashSet<FileSpan>,
     /// What any of their branches defines or undefines, whether it was taken or not.
     macros: FxHashSet<&'a str>,
@@ -21,7 +22,12 @@ impl<'a> Preprocessor<'a> {
     pub(super) fn note_guess(&mut self, opened: Opened<'a>, index: usize, first_expansion: usize) {
         let (segments, source_map) = (&opened.file.segments, &self.expander.source_map);
         let segment = &segments[index];
-        let Guesses { all, conditions, macros } = &mut self.guesses;
+        let condition = opened.place(segment.head.to(segment.body));
+        let expansions = &source_map.expansions[first_expansion..];
+        let Guesses { all, stage_test, conditions, macros } = &mut self.guesses;
+        if expansions.iter().any(|it| source_map.slice(it.definition) == "__SHADER_TARGET_STAGE") {
+            stage_test.get_or_insert(condition);
+        }
         let is_guessed = |it: &Expansion| {
             it.branch.guess().is_some() || macros.contains(source_map.slice(it.definition))
         };
@@ -32,11 +38,9 @@ impl<'a> Preprocessor<'a> {
                 .iter()
                 .any(|it| macros.contains(opened.file.slice(it.span)))
         };
-        let is_guess = source_map.expansions[first_expansion..].iter().any(is_guessed)
-            || !macros.is_empty() && names_one();
+        let is_guess = expansions.iter().any(is_guessed) || !macros.is_empty() && names_one();
         let Some(conditional) = self.conditionals.last_mut().filter(|_| is_guess) else { return };
 
-        let condition = opened.place(segment.head.to(segment.body));
         let is_within_another = conditional.branch.guess().is_some();
         conditional.branch.doubt = Some(Doubt::Profile(condition));
         if is_within_another || !conditions.insert(condition) {

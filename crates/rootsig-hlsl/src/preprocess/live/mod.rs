@@ -122,6 +122,7 @@ impl<'a> Preprocessor<'a> {
             steps,
             branches,
             guesses: guesses.all,
+            stage_test: guesses.stage_test,
         }
     }
 
