@@ -6,6 +6,8 @@ mod layouts;
 mod lints;
 mod navigation;
 mod reading;
+mod reflected;
+mod registers;
 mod sharing;
 
 use rootsig::diagnostic::Source;

@@ -43,7 +43,7 @@ impl Project {
             }
             for shader in &file.module.shaders {
                 let shader = shaders.push_mut(shader.clone());
-                shader.resources.retain(|resource| resource.register.is_some());
+                shader.resources.retain(|resource| resource.registers().is_some());
             }
         }
         Ok(shaders)

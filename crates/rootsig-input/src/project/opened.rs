@@ -132,7 +132,8 @@ impl Selection<'_> {
             log.reports.extend_from_slice(&self.analysis.reports);
         }
         for file in &files {
-            let gaps = file.entry_points.iter().flat_map(|it| &it.gaps).cloned();
+            let gaps =
+                file.entry_points.iter().flat_map(|it| it.gaps.iter().chain(&it.clashes)).cloned();
             log.reports.extend(
                 gaps.filter_map(|gap| self.analysis.settings.options.leveled_in_place(gap)),
             );

@@ -71,7 +71,7 @@ impl Run<'_> {
             }
             Code::Unbound
                 if association.is_some_and(|it| it.global.is_none())
-                    && resource.is_some_and(|it| it.register.is_some()) =>
+                    && resource.is_some_and(|it| it.registers().is_some()) =>
             {
                 diagnostic.message += "; if the program has a global signature, give it";
                 *diagnostic = diagnostic.clone().with_remedy(Setting::Signature, None);

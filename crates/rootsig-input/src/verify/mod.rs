@@ -92,9 +92,15 @@ impl Run<'_> {
             });
             let shader = &self.file.module.shaders[association.shader];
             let mut findings = usage[index].verifier.check(&name, shader);
-            // A compiler will choose their registers, as the entry point's gaps say.
-            findings
-                .retain(|it| it.resource.is_none_or(|it| shader.resources[it].register.is_some()));
+            // Which registers the others get is unknown, as the entry point's gaps say.
+            findings.retain(|it| {
+                it.resource.is_none_or(|it| shader.resources[it].registers().is_some())
+            });
+            for clash in
+                self.file.entry_points.get(association.shader).iter().flat_map(|it| &it.clashes)
+            {
+                self.report(clash.clone(), Some(status));
+            }
             let agrees = self.agrees_with_pipeline(association);
             usage[index].is_whole &= agrees
                 && !findings.iter().any(|it| it.diagnostic.is_error())

@@ -61,7 +61,7 @@ impl<'a> Remarks<'a> {
         if buffer.assumes_column_major {
             let message = format!(
                 "the matrices in {} are taken to be column-major, which decides its offsets; \
-                 if the shader is compiled with `-Zpr`, say so",
+                 if the shader is compiled with `-Zpr`, put that in `compiler-args`",
                 quote(owner)
             );
             self.reports.push(self.report(Code::AssumedLayout, owner, message));
@@ -69,12 +69,10 @@ impl<'a> Remarks<'a> {
         if self.declarations.named(owner).is_some_and(|it| it.may_narrow) {
             let message = format!(
                 "the `half` and `min16` members of {} are taken to have 32 bits; \
-                 if the shader is compiled with 16-bit types, say so",
+                 if the shader is compiled with `-enable-16bit-types`, put that in `compiler-args`",
                 quote(owner)
             );
-            let report = self.report(Code::AssumedLayout, owner, message);
-            self.reports
-                .push(report.with_remedy(Setting::Define, Some("__HLSL_ENABLE_16_BIT".into())));
+            self.reports.push(self.report(Code::AssumedLayout, owner, message));
         }
     }
 
