@@ -1,10 +1,10 @@
 //! Which functions are entry points, and of what stage.
 
-use super::unit;
+use super::unit_for;
 
 /// Each entry point's name and stage.
 fn entries(text: &str, profile: Option<&str>) -> String {
-    let modules = unit(text, profile).entry_points().unwrap();
+    let modules = unit_for(text, profile).entry_points().unwrap();
     let shaders = modules.iter().flat_map(|it| &it.module.shaders);
     let described = shaders.map(|it| {
         format!("{} {}", it.name.as_deref().unwrap(), it.stage.map_or("?", |it| it.name()))

@@ -1,10 +1,11 @@
 //! What is not understood makes an entry point partial, if it matters to that entry point.
 
-use super::unit;
+use super::unit_for;
+use crate::support::Folder;
 
 /// The gaps of `main`, each with its line.
 fn gaps(text: &str, profile: Option<&str>) -> Vec<String> {
-    let mut bindings = unit(text, profile).functions(&["main"]).unwrap();
+    let mut bindings = unit_for(text, profile).functions(&["main"]).unwrap();
     let gaps = bindings.entry_points.pop().unwrap_or_else(|| panic!("{text}")).gaps;
     gaps.iter()
         .map(|it| format!("{}: {}", it.place.positions().unwrap().0.line, it.message))
@@ -142,9 +143,33 @@ fn a_test_of_the_stage_gets_that_of_the_entry_points() {
         float4 main() : SV_Target { return t[0]; }";
     let mixed = format!("{text} float4 vs() : SV_Position {{}}");
     for profile in ["6_6", "vs_6_6", "ps_6_6"] {
-        let module = unit(text, Some(profile)).functions(&["main"]).unwrap().module;
+        let module = unit_for(text, Some(profile)).functions(&["main"]).unwrap().module;
         assert_eq!(module.shaders[0].resources[0].register, Some(1), "{profile}");
         assert_eq!(gaps(text, Some(profile)), [""; 0]);
         assert_eq!(gaps(&mixed, Some(profile)).is_empty(), profile == "ps_6_6", "{profile}");
+    }
+}
+
+#[test]
+fn code_is_not_generated_from_a_guess_at_the_profile() {
+    let buffer = "cbuffer Push : register(b0) {
+        #if __SHADER_TARGET_MINOR >= 6
+        float4 extra;
+        #endif
+        float gain; };";
+    let texts = [
+        format!(
+            "{buffer} [RootSignature(\"CBV(b0)\")] float4 main() : SV_Target {{ return gain; }}"
+        ),
+        format!("{buffer}\n#define RS \"CBV(b0)\""),
+    ];
+    for text in texts {
+        let folder = Folder::new().with("a.hlsl", text);
+        let compile = |more: &[&str]| folder.rootsig(&[&["compile", "a.hlsl"], more].concat());
+        compile(&["--emit", "cpp"]).exits(1).says("error[needs-profile]").says("--profile");
+        assert!(
+            compile(&["--emit", "cpp", "--profile", "6_6"]).succeeds().text().contains("extra")
+        );
+        compile(&["-o", "a.bin"]).succeeds();
     }
 }

@@ -2,12 +2,15 @@
 
 mod bad_input;
 mod commands;
+mod entries;
+mod gaps;
 mod layouts;
 mod lints;
 mod navigation;
 mod reading;
 mod reflected;
 mod registers;
+mod scopes;
 mod sharing;
 
 use rootsig::diagnostic::Source;
@@ -15,7 +18,13 @@ use rootsig_hlsl::{Bindings, Disk, Finder, Options, TranslationUnit};
 use rootsig_shader::Shader;
 
 fn unit(text: &str) -> TranslationUnit {
-    Finder::new(Disk).preprocess(&Source::new("a.hlsl", text), &Options::default())
+    unit_for(text, None)
+}
+
+fn unit_for(text: &str, profile: Option<&str>) -> TranslationUnit {
+    let mut options = Options::default();
+    options.profile = profile.map(|it| it.parse().unwrap());
+    Finder::new(Disk).preprocess(&Source::new("a.hlsl", text), &options)
 }
 
 /// A library's exports, or else the other entry points.

@@ -1,8 +1,25 @@
 //! Which declaration a name means, and what an entry point uses whichever overload is meant.
 
-use super::{unit, uses};
+use rootsig_hlsl::Bindings;
+
+use super::unit;
 
 const BUFFERS: &str = "Buffer<float> a : register(t0), b : register(t1), c : register(t2);\n";
+
+/// What `main` uses. A `+` marks a counter, and a `?` what it may not use after all.
+fn uses(text: &str) -> String {
+    let Bindings { module, entry_points, .. } = unit(text).functions(&["main"]).unwrap();
+    let described =
+        module.shaders[0].resources.iter().zip(&entry_points[0].resources).map(|(it, used)| {
+            let counter = if it.has_counter { "+" } else { "" };
+            format!(
+                "{}{counter}{}",
+                it.name.as_deref().unwrap(),
+                if used.is_sure { "" } else { "?" }
+            )
+        });
+    described.collect::<Vec<_>>().join(" ")
+}
 
 /// Each case has declarations, the body of `main`, and what that uses.
 fn assert_uses(cases: &[(&str, &str, &str)]) {
@@ -213,7 +230,7 @@ fn an_array_in_a_buffer_is_noted_if_its_index_is_no_constant() {
     ];
     for (body, is_indexed) in cases {
         let text = format!("{buffers} void main(uint i : I) {{ {body} }}");
-        let module = unit(&text, None).functions(&["main"]).unwrap().module;
+        let module = unit(&text).functions(&["main"]).unwrap().module;
         let array = module.shaders[0].resources[0].indexed_array.as_deref();
         assert_eq!(array, is_indexed.then_some("rows"), "{body}");
     }

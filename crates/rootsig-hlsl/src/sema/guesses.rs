@@ -51,9 +51,13 @@ impl<'a> Guesses<'a> {
         Self { resolver, conditionals, macros }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.conditionals.is_empty() && self.macros.is_empty()
+    }
+
     /// The first text that could change an entry point, or a declared resource.
     pub fn affecting(&self, item: ItemId, reach: &Reach) -> Option<Location> {
-        if self.conditionals.is_empty() && self.macros.is_empty() {
+        if self.is_empty() {
             return None;
         }
         let has_globals = reach.routes.keys().any(|&id| self.is_in_globals(id));

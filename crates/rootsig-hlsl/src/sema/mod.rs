@@ -27,7 +27,9 @@ pub use bindings::{Bindings, EntryPoint, Registered, Use};
 use builder::ModuleBuilder;
 use entries::Entry;
 use fragments::PlacedFragment;
+use guesses::Guesses;
 use index::{Index, ItemId};
+use reach::Reach;
 use resources::Resources;
 use rootsig::RecordKind;
 use rootsig::diagnostic::{Code, Diagnostic, Report, Span};
@@ -87,9 +89,13 @@ impl Program {
                 resolver.index,
                 Target { has_16_bit_types: resolver.target.is_dxc(), ..resolver.target },
             ));
+            let guesses = Guesses::new(resolver, trace);
             let declaration = |((resource, id), (narrowed, _)): (_, (Arc<Resource>, _))| {
                 let mut declaration = Declaration::new(resource, resolver.index.locate(id));
                 declaration.may_narrow = declaration.resource.buffer != narrowed.buffer;
+                if !guesses.is_empty() {
+                    declaration.needs_profile = guesses.affecting(id, &Reach::of(resolver, id));
+                }
                 declaration
             };
             all_resources(resolver).into_iter().zip(narrowed).map(declaration).collect()

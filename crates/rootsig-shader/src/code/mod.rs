@@ -40,4 +40,5 @@ mod write;
 pub use header::Header;
 pub use identifiers::Language;
 pub use prefixes::Prefixes;
+pub use remarks::needs_profile;
 pub use resources::{Declaration, Declarations, Resources};

@@ -36,6 +36,7 @@ impl Names {
         let layout = signature.layout();
         let places = Places::new(signature, resources);
         let mut remarks = Remarks::new(language, location, resources);
+        remarks.needs_profile(&places);
         remarks.unnamed(&places);
         let named = name_places(language, &places.named, &mut remarks);
         let groups = groups(signature, &layout, &named);

@@ -22,6 +22,12 @@ impl<'a> Remarks<'a> {
         Self { language, signature, declarations: resources.declarations, reports: Vec::new() }
     }
 
+    pub fn needs_profile(&mut self, places: &Places) {
+        let declarations = places.named.iter().filter_map(|it| self.declarations.named(it.name));
+        let tests = declarations.filter_map(|it| it.needs_profile.as_ref());
+        self.reports.extend(tests.take(1).map(needs_profile));
+    }
+
     pub fn unnamed(&mut self, places: &Places) {
         if places.has_nameless {
             let message = "some resources get no names, since those were stripped from the shader";
@@ -80,4 +86,11 @@ impl<'a> Remarks<'a> {
         let location = self.declarations.named(owner).map_or(self.signature, |it| &it.location);
         Diagnostic::new(code, location.clone(), message)
     }
+}
+
+/// The report for text that tests a profile which was not given, and that code would rest on.
+pub fn needs_profile(test: &Location) -> Report {
+    let message =
+        "the generated names and structs depend on this test of the shader profile; name one";
+    Diagnostic::new(Code::NeedsProfile, test.clone(), message).with_remedy(Setting::Profile, None)
 }

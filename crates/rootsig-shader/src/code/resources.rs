@@ -19,12 +19,14 @@ pub struct Declaration {
     pub location: Location,
     /// Whether it is a buffer that would be laid out otherwise with 16-bit types enabled.
     pub may_narrow: bool,
+    /// The text through which a profile could change it, if none is given.
+    pub needs_profile: Option<Location>,
 }
 
 impl Declaration {
     /// A declaration whose layout is not in doubt.
     pub fn new(resource: Arc<Resource>, location: Location) -> Self {
-        Self { resource, location, may_narrow: false }
+        Self { resource, location, may_narrow: false, needs_profile: None }
     }
 }
 

@@ -169,7 +169,7 @@ codes! {
     LostLine: "lost-line", Lint(Warn);
     /// An included file cannot be found.
     MissingInclude: "missing-include", Lint(Warn);
-    /// A signature depends on the shader profile, and none was given.
+    /// A signature or generated code depends on the shader profile, and none was given.
     NeedsProfile: "needs-profile", Lint(Warn);
     /// DXC refuses this form.
     NotInDxc: "not-in-dxc", Lint(Allow);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rootsig::Purpose;
 use rootsig::diagnostic::{Code, Diagnostic, Report, Setting, Severity};
-use rootsig_shader::code::{Declarations, Header, Resources};
+use rootsig_shader::code::{Declarations, Header, Resources, needs_profile};
 
 use crate::analysis::Entry;
 use crate::associate::{Associations, ShaderRef};
@@ -96,7 +96,13 @@ impl Naming {
         let signature = for_record.as_ref().unwrap_or(signature);
         let resources =
             Resources::new(users.iter().map(ShaderRef::shader).collect(), &naming.declarations);
-        let remarks = header.add(prefix, signature, entry.location(), Some(&resources));
+        let mut remarks = header.add(prefix, signature, entry.location(), Some(&resources));
+        if remarks.iter().all(|it| it.code != Code::NeedsProfile) {
+            let test = users
+                .iter()
+                .find_map(|it| it.file.entry_points.get(it.index)?.needs_profile.as_ref());
+            remarks.extend(test.map(needs_profile));
+        }
 
         let mut errors = binding_errors(entry, &users, &[Code::Unbound, Code::TooFewConstants]);
         // A resource that nothing binds only loses its name, unless a check would fail on it too.
@@ -111,6 +117,10 @@ impl Naming {
             // its names should give them.
             if naming.given.is_some() && report.code == Code::Unnamed {
                 report.severity = report.severity.max(Severity::Warning);
+            }
+            // Code is never written from a guess.
+            if report.code == Code::NeedsProfile {
+                report.severity = Severity::Error;
             }
             log.reports.push(report);
         }
