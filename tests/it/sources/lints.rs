@@ -171,7 +171,13 @@ fn unfinished_code_costs_only_itself() {
         "static float z =",
     ] {
         let folder = Folder::new().with("a.hlsl", format!("{unfinished}\n{}", unbound()));
-        assert_eq!(codes(&folder, &["a.hlsl"]), ["unbound"], "{unfinished}");
+        // These two could hide any declaration.
+        let count = if matches!(unfinished, "MACRO(1)" | "}") { 2 } else { 1 };
+        assert_eq!(
+            codes(&folder, &["a.hlsl"]),
+            ["unbound", "not-verified"][..count],
+            "{unfinished}"
+        );
     }
 }
 

@@ -207,7 +207,8 @@ fn a_stage_is_told_by_attributes_and_semantics() {
         ("struct O { float4 p : SV_POSITION; }; struct P : O {}; P main() {}", Some(Stage::Vertex)),
         ("void main(float4 p : SV_Position, out float4 c : SV_Target1) {}", Some(Stage::Pixel)),
         ("[shader(\"miss\")] void main() {}", Some(Stage::Miss)),
-        ("float2 main(float2 uv : UV) : UV {}", None),
+        ("float2 main(float2 uv : UV) : UV {}", Some(Stage::Vertex)),
+        ("float4 main(float2 uv : UV) : COLOR {}", None),
     ];
     for (text, stage) in cases {
         assert_eq!(main_of(text).stage, stage, "{text}");
