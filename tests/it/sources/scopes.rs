@@ -158,10 +158,15 @@ fn what_every_overload_uses_is_sure() {
 
 #[test]
 fn thousands_of_overloads_that_call_each_other_stay_within_the_limits() {
-    let overloads: String = (0..20_000)
-        .map(|it| format!("struct S{it} {{}}; float f(S{it} s) {{ return a[0] + f(s); }}\n"))
-        .collect();
-    assert_uses(&[(&overloads, "S7 s; f(s);", "a")]);
+    let each =
+        |text: &str| (0..6_000).map(|it| text.replace('#', &it.to_string())).collect::<String>();
+    let (types, prototypes) = (each("struct S# {};"), each("float f(S# s);"));
+    let functions = each("float f(S# s) { return a[0] + f(s); }");
+    let methods = each("float T::f(S# s) { T t; return a[0] + t.f(s) + other().f(s); }");
+    assert_uses(&[
+        (&format!("{types}{functions}"), "S7 s; f(s);", "a"),
+        (&format!("{types} struct T {{ {prototypes} }}; {methods}"), "T t; S7 s; t.f(s);", "a"),
+    ]);
 }
 
 #[test]

@@ -106,7 +106,7 @@ pub(super) fn likely(resolver: Resolver, marked: Vec<Entry>) -> Vec<Entry> {
     }
     plain.extend(others.extract_if(.., |it| is_main(it.id)));
     if !plain.is_empty() && !others.is_empty() {
-        let stages: Vec<_> = plain.iter().map(|it| stage(resolver, *it)).collect();
+        let stages: FxHashSet<_> = plain.iter().map(|it| stage(resolver, *it)).collect();
         others.retain(|it| stands_beside(resolver, it.id, &stages));
     }
     plain.extend(others);
@@ -121,7 +121,7 @@ fn stage(resolver: Resolver, entry: Entry) -> Option<Stage> {
 
 /// Whether a function that only has semantics is a shader, and no helper of the plain entry points
 /// of these stages. Its name may say so. Or it is in the file itself, and is a stage that they lack.
-fn stands_beside(resolver: Resolver, id: ItemId, stages: &[Option<Stage>]) -> bool {
+fn stands_beside(resolver: Resolver, id: ItemId, stages: &FxHashSet<Option<Stage>>) -> bool {
     let item = resolver.index.item(id);
     let Some(function) = item.function() else { return false };
     let [result, parameters @ ..] = &function.varyings[..] else { return false };

@@ -87,10 +87,14 @@ impl<'p> Index<'p> {
             met_doubt: Cell::default(),
             met_narrowing: Cell::default(),
         };
+        // Overloads share one lookup.
+        let mut known = FxHashMap::default();
         for (id, qualifier) in definitions {
-            let name = Name { qualifier, ..Name::plain(index.item(id).symbol) };
-            let declared = index.find(name, id, |item| !item.is_type()).pop();
-            index.declarations.extend(declared.filter(|&it| it < id).map(|it| (id, it)));
+            let item = index.item(id);
+            let name = Name { qualifier, ..Name::plain(item.symbol) };
+            let find = || index.find(name, id, |item| !item.is_type()).pop().filter(|&it| it < id);
+            let declared = *known.entry((name, &item.scope)).or_insert_with(find);
+            index.declarations.extend(declared.map(|it| (id, it)));
         }
         index
     }

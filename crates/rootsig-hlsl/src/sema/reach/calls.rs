@@ -10,8 +10,8 @@ use crate::sema::index::ItemId;
 use crate::sema::types::Ty;
 use crate::syntax::SUBSCRIPT;
 
-/// A name that more functions have is looked up once for each scope that calls it, and then means
-/// all of its overloads wherever they are declared.
+/// A name that more functions have is looked up once for all like calls, and then means all of its
+/// overloads wherever they are declared.
 const MOST_OVERLOADS: usize = 64;
 
 /// How the names of resources' own methods begin. A struct's method may have such a name too.
@@ -30,58 +30,21 @@ const BUILT_IN_METHODS: [&str; 12] = [
     "Candidate",
 ];
 
-/// A name, its number of arguments, and the scope that it is called in.
-pub(super) type Call<'a> = (Name, Option<usize>, &'a [Symbol]);
+/// A name, its number of arguments, and where it is looked for.
+pub(super) type Call<'a> = (Name, Option<usize>, Callee<'a>);
 
-impl Search<'_> {
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Callee<'a> {
+    /// A function that is seen from this scope.
+    Function(&'a [Symbol]),
+    MethodOf(ItemId),
+    /// A method of some struct, or one that is built in.
+    AnyMethod,
+}
+
+impl<'a> Search<'a> {
     pub(super) fn call(&mut self, name: Name, arity: Option<usize>, route: Route) {
-        let index = self.index;
-        let call = (name, arity, index.scope(route.user));
-        if let Some(&choice) = self.crowded.get(&call) {
-            return self.choices.make(choice, route);
-        }
-        let is_wanted = |item: &Item| !matches!(item.kind, ItemKind::Buffer(_));
-        let mut found = index.find(name, route.user, is_wanted);
-        let namesakes =
-            || index.named(name.symbol).filter(|&id| index.item(id).function().is_some());
-        let is_crowded = namesakes().nth(MOST_OVERLOADS).is_some();
-        if is_crowded {
-            let scopes: FxHashSet<_> = found.iter().map(|&id| index.scope(id)).collect();
-            found = namesakes().filter(|&id| scopes.contains(index.scope(id))).collect();
-        }
-        found.retain(|&id| takes(index.item(id), arity));
-
-        // A function is also found in the namespace of an argument's type.
-        if name.qualifier == Qualifier::None {
-            let is_elsewhere = |&id: &ItemId| {
-                let scope = index.scope(id);
-                !call.2.starts_with(scope)
-                    && takes(index.item(id), arity)
-                    && index.owner(id).is_none()
-            };
-            let has_found = !found.is_empty();
-            for id in namesakes().filter(is_elsewhere) {
-                let mut types = self.parameter_types(id);
-                types.retain(|&it| index.scope(it) == index.scope(id));
-                if !has_found && !types.is_empty() {
-                    found.push(id);
-                } else {
-                    self.bodies(vec![id], arity)
-                        .0
-                        .into_iter()
-                        .for_each(|id| self.await_any(types.clone(), id, route));
-                }
-            }
-        }
-
-        if found.is_empty() {
-            self.reach.dispatches_mesh |= name.symbol == const { Symbol::of("DispatchMesh") };
-            self.reach.unresolved.push(name.symbol);
-        }
-        let choice = self.call_one_of(found, arity, route);
-        if is_crowded {
-            self.crowded.insert(call, choice);
-        }
+        self.dispatch((name, arity, Callee::Function(self.index.scope(route.user))), route);
     }
 
     pub(super) fn method(&mut self, name: Name, on: Receiver, arity: Option<usize>, route: Route) {
@@ -96,26 +59,112 @@ impl Search<'_> {
             return;
         }
         let is_subscript = name.symbol == const { Symbol::of(SUBSCRIPT) };
-        match self.receiver_type(on, route.user) {
-            Ty::Record(record, _) => {
-                let methods_of = |owner: ItemId| {
-                    let Item { symbol, scope, .. } = index.item(owner);
-                    let is_method = |&id: &ItemId| {
-                        index.item(id).function().is_some()
-                            && index.scope(id).split_last() == Some((symbol, scope))
-                    };
-                    Some(index.named(name.symbol).filter(is_method).collect::<Vec<_>>())
-                        .filter(|methods| !methods.is_empty())
-                };
-                match index.lineage(record).into_iter().find_map(methods_of) {
-                    Some(methods) => _ = self.call_one_of(methods, arity, route),
-                    // Its base is a template's parameter.
-                    None => self.any_method(name, arity, route),
-                }
-            }
-            Ty::Unknown if !is_subscript => self.any_method(name, arity, route),
-            _ => {}
+        let callee = match self.receiver_type(on, route.user) {
+            Ty::Record(record, _) => Callee::MethodOf(record),
+            Ty::Unknown if !is_subscript => Callee::AnyMethod,
+            _ => return,
+        };
+        self.dispatch((name, arity, callee), route);
+    }
+
+    fn dispatch(&mut self, call @ (name, arity, callee): Call<'a>, route: Route) {
+        if let Some(&choice) = self.crowded.get(&call) {
+            return self.choices.make(choice, route);
         }
+        let index = self.index;
+        let is_function = |&id: &ItemId| index.item(id).function().is_some();
+        let namesakes: Vec<ItemId> = index.named(name.symbol).filter(is_function).collect();
+        let candidates = match callee {
+            Callee::Function(_) => self.functions(name, arity, &namesakes, route),
+            // With none, its base may be a template's parameter.
+            Callee::MethodOf(record) => self
+                .methods_of(record, &namesakes)
+                .unwrap_or_else(|| self.any_method(arity, &namesakes, route)),
+            Callee::AnyMethod => self.any_method(arity, &namesakes, route),
+        };
+        let choice = self.call_one_of(candidates, arity, route);
+        if namesakes.len() > MOST_OVERLOADS {
+            self.crowded.insert(call, choice);
+        }
+    }
+
+    /// What a name means before a `(`, which may be a struct or a variable too.
+    fn functions(
+        &mut self,
+        name: Name,
+        arity: Option<usize>,
+        namesakes: &[ItemId],
+        route: Route,
+    ) -> Vec<ItemId> {
+        let index = self.index;
+        let mut found = index.find(name, route.user, |it| !matches!(it.kind, ItemKind::Buffer(_)));
+        if namesakes.len() > MOST_OVERLOADS {
+            let scopes: FxHashSet<_> = found.iter().map(|&id| index.scope(id)).collect();
+            found =
+                namesakes.iter().copied().filter(|&id| scopes.contains(index.scope(id))).collect();
+        }
+        found.retain(|&id| takes(index.item(id), arity));
+
+        // A function is also found in the namespace of an argument's type.
+        let is_elsewhere = |&id: &ItemId| {
+            name.qualifier == Qualifier::None
+                && !index.scope(route.user).starts_with(index.scope(id))
+                && index.owner(id).is_none()
+        };
+        let (elsewhere, _) =
+            self.bodies(namesakes.iter().copied().filter(is_elsewhere).collect(), arity);
+        let has_found = !found.is_empty();
+        for id in elsewhere {
+            let mut types = self.parameter_types(id);
+            types.retain(|&it| index.scope(it) == index.scope(id));
+            match has_found || types.is_empty() {
+                true => self.await_any(types, id, route),
+                false => found.push(id),
+            }
+        }
+
+        if found.is_empty() {
+            self.reach.dispatches_mesh |= name.symbol == const { Symbol::of("DispatchMesh") };
+            self.reach.unresolved.push(name.symbol);
+        }
+        found
+    }
+
+    /// Those that a struct has, or else its nearest base that has any.
+    fn methods_of(&self, record: ItemId, namesakes: &[ItemId]) -> Option<Vec<ItemId>> {
+        let index = self.index;
+        let lineage =
+            index.lineage(record).into_iter().take_while(|_| index.charge(namesakes.len()));
+        let methods = |owner: ItemId| {
+            let Item { symbol, scope, .. } = index.item(owner);
+            let is_its_own = |&id: &ItemId| index.scope(id).split_last() == Some((symbol, scope));
+            namesakes.iter().copied().filter(is_its_own).collect::<Vec<_>>()
+        };
+        lineage.map(methods).find(|methods| !methods.is_empty())
+    }
+
+    /// The only method that can be meant, if there is one. Others wait for their structs.
+    fn any_method(
+        &mut self,
+        arity: Option<usize>,
+        namesakes: &[ItemId],
+        route: Route,
+    ) -> Vec<ItemId> {
+        let index = self.index;
+        let declared: Vec<ItemId> =
+            namesakes.iter().copied().filter(|&id| index.owner(id).is_some()).collect();
+        let (methods, _) = self.bodies(declared.clone(), arity);
+        let may_be_built_in = |id: ItemId| {
+            let name = &*index.item(id).name;
+            name == "Get" || BUILT_IN_METHODS.iter().any(|start| name.starts_with(start))
+        };
+        if matches!(methods[..], [only] if !may_be_built_in(only)) {
+            return declared;
+        }
+        methods
+            .into_iter()
+            .for_each(|id| self.await_any(Vec::from_iter(index.owner(id)), id, route));
+        Vec::new()
     }
 
     /// Those of these items that take so many arguments, with each prototype replaced by what may
@@ -188,25 +237,6 @@ impl Search<'_> {
         match ty {
             Ty::Object(object, Some(contents)) if object.is_struct() => Ty::clone(&contents),
             other => other,
-        }
-    }
-
-    /// A call of a method of some struct, or of one that is built in.
-    fn any_method(&mut self, name: Name, arity: Option<usize>, route: Route) {
-        let index = self.index;
-        let methods = index
-            .named(name.symbol)
-            .filter(|&id| index.item(id).function().is_some() && index.owner(id).is_some());
-        let (methods, _) = self.bodies(methods.collect(), arity);
-        let may_be_built_in = |id: ItemId| {
-            let name = &*index.item(id).name;
-            name == "Get" || BUILT_IN_METHODS.iter().any(|start| name.starts_with(start))
-        };
-        match methods[..] {
-            [only] if !may_be_built_in(only) => _ = self.arrive_at_one_of(methods, route),
-            _ => methods
-                .into_iter()
-                .for_each(|id| self.await_any(Vec::from_iter(index.owner(id)), id, route)),
         }
     }
 }

@@ -11,7 +11,7 @@ use calls::Call;
 use choices::{ChoiceId, Choices};
 use counters::LiveFlow;
 use rootsig::RootFlags;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::index::{Index, ItemId};
 use super::types::Resolver;
@@ -88,6 +88,8 @@ struct Search<'a> {
     is_sure: bool,
     sure: VecDeque<(ItemId, Route)>,
     unsure: VecDeque<(ItemId, Route)>,
+    /// What has been put in that queue.
+    queued: FxHashSet<ItemId>,
     /// Functions that are reached if a struct is, by the struct.
     waiting: FxHashMap<ItemId, Vec<(ItemId, Route)>>,
     choices: Choices,
@@ -111,6 +113,7 @@ impl<'a> Search<'a> {
             is_sure: true,
             sure: VecDeque::new(),
             unsure: VecDeque::new(),
+            queued: FxHashSet::default(),
             waiting: FxHashMap::default(),
             choices: Choices::default(),
             crowded: FxHashMap::default(),
@@ -145,7 +148,7 @@ impl<'a> Search<'a> {
         }
         if self.is_sure && route.is_sure && self.index.item(id).is_sure {
             self.sure.push_back((id, route));
-        } else {
+        } else if self.queued.insert(id) {
             self.unsure.push_back((id, Route { is_sure: false, ..route }));
         }
     }

@@ -124,7 +124,8 @@ impl MentionCollector {
         let head = ahead.until(&["{", ";", "="]);
         let Some(inside) = ahead.group("{") else {
             cursor.take();
-            return self.declaration_head(cursor);
+            self.declaration_head(cursor);
+            return self.expression(cursor.until(&[";", "{"]));
         };
         if head.is_name(1) {
             self.declare(Symbol::of(head.text(1)), None, None);
