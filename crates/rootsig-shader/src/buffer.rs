@@ -123,6 +123,14 @@ impl Type {
         }
     }
 
+    /// The bytes that DXC leaves free after a 16-bit matrix, whose last vector it sizes as if each
+    /// number had 32 bits. It is 0 for any other type.
+    pub fn padding(&self) -> u32 {
+        let Self::Matrix { scalar, rows, columns, order } = *self else { return 0 };
+        let length = if order == MatrixOrder::RowMajor { columns } else { rows };
+        if scalar.bytes() == 2 { length.saturating_mul(2) } else { 0 }
+    }
+
     /// The type of the numbers in a scalar, a vector or a matrix.
     pub fn scalar(&self) -> Option<Scalar> {
         match *self {

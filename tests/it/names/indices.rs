@@ -37,8 +37,8 @@ fn an_offset_counts_from_the_start_of_the_table() {
         &[],
     );
     let header = run.text();
-    assert_eq!(within(header, "a::offset"), "all=105 maps_color=3 maps_normal=4");
-    assert_eq!(within(header, "a::count"), "maps_color=1 maps_normal=2");
+    assert_eq!(within(header, "a::offset"), "all=105 maps_color=3 maps_normal_0=4 maps_normal_1=5");
+    assert_eq!(within(header, "a::count"), "maps_color=1 maps_normal_0=1 maps_normal_1=1");
     assert_eq!(within(header, "a::table_size"), "");
     assert_eq!(within(header, "a::root_srv"), "raw=0");
     assert_eq!(within(header, "a::root_uav"), "out_=1");
@@ -77,7 +77,8 @@ fn loose_globals_are_at_b0_unless_another_buffer_could_be() {
     assert_eq!(within(alone.text(), "a::parameter"), "Globals=0");
     assert!(alone.text().contains("struct Globals {\n    float gain;"));
 
-    let open = cpp(&format!("cbuffer Other {{ float x; }};\n{source}"), &[]).says("no `register`");
+    let other = "cbuffer Other : register(b0) { float x; };";
+    let open = cpp(&format!("{other}\n{source}"), &[]).says("no `register`");
     assert_eq!(within(open.text(), "a::parameter"), "");
 }
 

@@ -64,9 +64,17 @@ fn a_buffer_that_cannot_be_laid_out_keeps_its_index_and_gets_no_struct() {
 }
 
 #[test]
+fn a_matrix_order_that_moves_an_offset_is_noted() {
+    let with =
+        |matrix| cpp(&format!("{RS}cbuffer C : register(b0) {{ {matrix} m; float x; }};"), &[]);
+    with("float3x4").says("assumed-layout").says("`-Zpr`");
+    assert_eq!(with("row_major float3x4").stderr, "");
+}
+
+#[test]
 fn half_has_32_bits_until_16_bit_types_are_asked_for() {
     let source = format!("{RS}cbuffer C : register(b0) {{ half a, b; }};");
-    let wide = cpp(&source, &[]).says("assumed-layout").says("-D __HLSL_ENABLE_16_BIT");
+    let wide = cpp(&source, &[]).says("assumed-layout").says("`-enable-16bit-types`");
     assert!(wide.text().contains("sizeof(C) == 8"));
     let narrow = cpp(&source, &["-D", "__HLSL_ENABLE_16_BIT"]);
     assert!(narrow.text().contains("sizeof(C) == 4") && narrow.stderr.is_empty());

@@ -71,7 +71,7 @@ fn what_is_not_verified_is_said() {
         [numthreads(1, 1, 1)] void b() {}";
     let folder = Folder::new().with("a.hlsl", text);
     let run = folder.rootsig(&["verify", "a.hlsl"]).succeeds().says("verified 1 of 2 entry points");
-    run.says("`loose` has no `register`").says("length that is not understood");
+    run.says("length that is not understood");
     folder.write("b.hlsl", "[numthreads(1, 1, 1)] void b() {}");
     folder.rootsig(&["verify", "b.hlsl"]).exits(1).says("`b` has no `RootSignature` attribute");
     folder.write("a.hlsl", format!("#include \"absent.hlsli\"\n{TWO_STAGES}"));

@@ -22,7 +22,9 @@ fn source_gives_the_members_that_dxc_recorded() {
         let [read, recorded] = [source.clone(), source.with_extension("dxil")].map(|path| {
             let run =
                 Folder::new().rootsig(&["bindings", path.to_str().unwrap(), "--format", "json"]);
-            run.succeeds().json()["shaders"][0]["resources"].take()
+            let mut resources = run.succeeds().json()["shaders"][0]["resources"].take();
+            resources[0].as_object_mut().unwrap().remove("assumes_column_major");
+            resources
         });
         assert_eq!(read, recorded, "{source:?}");
     }

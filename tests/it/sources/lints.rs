@@ -115,11 +115,24 @@ fn check_and_verify_differ_in_their_default_levels_and_neither_fails_a_build() {
 }
 
 #[test]
+fn an_assigned_register_is_checked_and_inferred_like_any_other() {
+    for (declaration, register) in
+        [("Texture2D r : register(space7);", "t0 in space 7"), ("float r;", "b0")]
+    {
+        let folder = Folder::new().with("a.hlsl", shader(declaration, "UAV(u0)", PIXEL));
+        assert_eq!(codes(&folder, &["a.hlsl"]), ["unbound"]);
+        folder.rootsig(&["check", "a.hlsl"]).says(register).says("it has no `register`");
+        folder.write("a.rootsig", folder.rootsig(&["infer", "a.hlsl"]).succeeds().text());
+        folder.rootsig(&["verify", "a.hlsl", "--signature", "a.rootsig"]).succeeds();
+    }
+}
+
+#[test]
 fn nothing_is_said_that_may_be_false() {
     let vertex_only = "DescriptorTable(SRV(t0), visibility = SHADER_VISIBILITY_VERTEX)";
     let texts = [
-        shader("Texture2D r;", "CBV(b0)", PIXEL),
-        shader("float r;", "SRV(t0)", PIXEL),
+        shader("Texture2D unused, r;", "DescriptorTable(SRV(t0))", PIXEL),
+        shader("float r;", "CBV(b0)", PIXEL),
         shader("Texture2D r : register(t0);", vertex_only, "float4 main() : COLOR"),
         shader("cbuffer C : register(b0) { half4 r; }", "RootConstants(num32BitConstants = 2, b0)", PIXEL),
         "Texture2D t : register(t5);\n[RootSignature(\"\")] void main() { if (x) {\n}\nvoid other() { t; }".to_owned(),

@@ -134,7 +134,7 @@ impl Declarer<'_> {
         resolver.index.met_doubt.set(false);
         let ty = resolver.variable_type();
         let is_sure = !resolver.index.met_doubt.get();
-        let parts = parts::of(resolver, &ty, is_in_buffer);
+        let parts = parts::of(resolver, &ty, is_in_buffer).unwrap_or_default();
         let is_sure = is_sure && (ty.is_object() || !resolver.index.met_doubt.get());
 
         // The resources of each kind take registers one after another.

@@ -175,37 +175,25 @@ impl Packer {
         // For a field, DXC looks at the matrix as if nothing had given it an order.
         let order = (self.rules == Rules::DxcFields).then(|| self.target.default_order());
         let begins_row = std::mem::replace(&mut self.least_bits, least_bits) != least_bits
-            || vectors(numeric, order).0 > 1
+            || vectors(numeric, order) > 1
             || (self.next % ROW_BYTES).saturating_add(bytes) > ROW_BYTES;
         Some(if begins_row { ROW_BYTES } else { alignment })
     }
 }
 
-/// How many vectors a matrix is stored as, in this order or else in its own, and their length.
-fn vectors(numeric: &Type, instead: Option<MatrixOrder>) -> (u32, u32) {
-    let Type::Matrix { rows, columns, order, .. } = *numeric else { return (1, 1) };
-    match instead.unwrap_or(order) {
-        MatrixOrder::RowMajor => (rows, columns),
-        MatrixOrder::ColumnMajor => (columns, rows),
-    }
+/// How many vectors a type is stored as, in this order or else in its own.
+fn vectors(numeric: &Type, instead: Option<MatrixOrder>) -> u32 {
+    let Type::Matrix { rows, columns, order, .. } = *numeric else { return 1 };
+    if instead.unwrap_or(order) == MatrixOrder::RowMajor { rows } else { columns }
 }
 
 fn lay_out(resolver: Resolver, ty: &Ty) -> Option<Laid> {
     match ty {
-        Ty::Numeric(numeric, traits) => {
-            // DXC keeps 32 bits for each 16-bit number in a matrix's last vector.
-            let is_padded = matches!(numeric, Type::Matrix { scalar, .. } if scalar.bytes() == 2);
-            let padding = if is_padded { vectors(numeric, None).1.saturating_mul(2) } else { 0 };
-            Some(Laid {
-                data_type: Some(numeric.clone()),
-                span: numeric.bytes().checked_add(padding)?,
-                least_bits: if let Family::Minimum(bits) = traits.family {
-                    Some(bits)
-                } else {
-                    None
-                },
-            })
-        }
+        Ty::Numeric(numeric, traits) => Some(Laid {
+            data_type: Some(numeric.clone()),
+            span: numeric.bytes().checked_add(numeric.padding())?,
+            least_bits: if let Family::Minimum(bits) = traits.family { Some(bits) } else { None },
+        }),
         Ty::Object(..) | Ty::Immaterial => Some(Laid::default()),
         Ty::Array(element, length) => {
             let laid = lay_out(resolver.within(resolver.item, &[])?, element)?;

@@ -36,13 +36,14 @@ impl Part {
 
 /// The resources in a value of this type, in the order in which they take registers. An array stays
 /// whole unless `is_held`, which says that the value is in a struct or is treated as if it were.
-pub(super) fn of(resolver: Resolver, ty: &Ty, is_held: bool) -> Vec<Part> {
+/// `None` past a limit, as for a struct that holds itself.
+pub(super) fn of(resolver: Resolver, ty: &Ty, is_held: bool) -> Option<Vec<Part>> {
+    resolver.deeper()?;
     let (element, length) = ty.flattened();
     let mut parts = Vec::new();
     match (ty, element) {
         (Ty::Array(inner, Length::Known(length)), _) if is_held || !ty.is_object() => {
-            let Some(deeper) = resolver.within(resolver.item, &[]) else { return parts };
-            let each = of(deeper, inner, true);
+            let each = of(resolver.deeper()?, inner, true)?;
             let cost = each.iter().map(|it| RESOURCE_COST + it.suffix.len()).sum();
             for at in (0..*length).take_while(|_| cost > 0 && resolver.index.charge(cost)) {
                 let suffix =
@@ -55,34 +56,36 @@ pub(super) fn of(resolver: Resolver, ty: &Ty, is_held: bool) -> Vec<Part> {
         (_, Ty::Object(object, contents)) => {
             let contents = contents.as_deref().cloned().unwrap_or(Ty::Unknown);
             let is_view = object.is_struct() && length == Length::Known(1);
-            let held = if is_view { of(resolver, &contents, true) } else { Vec::new() };
+            let held = if is_view { of(resolver.deeper()?, &contents, true)? } else { Vec::new() };
             let (suffix, path) = Default::default();
             parts.push(Part { suffix, path, object: *object, contents, length });
             parts.extend(held);
         }
         (Ty::Array(..), Ty::Record(..)) => {
             let lose = |part| Part { length: Length::Unknown, path: Vec::new(), ..part };
-            parts.extend(of(resolver, element, true).into_iter().map(lose));
+            parts.extend(of(resolver, element, true)?.into_iter().map(lose));
         }
         (_, Ty::Record(id, bound)) => {
+            // The fields before one that is not understood still count.
+            let mut is_too_deep = false;
             each_field(resolver, *id, bound, |resolver, field| {
-                for part in of(resolver, &field.ty, true) {
-                    resolver
-                        .index
-                        .charge(RESOURCE_COST + field.name.len() + part.suffix.len())
-                        .then_some(())?;
-                    let is_base = field.role == Role::Base;
-                    let name =
-                        if is_base && !resolver.target.is_dxc() { "$super" } else { field.name };
+                let inner = of(resolver, &field.ty, true);
+                is_too_deep = inner.is_none();
+                let is_base = field.role == Role::Base;
+                let name = if is_base && !resolver.target.is_dxc() { "$super" } else { field.name };
+                for part in inner? {
+                    let cost = RESOURCE_COST + name.len() + part.suffix.len();
+                    resolver.index.charge(cost).then_some(())?;
                     let step = (!is_base).then(|| Step::Field(Symbol::of(name)));
                     parts.push(part.inside(&format!(".{name}"), step));
                 }
                 Some(())
             });
+            (!is_too_deep).then_some(())?;
         }
         _ => {}
     }
-    parts
+    Some(parts)
 }
 
 /// The steps from a variable, and whether the code that takes them is surely there.

@@ -124,7 +124,7 @@ impl<'a> Resolver<'a> {
         Some(Self { item, bound, ..self.deeper()? })
     }
 
-    fn deeper(self) -> Option<Self> {
+    pub fn deeper(self) -> Option<Self> {
         let is_allowed = self.depth < MAX_NESTING && self.index.charge(1);
         is_allowed.then_some(Self { depth: self.depth + 1, ..self })
     }

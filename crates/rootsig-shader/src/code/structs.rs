@@ -38,10 +38,10 @@ impl Structs {
             }
             (None, None) => return Err("its members are not known".to_owned()),
             (Some(_), None) => return Err("its members were stripped".to_owned()),
-            (Some(bytes), _) if end < Some(bytes) => {
+            (Some(bytes), _) if buffer.members.iter().map(padded_end).max() < Some(bytes) => {
                 return Err(format!("the members that are known do not fill its {bytes} bytes"));
             }
-            (Some(bytes), _) => end.unwrap_or(bytes),
+            (Some(bytes), _) => end.unwrap_or(0).max(bytes),
         };
         if bytes > MAX_BUFFER_BYTES {
             return Err(format!(
@@ -195,6 +195,10 @@ impl Structs {
             Part::Gap(it) => (it.offset, it.bytes, 1),
         }
     }
+}
+
+fn padded_end(member: &Member) -> u32 {
+    member.end().saturating_add(member.data_type.element().padding())
 }
 
 fn add_bit_field(parts: &mut Vec<Part>, member: &Member, width: u32) -> Result<(), String> {
