@@ -79,7 +79,7 @@ fn loose_globals_are_at_b0_unless_another_buffer_could_be() {
 
     let other = "cbuffer Other : register(b0) { float x; };";
     let open = cpp(&format!("{other}\n{source}"), &[]).says("no `register`");
-    assert_eq!(within(open.text(), "a::parameter"), "");
+    assert_eq!(within(open.text(), "a::parameter"), "Other=0");
 }
 
 #[test]

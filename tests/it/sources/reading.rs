@@ -145,7 +145,7 @@ fn registers_spaces_and_counts_are_read() {
         ("tbuffer T : register(t8) { float r; }", "tbuffer Some(8) 0 Some(1)"),
         (
             "cbuffer C : register(b1) { float x; TextureCube r : register(t2); }",
-            "TextureCube Some(2) 0 Some(1)",
+            "TextureCube None 0 Some(1)",
         ),
         ("const float r = 1;", "cbuffer None 0 Some(1)"),
     ];

@@ -38,7 +38,7 @@ impl Part {
 /// whole unless `is_held`, which says that the value is in a struct or is treated as if it were.
 /// `None` past a limit, as for a struct that holds itself.
 pub(super) fn of(resolver: Resolver, ty: &Ty, is_held: bool) -> Option<Vec<Part>> {
-    resolver.deeper()?;
+    (!resolver.is_deep()).then_some(())?;
     let (element, length) = ty.flattened();
     let mut parts = Vec::new();
     match (ty, element) {

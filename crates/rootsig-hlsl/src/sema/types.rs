@@ -124,6 +124,11 @@ impl<'a> Resolver<'a> {
         Some(Self { item, bound, ..self.deeper()? })
     }
 
+    /// Whether so little depth is left that a type might be unknown for that reason alone.
+    pub fn is_deep(self) -> bool {
+        self.depth > MAX_NESTING / 2
+    }
+
     pub fn deeper(self) -> Option<Self> {
         let is_allowed = self.depth < MAX_NESTING && self.index.charge(1);
         is_allowed.then_some(Self { depth: self.depth + 1, ..self })
