@@ -99,7 +99,11 @@ impl<'a> Evaluator<'_, 'a> {
 
     /// A value as the compiler holds it.
     fn held(&self, value: Number) -> Number {
-        if self.is_fxc { Number::unsigned(value.bits & u64::from(u32::MAX)) } else { value }
+        if self.is_fxc {
+            Number { bits: value.bits & u64::from(u32::MAX), is_unsigned: true, ..value }
+        } else {
+            value
+        }
     }
 
     fn is_at(&self, text: &str) -> bool {
