@@ -18,11 +18,14 @@ pub struct Binary {
 impl Binary {
     /// Reads a file as it is, or the one container that is chosen among a C header's arrays.
     pub fn read(console: &mut Console, path: &Path) -> Outcome<Self> {
-        let project = crate::files::project(Request::default());
-        let origin = Origin::of_path(path);
-        let input = project.read(&origin).map_err(|reports| console.fail_all(&reports))?;
+        Self::read_in(console, &crate::files::project(Request::default()), &Origin::of_path(path))
+    }
+
+    /// The same, where the project's entry may choose an array.
+    pub fn read_in(console: &mut Console, project: &Project, origin: &Origin) -> Outcome<Self> {
+        let input = project.read(origin).map_err(|reports| console.fail_all(&reports))?;
         match input.decode() {
-            Ok((Form::CArrays, _)) => Self::container_in(console, &project, &origin),
+            Ok((Form::CArrays, _)) => Self::container_in(console, project, origin),
             _ => Ok(Self::new(input)),
         }
     }

@@ -12,7 +12,7 @@ use crate::error::cannot_verify;
 use crate::io::IoSignature;
 use crate::metadata::Metadata;
 use crate::psv::{self, Psv, program_stage};
-use crate::{fxc, rdat};
+use crate::{fxc, rdat, varyings};
 
 /// What a compiled shader or library binds.
 #[derive(Clone, Debug)]
@@ -66,6 +66,9 @@ fn single_shader(container: &Container, flaws: &mut Vec<Error>) -> Result<Shader
     shader.heap_flags = indexed_heaps(container)?;
     shader.reads_vertex_buffers =
         shader.stage == Some(Stage::Vertex) && has_vertex_input(container)?;
+    if shader.stage.is_some_and(Stage::has_io) {
+        shader.io = varyings::read(container).map_err(|error| flaws.push(error)).unwrap_or(None);
+    }
     Ok(shader)
 }
 

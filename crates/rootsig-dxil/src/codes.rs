@@ -1,106 +1,8 @@
 //! DXIL's enumerations. They are open: a number that has no name here is kept.
 
-use std::fmt;
-use std::str::FromStr;
-
-use rootsig::{ParseOptionError, ResourceKind, RootFlags, Visibility};
-use rootsig_shader::Shape;
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
-
-type Names = &'static [(&'static str, u32)];
-
-/// Names are matched without regard to case or to what is between their words.
-fn parse(what: &str, names: Names, word: &str) -> Result<u32, ParseOptionError> {
-    let letters = |name: &str| name.replace(['_', '-', ' '], "").to_ascii_lowercase();
-    let known = names.iter().find(|(name, _)| letters(name) == letters(word));
-    known.map(|&(_, number)| number).ok_or_else(|| {
-        let spellings: Vec<String> = names.iter().map(|(name, _)| spell(name)).collect();
-        ParseOptionError::new(what, word, spellings.iter().map(String::as_str))
-    })
-}
-
-fn spell(constant: &str) -> String {
-    constant.to_ascii_lowercase().replace('_', "-")
-}
-
-/// Reads a name, or a number up to `most`.
-struct NameOrNumber {
-    what: &'static str,
-    names: Names,
-    most: u32,
-}
-
-impl de::Visitor<'_> for NameOrNumber {
-    type Value = u32;
-
-    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "the name of a {}, or a number up to {}", self.what, self.most)
-    }
-
-    fn visit_str<E: de::Error>(self, word: &str) -> Result<u32, E> {
-        parse(self.what, self.names, word).map_err(E::custom)
-    }
-
-    fn visit_u64<E: de::Error>(self, number: u64) -> Result<u32, E> {
-        let fitting = u32::try_from(number).ok().filter(|&number| number <= self.most);
-        fitting.ok_or_else(|| E::invalid_value(de::Unexpected::Unsigned(number), &self))
-    }
-}
-
-/// A later constant with the number of an earlier one is another name for it.
-macro_rules! codes {
-    ($($(#[$meta:meta])* $type:ident($number:ty) $what:literal {
-        $($name:ident = $value:literal),* $(,)?
-    })*) => {$(
-        $(#[$meta])*
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub struct $type(pub $number);
-
-        impl $type {
-            $(
-                #[doc = concat!("Number ", $value, ".")]
-                pub const $name: Self = Self($value);
-            )*
-            const NAMES: Names = &[$((stringify!($name), $value)),*];
-
-            fn name(self) -> Option<String> {
-                let known = Self::NAMES.iter().find(|&&(_, number)| number == u32::from(self.0));
-                known.map(|(name, _)| spell(name))
-            }
-        }
-
-        impl fmt::Display for $type {
-            fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-                formatter.pad(&self.name().unwrap_or_else(|| self.0.to_string()))
-            }
-        }
-
-        impl FromStr for $type {
-            type Err = ParseOptionError;
-
-            fn from_str(word: &str) -> Result<Self, Self::Err> {
-                parse($what, Self::NAMES, word).map(|number| Self(number as $number))
-            }
-        }
-
-        impl Serialize for $type {
-            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                match self.name() {
-                    Some(name) => name.serialize(serializer),
-                    None => self.0.serialize(serializer),
-                }
-            }
-        }
-
-        impl<'de> Deserialize<'de> for $type {
-            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                let most = <$number>::MAX.into();
-                let visitor = NameOrNumber { what: $what, names: Self::NAMES, most };
-                deserializer.deserialize_any(visitor).map(|number| Self(number as $number))
-            }
-        }
-    )*};
-}
+use rootsig::{ResourceKind, RootFlags, Visibility};
+pub use rootsig_shader::pack::{ComponentType, Interpolation, SemanticKind};
+use rootsig_shader::{Shape, codes};
 
 codes! {
     /// A kind of shader.
@@ -125,18 +27,6 @@ codes! {
         FEEDBACK_TEXTURE_2D = 17, FEEDBACK_TEXTURE_2D_ARRAY = 18,
     }
 
-    /// A semantic as PSV0 numbers it: arbitrary, or one of the `SV_` names.
-    SemanticKind(u8) "system value" {
-        ARBITRARY = 0, VERTEX_ID = 1, INSTANCE_ID = 2, POSITION = 3, RENDER_TARGET_ARRAY_INDEX = 4,
-        VIEWPORT_ARRAY_INDEX = 5, CLIP_DISTANCE = 6, CULL_DISTANCE = 7, OUTPUT_CONTROL_POINT_ID = 8,
-        DOMAIN_LOCATION = 9, PRIMITIVE_ID = 10, GS_INSTANCE_ID = 11, SAMPLE_INDEX = 12,
-        IS_FRONT_FACE = 13, COVERAGE = 14, INNER_COVERAGE = 15, TARGET = 16, DEPTH = 17,
-        DEPTH_LESS_EQUAL = 18, DEPTH_GREATER_EQUAL = 19, STENCIL_REF = 20, DISPATCH_THREAD_ID = 21,
-        GROUP_ID = 22, GROUP_INDEX = 23, GROUP_THREAD_ID = 24, TESS_FACTOR = 25,
-        INSIDE_TESS_FACTOR = 26, VIEW_ID = 27, BARYCENTRICS = 28, SHADING_RATE = 29,
-        CULL_PRIMITIVE = 30, START_VERTEX_LOCATION = 31, START_INSTANCE_LOCATION = 32,
-    }
-
     /// A semantic as ISG1, OSG1 and PSG1 number it, which is `D3D_NAME`.
     SystemValue(u32) "system value" {
         UNDEFINED = 0, POSITION = 1, CLIP_DISTANCE = 2, CULL_DISTANCE = 3,
@@ -149,22 +39,9 @@ codes! {
         STENCIL_REF = 69, INNER_COVERAGE = 70,
     }
 
-    /// The type of an input's or output's components.
-    ComponentType(u8) "component type" {
-        UNKNOWN = 0, UINT32 = 1, SINT32 = 2, FLOAT32 = 3, UINT16 = 4, SINT16 = 5, FLOAT16 = 6,
-        UINT64 = 7, SINT64 = 8, FLOAT64 = 9, INT32 = 2, INT16 = 5, INT64 = 8,
-    }
-
     /// The least precision that a `min16float` or its like may be given.
     MinPrecision(u32) "minimum precision" {
         DEFAULT = 0, FLOAT16 = 1, FLOAT2_8 = 2, SINT16 = 4, UINT16 = 5, ANY16 = 240, ANY10 = 241,
-    }
-
-    /// How a value is interpolated across a primitive.
-    Interpolation(u8) "interpolation mode" {
-        UNDEFINED = 0, CONSTANT = 1, LINEAR = 2, LINEAR_CENTROID = 3, LINEAR_NOPERSPECTIVE = 4,
-        LINEAR_NOPERSPECTIVE_CENTROID = 5, LINEAR_SAMPLE = 6, LINEAR_NOPERSPECTIVE_SAMPLE = 7,
-        NOINTERPOLATION = 1, CENTROID = 3, NOPERSPECTIVE = 4, SAMPLE = 6,
     }
 }
 
@@ -251,26 +128,5 @@ impl ResourceType {
             | Self::UAV_STRUCTURED_WITH_COUNTER => ResourceKind::Uav,
             _ => return None,
         })
-    }
-}
-
-impl SemanticKind {
-    /// The name in HLSL, such as `SV_VertexID`.
-    pub(crate) fn hlsl_name(self) -> String {
-        let capitalize = |word: &str| match word {
-            "id" | "gs" => word.to_ascii_uppercase(),
-            _ => word[..1].to_ascii_uppercase() + &word[1..],
-        };
-        format!("SV_{}", self.to_string().split('-').map(capitalize).collect::<String>())
-    }
-}
-
-impl ComponentType {
-    pub(crate) fn bits(self) -> u32 {
-        match self {
-            Self::UINT16 | Self::SINT16 | Self::FLOAT16 => 16,
-            Self::UINT64 | Self::SINT64 | Self::FLOAT64 => 64,
-            _ => 32,
-        }
     }
 }

@@ -53,6 +53,7 @@ mod metadata;
 mod rdat;
 mod strings;
 mod summary;
+mod varyings;
 
 pub use bindings::{Bindings, is_shader};
 pub use codes::{

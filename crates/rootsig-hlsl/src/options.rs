@@ -32,6 +32,8 @@ pub struct Options {
     pub auto_binding_space: Option<u32>,
     /// `-flegacy-resource-reservation`: whether an unused resource keeps its register from others.
     pub reserves_unused_registers: bool,
+    /// `-pack-optimized`, under which the rows of inputs and outputs are not stated.
+    pub packs_optimized: bool,
 }
 
 impl Options {

@@ -6,7 +6,9 @@ use serde::{Serialize, Serializer};
 use crate::buffer::Member;
 use crate::library::Library;
 use crate::module::{Module, Shader};
+use crate::pack::Side;
 use crate::resource::Resource;
+use crate::varying::{Io, Varying};
 
 const FORMAT_VERSION: u32 = 1;
 
@@ -40,6 +42,12 @@ struct ShaderObject<'a> {
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     imports: &'a [String],
     resources: Vec<ResourceObject<'a>>,
+    #[serde(flatten)]
+    io: Option<IoObject<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    payload_bytes: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    attribute_bytes: Option<u32>,
 }
 
 impl<'a> ShaderObject<'a> {
@@ -53,6 +61,55 @@ impl<'a> ShaderObject<'a> {
             reads_vertex_buffers: shader.reads_vertex_buffers,
             imports: &shader.imports,
             resources: shader.resources.iter().map(|it| ResourceObject::new(it)).collect(),
+            io: shader.io.as_ref().map(IoObject::new),
+            payload_bytes: shader.payload_bytes,
+            attribute_bytes: shader.attribute_bytes,
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct IoObject<'a> {
+    inputs: Vec<VaryingObject<'a>>,
+    outputs: Vec<VaryingObject<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    patch_or_primitive: Vec<VaryingObject<'a>>,
+}
+
+impl<'a> IoObject<'a> {
+    fn new(io: &'a Io) -> Self {
+        let [inputs, outputs, patch_or_primitive] = Side::ALL.map(|side| {
+            let unknown = io[side].unknown.iter();
+            let unknown =
+                unknown.map(|it| VaryingObject { semantic: it.as_deref(), ..Default::default() });
+            io[side].known.iter().map(VaryingObject::new).chain(unknown).collect()
+        });
+        Self { inputs, outputs, patch_or_primitive }
+    }
+}
+
+#[derive(Default, Serialize)]
+struct VaryingObject<'a> {
+    semantic: Option<&'a str>,
+    index: Option<u32>,
+    #[serde(rename = "type")]
+    type_name: Option<String>,
+    row: Option<u32>,
+    col: Option<u8>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stream: Option<u32>,
+}
+
+impl<'a> VaryingObject<'a> {
+    fn new(varying: &'a Varying) -> Self {
+        let (row, col) = varying.start.unzip();
+        Self {
+            semantic: Some(&varying.semantic),
+            index: Some(varying.index),
+            type_name: Some(varying.data_type().to_string()),
+            row,
+            col,
+            stream: Some(varying.stream).filter(|&stream| stream > 0),
         }
     }
 }
@@ -139,6 +196,15 @@ struct LibraryObject<'a> {
     signatures: Vec<SignatureObject<'a>>,
     hit_groups: Vec<HitGroupObject<'a>>,
     associations: Vec<AssociationObject<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    shader_configs: Vec<ShaderConfigObject<'a>>,
+}
+
+#[derive(Serialize)]
+struct ShaderConfigObject<'a> {
+    name: &'a str,
+    payload_bytes: Option<u32>,
+    attribute_bytes: Option<u32>,
 }
 
 #[derive(Serialize)]
@@ -179,10 +245,16 @@ impl<'a> LibraryObject<'a> {
             subobject: &it.subobject,
             exports: &it.exports,
         });
+        let shader_configs = library.shader_configs.iter().map(|it| ShaderConfigObject {
+            name: &it.name,
+            payload_bytes: it.payload_bytes,
+            attribute_bytes: it.attribute_bytes,
+        });
         Self {
             signatures: signatures.collect(),
             hit_groups: hit_groups.collect(),
             associations: associations.collect(),
+            shader_configs: shader_configs.collect(),
         }
     }
 }

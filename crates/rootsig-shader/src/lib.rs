@@ -30,29 +30,38 @@
 //! | verify shaders against one signature | [`Verifier`] |
 //! | verify a library's exports against the signatures that they get | [`StateObject`] |
 //! | show which those are, and each record | [`StateObject::explain`] |
+//! | verify that a stage reads what the one before writes | [`link`] |
+//! | give inputs and outputs their rows | [`pack`] |
 //! | make a signature that fits | [`infer()`] |
 //! | write C, C++ or Rust with the resources' names and structs | [`code`] |
 
 pub mod code;
+#[doc(hidden)]
+pub mod enumeration;
+pub mod pack;
 
 mod buffer;
 mod finding;
 mod infer;
 mod json;
 mod library;
+mod linkage;
 mod module;
 mod resource;
 mod stage;
 mod state;
 mod text;
+mod varying;
 mod verify;
 
 pub use buffer::{Buffer, MatrixOrder, Member, Scalar, Struct, Type};
 pub use finding::Finding;
 pub use infer::{Inferred, Placement, infer};
-pub use library::{Association, HitGroup, Library, Scope, Subobject};
+pub use library::{Association, HitGroup, Library, Scope, ShaderConfig, Subobject};
+pub use linkage::{Mismatch, VaryingId, link};
 pub use module::{Module, Shader};
 pub use resource::{Assigned, Resource, Shape};
 pub use stage::Stage;
 pub use state::{Export, Overview, StateObject};
+pub use varying::{Io, Varying, Varyings};
 pub use verify::Verifier;

@@ -1,8 +1,9 @@
 //! A library's subobjects, which say what signatures its shaders get.
 
+use std::collections::HashMap;
 use std::fmt;
 
-/// The subobjects that bear on root signatures.
+/// The subobjects that bear on its shaders.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Library {
@@ -12,6 +13,57 @@ pub struct Library {
     pub hit_groups: Vec<HitGroup>,
     /// Its associations, but for those of a subobject that is known to be no signature.
     pub associations: Vec<Association>,
+    /// Its `RaytracingShaderConfig`s.
+    pub shader_configs: Vec<ShaderConfig>,
+}
+
+impl Library {
+    /// Takes out the associations of subobjects that are no signatures. A shader config keeps
+    /// the exports that they give it.
+    pub fn separate_configurations(&mut self, is_configuration: impl Fn(&str) -> bool) {
+        let mut exports: HashMap<String, Vec<Vec<String>>> = HashMap::new();
+        for it in self.associations.extract_if(.., |it| is_configuration(&it.subobject)) {
+            exports.entry(it.subobject).or_default().push(it.exports);
+        }
+        for config in &mut self.shader_configs {
+            let lists = exports.remove(&config.name).unwrap_or_default();
+            config.is_default = lists.is_empty() || lists.iter().any(Vec::is_empty);
+            config.exports = lists.concat();
+        }
+    }
+}
+
+/// A `RaytracingShaderConfig`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ShaderConfig {
+    /// Its name.
+    pub name: String,
+    /// The largest payload that it allows, if that is known.
+    pub payload_bytes: Option<u32>,
+    /// Likewise the largest attributes.
+    pub attribute_bytes: Option<u32>,
+    /// The functions and hit groups that get it by name.
+    pub exports: Vec<String>,
+    /// Whether those get it that get no other.
+    pub is_default: bool,
+}
+
+impl ShaderConfig {
+    /// A default for all exports.
+    pub fn new(
+        name: impl Into<String>,
+        payload_bytes: Option<u32>,
+        attribute_bytes: Option<u32>,
+    ) -> Self {
+        Self {
+            name: name.into(),
+            payload_bytes,
+            attribute_bytes,
+            exports: Vec::new(),
+            is_default: true,
+        }
+    }
 }
 
 /// Where a signature's arguments come from.

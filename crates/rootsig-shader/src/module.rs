@@ -10,6 +10,7 @@ use rootsig::{RecordKind, RootFlags, Visibility};
 use crate::library::{HitGroup, Library};
 use crate::resource::Resource;
 use crate::stage::Stage;
+use crate::varying::Io;
 
 /// What one file or array holds.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -69,13 +70,17 @@ impl Module {
     }
 
     pub(crate) fn subobjects(&self) -> &Library {
-        static NONE: Library =
-            Library { signatures: Vec::new(), hit_groups: Vec::new(), associations: Vec::new() };
+        static NONE: Library = Library {
+            signatures: Vec::new(),
+            hit_groups: Vec::new(),
+            associations: Vec::new(),
+            shader_configs: Vec::new(),
+        };
         self.library.as_ref().unwrap_or(&NONE)
     }
 }
 
-/// An entry point, as far as a root signature is concerned.
+/// An entry point, as far as a root signature and a pipeline are concerned.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Shader {
@@ -91,6 +96,14 @@ pub struct Shader {
     pub reads_vertex_buffers: bool,
     /// The functions that it calls and another library defines, whose resources are unknown.
     pub imports: Vec<String>,
+    /// Its inputs and outputs, if it is a graphics stage and they are recorded.
+    pub io: Option<Io>,
+    /// The size of a hit or miss shader's payload, if that is known.
+    pub payload_bytes: Option<u32>,
+    /// Whether the payload may have access qualifiers, which lift the limit on its size.
+    pub has_payload_qualifiers: bool,
+    /// The size of a hit shader's attributes, if that is known.
+    pub attribute_bytes: Option<u32>,
 }
 
 impl Shader {
@@ -103,6 +116,10 @@ impl Shader {
             heap_flags: RootFlags::empty(),
             reads_vertex_buffers: false,
             imports: Vec::new(),
+            io: None,
+            payload_bytes: None,
+            has_payload_qualifiers: false,
+            attribute_bytes: None,
         }
     }
 

@@ -79,6 +79,24 @@ impl Stage {
         }
     }
 
+    /// Whether it has inputs or outputs with semantics, which other stages write or read.
+    pub const fn has_io(self) -> bool {
+        matches!(
+            self,
+            Self::Vertex | Self::Hull | Self::Domain | Self::Geometry | Self::Mesh | Self::Pixel
+        )
+    }
+
+    /// Whether its first parameter is a ray's payload.
+    pub const fn has_ray_payload(self) -> bool {
+        matches!(self, Self::AnyHit | Self::ClosestHit | Self::Miss)
+    }
+
+    /// Whether its second parameter is a hit's attributes.
+    pub const fn has_hit_attributes(self) -> bool {
+        matches!(self, Self::AnyHit | Self::ClosestHit)
+    }
+
     /// Whether one graphics pipeline could hold a shader for each of these: no stage comes twice,
     /// and vertex shading is not mixed with mesh shading.
     pub fn is_pipeline(stages: &[Self]) -> bool {
@@ -89,6 +107,20 @@ impl Stage {
         PIPELINES.iter().any(|pipeline| {
             pipeline.iter().filter(|stage| stages.contains(stage)).count() == stages.len()
         })
+    }
+
+    /// Which of a pipeline's stages writes what this one reads. A hull shader and a domain shader
+    /// come together, so where only one of them is given, none stands in for the other.
+    pub fn fed_by(self, pipeline: &[Self]) -> Option<Self> {
+        let nearest_first: &[Self] = match self {
+            Self::Hull => &[Self::Vertex],
+            Self::Domain => &[Self::Hull],
+            Self::Geometry => &[Self::Domain, Self::Hull, Self::Vertex],
+            Self::Pixel => &[Self::Mesh, Self::Geometry, Self::Domain, Self::Hull, Self::Vertex],
+            _ => &[],
+        };
+        let nearest = *nearest_first.iter().find(|stage| pipeline.contains(stage))?;
+        (nearest != Self::Hull || self == Self::Domain).then_some(nearest)
     }
 }
 

@@ -8,13 +8,15 @@ use rootsig::text::{count, printable};
 use crate::buffer::Member;
 use crate::library::Library;
 use crate::module::{Module, Shader};
+use crate::pack::Side;
 use crate::resource::Resource;
 
 impl Module {
-    /// Each shader with its resources, and then a library's subobjects.
+    /// Each shader with its resources, inputs and outputs, and then a library's subobjects.
     pub fn to_text(&self) -> String {
         let shader = |shader: &Shader| {
-            format!("{}\n{}", printable(&shader.title()), shader.resource_table("  "))
+            let title = printable(&shader.title()).into_owned();
+            format!("{title}\n{}{}", shader.resource_table("  "), align("  ", &io_rows(shader)))
         };
         let mut sections: Vec<String> = self.shaders.iter().map(shader).collect();
         if sections.is_empty() {
@@ -52,6 +54,35 @@ impl Shader {
         }
         if out.is_empty() { format!("{indent}none\n") } else { out }
     }
+}
+
+fn io_rows(shader: &Shader) -> Vec<Vec<String>> {
+    let mut rows = Vec::new();
+    for (io, side) in shader.io.iter().flat_map(|io| Side::ALL.map(|side| (io, side))) {
+        let noun = side.noun(shader.stage);
+        for it in &io[side].known {
+            let stream =
+                if it.stream > 0 { format!("stream {}", it.stream) } else { String::new() };
+            rows.push(row![
+                noun,
+                it.data_type(),
+                it.label(),
+                it.place().unwrap_or_default(),
+                stream
+            ]);
+        }
+        rows.extend(
+            io[side]
+                .unknown
+                .iter()
+                .map(|it| row![noun, "unknown", it.as_deref().unwrap_or_default()]),
+        );
+    }
+    for (noun, bytes) in [("payload", shader.payload_bytes), ("attributes", shader.attribute_bytes)]
+    {
+        rows.extend(bytes.map(|bytes| row![noun, count(bytes, "byte")]));
+    }
+    rows
 }
 
 fn resource_row(resource: &Resource) -> Vec<String> {
@@ -98,6 +129,15 @@ fn subobject_rows(library: &Library) -> Vec<Vec<String>> {
     for group in &library.hit_groups {
         let shaders: Vec<&str> = group.shaders().collect();
         rows.push(row![group.name, "hit group", shaders.join(", ")]);
+    }
+    for config in &library.shader_configs {
+        let [payload, attributes] = [config.payload_bytes, config.attribute_bytes]
+            .map(|bytes| bytes.map_or("unknown".to_owned(), |it| count(it, "byte")));
+        rows.push(row![
+            config.name,
+            "shader config",
+            format!("payload {payload}, attributes {attributes}")
+        ]);
     }
     for association in &library.associations {
         let exports = match &association.exports[..] {

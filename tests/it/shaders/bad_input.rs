@@ -86,8 +86,9 @@ fn a_file_of_the_wrong_kind_is_called_that() {
     for name in ["pipeline.hlsl", "heap-indexed.hlsl"] {
         refused(&sample(name), &commands[VERIFYING.len()..], "a compiled shader is needed");
         refused(&sample(name), &[&["attach", "in", "-s", PIPELINE]], "a compiled shader is needed");
-        refused(&sample(name), &[&["pack", "in"]], "neither a compiled shader nor JSON");
     }
+    refused(PIPELINE.as_bytes(), &[&["pack", "in"]], "neither a compiled shader nor JSON");
+    refused(&sample("library.hlsl"), &[&["pack", "in"]], "or pixel shader to pack");
     refused(b"", &commands, "the file is empty");
     refused(&0x0723_0203_u32.to_le_bytes(), &commands, "SPIR-V");
     refused(&sample("pipeline-ps.dxil"), &[&["assemble", "in"]], "this is a container");

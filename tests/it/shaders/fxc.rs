@@ -47,6 +47,9 @@ pixel shader
       +64  float2[2]  taps
   s3  SamplerComparisonState  shadow
   t2  Texture2D               depth
+  input   float4  SV_Position  row 0.xyzw
+  input   uint    ROW          row 1.x
+  output  float4  SV_Target    row 0.xyzw
 ";
     for model in ["4_0", "4_1", "5_0", "5_1"] {
         assert_eq!(text(&lit(model)), expected, "{model}");
@@ -72,6 +75,9 @@ pixel shader
   b1  cbuffer                 at least 84 bytes
   s3  SamplerComparisonState
   t2  Texture2D
+  input   float4  SV_Position  row 0.xyzw
+  input   uint    ROW          row 1.x
+  output  float4  SV_Target    row 0.xyzw
 ";
     for model in ["4_0", "5_1"] {
         let stripped = stripped(&lit(model));

@@ -183,6 +183,7 @@ pub fn signature(layout: Layout) -> impl Strategy<Value = IoSignature> {
 
 /// One signature of each packing kind, often with more than fits.
 pub fn interface() -> impl Strategy<Value = (Interface, Side)> {
+    use rootsig_shader::Stage;
     const VARYING: &[&str] = &[
         "A",
         "B",
@@ -193,23 +194,23 @@ pub fn interface() -> impl Strategy<Value = (Interface, Side)> {
         "SV_ViewportArrayIndex",
     ];
     const POINTS: &[(Stage, Side, &[&str])] = &[
-        (Stage::VERTEX, Side::Input, &["A", "SV_VertexID"]),
-        (Stage::VERTEX, Side::Output, VARYING),
-        (Stage::GEOMETRY, Side::Output, VARYING),
-        (Stage::HULL, Side::PatchOrPrimitive, &["A", "B", "SV_TessFactor", "SV_InsideTessFactor"]),
-        (Stage::MESH, Side::PatchOrPrimitive, &["A", "SV_PrimitiveID", "SV_CullPrimitive"]),
+        (Stage::Vertex, Side::Input, &["A", "SV_VertexID"]),
+        (Stage::Vertex, Side::Output, VARYING),
+        (Stage::Geometry, Side::Output, VARYING),
+        (Stage::Hull, Side::PatchOrPrimitive, &["A", "B", "SV_TessFactor", "SV_InsideTessFactor"]),
+        (Stage::Mesh, Side::PatchOrPrimitive, &["A", "SV_PrimitiveID", "SV_CullPrimitive"]),
         (
-            Stage::PIXEL,
+            Stage::Pixel,
             Side::Input,
             &["A", "B", "SV_ClipDistance", "SV_IsFrontFace", "SV_SampleIndex"],
         ),
-        (Stage::PIXEL, Side::Output, &["SV_Target", "SV_Depth"]),
+        (Stage::Pixel, Side::Output, &["SV_Target", "SV_Depth"]),
     ];
     select(POINTS).prop_flat_map(|(stage, side, semantics)| {
         let rows = prop_oneof![6 => Just(1), 2 => Just(2), 1 => 3..9_u32];
         let types =
             select(&[ComponentType::FLOAT32, ComponentType::FLOAT16, ComponentType::UINT32][..]);
-        let streams = 0..if stage == Stage::GEOMETRY { 3 } else { 1_u8 };
+        let streams = 0..if stage == Stage::Geometry { 3 } else { 1_u8 };
         let mode = proptest::option::weighted(0.2, (0..8_u8).prop_map(Interpolation));
         let element = (select(semantics), 1..5_u8, (0..9_u32, rows, types, mode, streams))
             .prop_map(|(semantic, cols, rest)| {
@@ -219,16 +220,8 @@ pub fn interface() -> impl Strategy<Value = (Interface, Side)> {
             });
         vec(element, 0..30).prop_map(move |elements| {
             let mut it = Interface::new(stage);
-            *elements_of(&mut it, side) = elements;
+            *it.side_mut(side) = elements;
             (it, side)
         })
     })
-}
-
-pub fn elements_of(interface: &mut Interface, side: Side) -> &mut Vec<pack::Element> {
-    match side {
-        Side::Input => &mut interface.input,
-        Side::Output => &mut interface.output,
-        Side::PatchOrPrimitive => &mut interface.patch_or_primitive,
-    }
 }

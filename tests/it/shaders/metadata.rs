@@ -47,6 +47,8 @@ pixel shader `main`
   s0  SamplerState            nearest
   s1  SamplerComparisonState  shadow
   t3  Texture2D               depth
+  input   float2  UV         row 0.xy
+  output  float4  SV_Target  row 0.xyzw
 ";
     let folder = Folder::new().with("in", sample("fits/pixel.dxil"));
     assert_eq!(folder.rootsig(&["bindings", "in"]).succeeds().text(), expected);

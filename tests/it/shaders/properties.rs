@@ -9,11 +9,11 @@ use rootsig::container::{Container, Digest, Part};
 use rootsig::{Compat, Options};
 use rootsig_dxil::Bindings;
 use rootsig_dxil::io::{IoSignature, Layout};
-use rootsig_dxil::pack::{Interface, Side, Strategy};
+use rootsig_dxil::pack::{Side, Strategy, interface_of};
 use rootsig_dxil::psv::{Psv, StageInfo};
 use rootsig_shader::{Placement, Shader, Verifier, infer};
 
-use super::generate::{STAGES, check, elements_of, interface, psv, resource, signature};
+use super::generate::{STAGES, check, interface, psv, resource, signature};
 use super::{PIPELINE, container, embed, sample};
 use crate::support::compile;
 
@@ -54,7 +54,7 @@ fn prefix_stable_places_stay_put_when_elements_are_appended() {
     check(300, (interface(), any::<Index>()), |((mut interface, side), cut)| {
         let all = interface.pack(side, Strategy::PrefixStable).unwrap().places;
         let kept = cut.index(all.len() + 1);
-        elements_of(&mut interface, side).truncate(kept);
+        interface.side_mut(side).truncate(kept);
         assert_eq!(interface.pack(side, Strategy::PrefixStable).unwrap().places, all[..kept]);
     });
 }
@@ -150,7 +150,7 @@ fn a_mutated_container_never_panics_and_keeps_its_parts_through_json() {
                 Verifier::new(&signature).check(name, &shader);
                 drop(infer([&shader], Placement::default(), &Options::default()));
             }
-            if let Ok(interface) = Interface::of(&container) {
+            if let Ok(interface) = interface_of(&container) {
                 drop(Side::ALL.map(|side| STRATEGIES.map(|it| interface.pack(side, it))));
             }
             drop(rootsig_dxil::subobjects(&container));

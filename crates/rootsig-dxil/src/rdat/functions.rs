@@ -92,10 +92,13 @@ fn function(
     let Some(stage) = u8::try_from(number).ok().and_then(|number| Stage(number).model()) else {
         return Err(cannot_verify(&format!("a function's stage is {number}, which is unknown")));
     };
-    record.bytes(8, "a function's payload and attribute sizes")?;
+    let payload_bytes = record.u32("a function's payload size")?;
+    let attribute_bytes = record.u32("a function's attribute size")?;
 
     let mut shader = Shader::new(Some(stage));
     shader.name = Some(name);
+    shader.payload_bytes = stage.has_ray_payload().then_some(payload_bytes);
+    shader.attribute_bytes = stage.has_hit_attributes().then_some(attribute_bytes);
     shader.imports = imports.iter().map(|name| unmangled(name).to_owned()).collect();
     shader.heap_flags = heap_flags(record.u32("a function's features")?);
     Ok(Function { mangled_name, shader, uses })

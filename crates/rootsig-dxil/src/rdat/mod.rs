@@ -14,6 +14,7 @@ use rootsig_shader::{Library, Module, Resource, Shader};
 pub use subobjects::{Subobject, subobjects};
 pub(crate) use tables::NAME;
 
+use crate::bitcode::Bitcode;
 use crate::budget::{Budget, Overspent};
 use crate::error::invalid_at;
 use crate::metadata::{Declaration, Metadata};
@@ -44,7 +45,10 @@ pub(crate) fn module(
 
     let resources: Vec<Arc<Resource>> =
         resources.into_iter().zip(declarations).map(complete).collect();
+    let has_payload_qualifiers =
+        !library.shader_configs.is_empty() && has_payload_qualifiers(container);
     let shader = |Function { mut shader, uses, .. }| -> Shader {
+        shader.has_payload_qualifiers = has_payload_qualifiers && shader.payload_bytes.is_some();
         shader.resources = uses.into_iter().map(|index| Arc::clone(&resources[index])).collect();
         shader
     };
@@ -58,6 +62,15 @@ pub fn record_kind(container: &Container<'_>) -> Option<RecordKind> {
     let resources = functions::resources(&rdat, &mut budget).ok()?;
     let functions = functions::functions(&rdat, &resources, &mut budget).ok()?;
     Module::new(functions.into_iter().map(|it| it.shader).collect(), None).record_kind()
+}
+
+/// Whether any payload has access qualifiers that lift the limit on its size, as from model 6.7 on.
+fn has_payload_qualifiers(container: &Container) -> bool {
+    container.part(*b"DXIL").is_some_and(|program| {
+        program.data.first().is_some_and(|&model| model >= 0x67)
+            && Bitcode::read(program)
+                .is_ok_and(|it| it.named("dx.dxrPayloadAnnotations").next().is_some())
+    })
 }
 
 /// What the metadata says of each resource.
@@ -101,7 +114,9 @@ fn unmangle(
         .iter_mut()
         .flat_map(|it| [&mut it.any_hit, &mut it.closest_hit, &mut it.intersection])
         .flatten();
-    for name in in_groups.chain(library.associations.iter_mut().flat_map(|it| &mut it.exports)) {
+    let associated = library.associations.iter_mut().flat_map(|it| &mut it.exports);
+    let configured = library.shader_configs.iter_mut().flat_map(|it| &mut it.exports);
+    for name in in_groups.chain(associated).chain(configured) {
         if let Some(plain) = names.get(name) {
             budget.pay_for(plain)?;
             name.clone_from(plain);

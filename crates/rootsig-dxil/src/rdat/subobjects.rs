@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use rootsig::Error;
 use rootsig::container::{Container, Part, PartReader};
 use rootsig::limits::{MAX_FILE_BYTES, MAX_NAME_BYTES};
-use rootsig_shader::{Association, HitGroup, Library, Scope};
+use rootsig_shader::{Association, HitGroup, Library, Scope, ShaderConfig};
 
 use super::tables::{NAME, Rdat, records};
 use crate::budget::Budget;
@@ -13,6 +13,7 @@ use crate::budget::Budget;
 const GLOBAL_ROOT_SIGNATURE: u32 = 1;
 const LOCAL_ROOT_SIGNATURE: u32 = 2;
 const ASSOCIATION: u32 = 8;
+const SHADER_CONFIG: u32 = 9;
 const HIT_GROUP: u32 = 11;
 
 /// A `GlobalRootSignature` or `LocalRootSignature` in a library.
@@ -75,10 +76,20 @@ pub(super) fn library(rdat: &Rdat, budget: &mut Budget) -> Result<Library, Error
                 let exports = rdat.strings(&mut record, budget, "an association's exports")?;
                 library.associations.push(Association::new(name, subobject, exports));
             }
+            (SHADER_CONFIG, _) => {
+                let payload = record.u32("a shader config's payload size")?;
+                let attributes = record.u32("a shader config's attribute size")?;
+                library.shader_configs.push(ShaderConfig::new(
+                    &name,
+                    Some(payload),
+                    Some(attributes),
+                ));
+                configurations.insert(name);
+            }
             _ => drop(configurations.insert(name)),
         }
     }
-    library.associations.retain(|it| !configurations.contains(&it.subobject));
+    library.separate_configurations(|name| configurations.contains(name));
     Ok(library)
 }
 

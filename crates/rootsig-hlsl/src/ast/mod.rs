@@ -18,6 +18,7 @@ pub(crate) use mention::{
     Trouble, Using,
 };
 use rootsig::diagnostic::Span;
+use rootsig_shader::pack::Interpolation;
 use rootsig_shader::{Library, MatrixOrder, Stage};
 pub(crate) use type_name::{Argument, BuiltIn, Element, Object, TypeName};
 
@@ -42,6 +43,8 @@ pub(crate) struct Fragment {
     pub has_doubtful_subobject: bool,
     /// The subobjects that are neither signatures, hit groups nor associations.
     pub configurations: Vec<String>,
+    /// Those that are a `RaytracingShaderConfig`, with its two sizes.
+    pub shader_configs: Vec<(String, [Constant; 2])>,
     /// Each `using` outside a function, with its scope and the number of items before it.
     pub usings: Vec<(Using, Scope, usize)>,
     /// The items that define what another scope declares, as `S::f` does, with their qualifiers.
@@ -96,6 +99,8 @@ pub(crate) struct Function {
     pub attributes: Attributes,
     /// Its result and its parameters.
     pub varyings: Vec<Varying>,
+    /// What `patchconstantfunc` names.
+    pub patch_function: Option<Symbol>,
     pub mentions: Mentions,
 }
 
@@ -106,30 +111,35 @@ pub(crate) struct Attributes {
     /// Whether there is `[shader("…")]`.
     pub names_stage: bool,
     pub stage: Option<Stage>,
+    pub has_clip_planes: bool,
     /// Whether a profile or a missing header could change them.
     pub are_doubtful: bool,
 }
 
 pub(crate) struct Varying {
     pub type_name: TypeName,
-    pub semantic: Option<Semantic>,
+    pub lengths: Lengths,
+    /// The parameter's name, or the function's.
+    pub spot: Spot,
+    pub semantic: Option<SemanticName>,
+    pub interpolation: Option<Interpolation>,
+    pub topology: Option<Topology>,
     pub is_input: bool,
     pub is_output: bool,
 }
 
-/// What a semantic tells of a shader.
+/// What a keyword says that a geometry or mesh shader's parameter holds.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Semantic {
-    /// `SV_Target`, `SV_Depth` and the like.
-    Target,
-    /// `SV_Position`
-    Position,
-    /// `SV_VertexID` and the others that no vertex buffer holds.
-    Generated,
-    /// `COLOR` and the others that tell nothing of the stage that writes them.
-    Ambiguous,
+pub(crate) enum Topology {
+    /// `vertices`, `triangle` and the like: an array with one for each vertex.
+    Vertices,
+    Primitives,
+    /// `indices` or `payload`, which are in no signature.
     Other,
 }
+
+/// A semantic as it is written, with any index.
+pub(crate) type SemanticName = Box<str>;
 
 pub(crate) struct Variable {
     pub type_name: Arc<TypeName>,
@@ -164,7 +174,9 @@ pub(crate) struct Annotations {
     /// The bytes that `packoffset` puts before it.
     pub offset: Option<u32>,
     pub bits: Option<Constant>,
-    pub semantic: Option<Semantic>,
+    pub semantic: Option<SemanticName>,
+    /// What the modifiers before its type say.
+    pub interpolation: Option<Interpolation>,
 }
 
 #[derive(Default)]
@@ -206,6 +218,8 @@ pub(crate) struct Record {
     /// The arguments that it is a specialization for, if it is one.
     pub pattern: Vec<Argument>,
     pub bases: Vec<TypeName>,
+    /// Whether it has `[raypayload]`, and so access qualifiers.
+    pub is_ray_payload: bool,
     pub members: Members,
 }
 

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use rootsig::RootFlags;
 use rootsig::diagnostic::{Location, Report};
-use rootsig_shader::{Module, Resource};
+use rootsig_shader::pack::Interface;
+use rootsig_shader::{Module, Resource, VaryingId};
 
 /// What a source file's entry points use.
 #[derive(Clone, Debug, Default)]
@@ -50,6 +51,27 @@ pub struct EntryPoint {
     pub clashes: Vec<Report>,
     /// The text through which a profile could change it, if none is given. It is among the gaps.
     pub needs_profile: Option<Location>,
+    /// Its inputs and outputs, if it is a graphics stage.
+    pub io: Option<Declarations>,
+    /// False if the size of its payload or its attributes depends on a profile, a missing header
+    /// or whether 16-bit types are enabled.
+    pub are_ray_sizes_sure: bool,
+}
+
+/// A shader's inputs and outputs, as they are declared.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Declarations {
+    /// Those that are understood, for the packer.
+    pub interface: Interface,
+    pub(super) locations: [Vec<Location>; 3],
+}
+
+impl Declarations {
+    /// The name of the field, the parameter or the function that declares one.
+    pub fn location(&self, (side, index): VaryingId) -> Option<&Location> {
+        self.locations[side as usize].get(index)
+    }
 }
 
 /// How an entry point reaches a resource.

@@ -12,6 +12,7 @@ use super::guesses::Guesses;
 use super::reach::{Reach, Route};
 use super::resources::{Resources, Used};
 use super::types::Resolver;
+use super::{interface, rays};
 use crate::options::Profile;
 use crate::preprocess::trace::Trace;
 
@@ -82,6 +83,11 @@ impl<'a> ModuleBuilder<'a> {
         shader.name = Some(item.name.to_string());
         shader.reads_vertex_buffers =
             shader.stage == Some(Stage::Vertex) && varyings.reads_vertex_buffers();
+        let resolver = self.resolver.at(entry.id);
+        let graphics_stage = shader.stage.filter(|it| it.has_io());
+        let io;
+        (shader.io, io) =
+            graphics_stage.map(|it| interface::read(resolver, self.trace, it)).unzip();
         let mut entry_point = EntryPoint {
             location: index.locate(entry.id),
             has_signature: entry.attributes.has_signature,
@@ -93,6 +99,8 @@ impl<'a> ModuleBuilder<'a> {
                 .foreign_stage_test(shader.stage)
                 .or_else(|| self.guesses.affecting(entry.id, &reach)),
             clashes: Vec::new(),
+            io,
+            are_ray_sizes_sure: rays::add_sizes(resolver, function, &mut shader),
         };
         entry_point.gaps.extend(entry_point.needs_profile.clone().map(Guesses::gap));
         self.add_resources(&mut shader, &mut entry_point, &reach);

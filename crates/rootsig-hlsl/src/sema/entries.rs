@@ -7,7 +7,7 @@ use super::fields::fields;
 use super::index::{Index, ItemId};
 use super::types::{Resolver, Ty};
 use crate::ast::symbol::Symbol;
-use crate::ast::{Attributes, BuiltIn, Form, Function, Item, Semantic, Varying};
+use crate::ast::{Attributes, BuiltIn, Form, Function, Item, Varying};
 use crate::source::map::SourceMap;
 
 /// A function with a body, and what it and its prototypes have for attributes.
@@ -160,6 +160,39 @@ pub(super) fn named(resolver: Resolver, name: &str) -> Option<Entry> {
     })
 }
 
+/// What a semantic tells of a shader.
+#[derive(Clone, Copy, PartialEq)]
+enum Semantic {
+    /// `SV_Target`, `SV_Depth` and the like.
+    Target,
+    /// `SV_Position`
+    Position,
+    /// `SV_VertexID` and the others that no vertex buffer holds.
+    Generated,
+    /// `COLOR` and the others that tell nothing of the stage that writes them.
+    Ambiguous,
+    Other,
+}
+
+fn semantic(name: &str) -> Semantic {
+    match name.to_ascii_lowercase().trim_end_matches(|c: char| c.is_ascii_digit()) {
+        "sv_target"
+        | "sv_depth"
+        | "sv_depthgreaterequal"
+        | "sv_depthlessequal"
+        | "sv_coverage"
+        | "sv_stencilref" => Semantic::Target,
+        "sv_position" => Semantic::Position,
+        "sv_vertexid"
+        | "sv_instanceid"
+        | "sv_viewid"
+        | "sv_startvertexlocation"
+        | "sv_startinstancelocation" => Semantic::Generated,
+        "color" | "depth" | "sv_tessfactor" | "sv_insidetessfactor" => Semantic::Ambiguous,
+        _ => Semantic::Other,
+    }
+}
+
 /// The semantics of a function's inputs and outputs. `None` for one that has none.
 #[derive(Default)]
 pub(super) struct Varyings {
@@ -170,8 +203,10 @@ pub(super) struct Varyings {
 impl Varyings {
     pub fn of(resolver: Resolver, function: &Function) -> Self {
         let mut varyings = Self::default();
-        for varying @ Varying { type_name, semantic, .. } in &function.varyings {
-            all_semantics(resolver, &resolver.resolve(type_name), *semantic, &mut |semantic| {
+        for varying @ Varying { type_name, .. } in &function.varyings {
+            let own = varying.semantic.as_deref();
+            all_semantics(resolver, &resolver.resolve(type_name), own, &mut |name| {
+                let semantic = name.map(semantic);
                 varyings.inputs.extend(varying.is_input.then_some(semantic));
                 varyings.outputs.extend(varying.is_output.then_some(semantic));
                 true
@@ -193,7 +228,7 @@ impl Varyings {
         };
         let has_semantics = |it: &Varying| {
             let ty = resolver.resolve(&it.type_name);
-            all_semantics(resolver, &ty, it.semantic, &mut |semantic| semantic.is_some())
+            all_semantics(resolver, &ty, it.semantic.as_deref(), &mut |semantic| semantic.is_some())
         };
         let mut varyings = function.varyings.iter().filter(|it| it.is_input || it.is_output);
         if function.is_template || varyings.clone().any(is_bare) || !varyings.all(has_semantics) {
@@ -224,8 +259,8 @@ impl Varyings {
 fn all_semantics(
     resolver: Resolver,
     ty: &Ty,
-    semantic: Option<Semantic>,
-    test: &mut dyn FnMut(Option<Semantic>) -> bool,
+    semantic: Option<&str>,
+    test: &mut dyn FnMut(Option<&str>) -> bool,
 ) -> bool {
     match ty.flattened().0 {
         Ty::Immaterial => true,
@@ -235,7 +270,10 @@ fn all_semantics(
             let mut bases = index.item(*id).record().into_iter().flat_map(|it| &it.bases);
             bases.all(|base| all_semantics(resolver, &resolver.resolve(base), None, test))
                 && fields(resolver, *id).all(|field| {
-                    let own = index.item(field).variable().and_then(|it| it.annotations.semantic);
+                    let own = index
+                        .item(field)
+                        .variable()
+                        .and_then(|it| it.annotations.semantic.as_deref());
                     all_semantics(resolver, &resolver.at(field).variable_type(), own, test)
                 })
         }

@@ -103,7 +103,7 @@ impl<'p> Index<'p> {
         self.entries[id].item
     }
 
-    pub fn items(&self) -> impl Iterator<Item = (ItemId, &'p Item)> {
+    pub fn items(&self) -> impl DoubleEndedIterator<Item = (ItemId, &'p Item)> {
         self.entries.iter().map(|entry| entry.item).enumerate()
     }
 

@@ -11,8 +11,10 @@ mod fragments;
 mod gaps;
 mod guesses;
 mod index;
+mod interface;
 mod layout;
 mod parts;
+mod rays;
 mod reach;
 mod registers;
 mod resources;
@@ -23,7 +25,7 @@ mod types;
 
 use std::sync::Arc;
 
-pub use bindings::{Bindings, EntryPoint, Registered, Use};
+pub use bindings::{Bindings, Declarations, EntryPoint, Registered, Use};
 use builder::ModuleBuilder;
 use entries::Entry;
 use fragments::PlacedFragment;
@@ -58,10 +60,12 @@ impl Program {
     /// A library's exports, if it is one, and then the other entry points, if there are any.
     pub fn entry_points(&self, trace: &Trace) -> Result<Vec<Bindings>, Box<Report>> {
         self.resolve(trace, |resolver| {
-            let library = self.library();
+            let library = self.library(resolver);
             let marked = entries::marked(resolver.index);
             let exports: Vec<Entry> = marked.iter().copied().filter(|it| it.is_export()).collect();
-            let is_library = library != Library::default()
+            let is_library = !(library.signatures.is_empty()
+                && library.hit_groups.is_empty()
+                && library.associations.is_empty())
                 || marked.iter().any(|entry| entry.needs_library())
                 || trace.options.profile.and_then(Profile::stage) == Some(Stage::Library)
                     && !exports.is_empty();
@@ -148,17 +152,19 @@ impl Program {
             && !["float16_t", "int16_t", "uint16_t"].into_iter().any(is_emulated)
     }
 
-    fn library(&self) -> Library {
+    fn library(&self, resolver: Resolver) -> Library {
         let mut all = Library::default();
         let configurations = self.0.iter().flat_map(|placed| &placed.fragment.configurations);
-        let configurations: FxHashSet<&String> = configurations.collect();
+        let configurations: FxHashSet<&str> = configurations.map(String::as_str).collect();
         for PlacedFragment { fragment, .. } in &self.0 {
             all.signatures.extend_from_slice(&fragment.library.signatures);
             all.hit_groups.extend_from_slice(&fragment.library.hit_groups);
-            let associations = fragment.library.associations.iter();
-            all.associations
-                .extend(associations.filter(|it| !configurations.contains(&it.subobject)).cloned());
+            all.associations.extend_from_slice(&fragment.library.associations);
+            let configs = fragment.shader_configs.iter();
+            all.shader_configs
+                .extend(configs.map(|(name, sizes)| rays::config(resolver, name, sizes)));
         }
+        all.separate_configurations(|name| configurations.contains(name));
         all
     }
 }

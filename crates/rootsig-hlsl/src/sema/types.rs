@@ -253,7 +253,7 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn array(self, element: Ty, lengths: &Lengths) -> Ty {
+    pub fn array(self, element: Ty, lengths: &Lengths) -> Ty {
         let length = |constant: &Option<Constant>| match constant {
             None => Length::Unbounded,
             Some(constant) => {

@@ -4,7 +4,7 @@ use rootsig_shader::Stage;
 
 use super::constant::constant;
 use super::cursor::Cursor;
-use crate::ast::{Annotations, Attributes, Register, Semantic};
+use crate::ast::{Annotations, Attributes, Register};
 use crate::options::stage_of_prefix;
 
 const ROW_BYTES: u32 = 16;
@@ -34,6 +34,7 @@ impl Attributed {
         let known = attributes.stage;
         let stage = match name {
             "rootsignature" => return attributes.has_signature = true,
+            "clipplanes" => return attributes.has_clip_planes = true,
             "shader" => {
                 attributes.stage = text.as_deref().and_then(stage_named);
                 return attributes.names_stage = true;
@@ -90,7 +91,7 @@ pub(super) fn annotations(cursor: &mut Cursor, is_field: bool) -> Option<Annotat
             let words = cursor.until(&[",", ";", ":"]);
             // One name may be either, and only a width has a value.
             found.bits = Some(constant(words));
-            found.semantic = start.is_name(0).then(|| semantic(start.text(0)));
+            found.semantic = start.is_name(0).then(|| start.text(0).into());
             continue;
         }
         let word = cursor.name()?;
@@ -100,7 +101,7 @@ pub(super) fn annotations(cursor: &mut Cursor, is_field: bool) -> Option<Annotat
             ("register", Some(inside)) => {
                 found.registers.push(Register { spot, ..register(inside).unwrap_or_default() });
             }
-            (name, None) => found.semantic = Some(semantic(name)),
+            (name, None) => found.semantic = Some(name.into()),
             // A ray payload's.
             ("read" | "write", Some(_)) => {}
             // A macro that is not defined.
@@ -108,25 +109,6 @@ pub(super) fn annotations(cursor: &mut Cursor, is_field: bool) -> Option<Annotat
         }
     }
     Some(found)
-}
-
-fn semantic(name: &str) -> Semantic {
-    match name.to_ascii_lowercase().trim_end_matches(|c: char| c.is_ascii_digit()) {
-        "sv_target"
-        | "sv_depth"
-        | "sv_depthgreaterequal"
-        | "sv_depthlessequal"
-        | "sv_coverage"
-        | "sv_stencilref" => Semantic::Target,
-        "sv_position" => Semantic::Position,
-        "sv_vertexid"
-        | "sv_instanceid"
-        | "sv_viewid"
-        | "sv_startvertexlocation"
-        | "sv_startinstancelocation" => Semantic::Generated,
-        "color" | "depth" | "sv_tessfactor" | "sv_insidetessfactor" => Semantic::Ambiguous,
-        _ => Semantic::Other,
-    }
 }
 
 /// `c3`, or `c3.y`, in bytes.

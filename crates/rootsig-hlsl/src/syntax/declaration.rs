@@ -152,7 +152,8 @@ impl Parser {
         let start = *cursor;
         let lengths = lengths(cursor);
         self.mentions.expression(start.up_to(*cursor));
-        let annotations = annotations(cursor, setting == Setting::Record)?;
+        let mut annotations = annotations(cursor, setting == Setting::Record)?;
+        annotations.interpolation = modifiers.interpolation;
         // An effect's annotations and state blocks.
         if cursor.eat("<") {
             while !cursor.eat(">") {

@@ -8,7 +8,7 @@ use super::tokens::Word;
 use super::types::{Modifiers, lengths, type_name};
 use super::{Parser, skip_unclosed_block};
 use crate::ast::symbol::Symbol;
-use crate::ast::{Form, Function, ItemKind, Name, Origin, Semantic, Trouble, Varying};
+use crate::ast::{Form, Function, ItemKind, Name, Origin, SemanticName, Trouble, Varying};
 
 /// The words of an operator's name.
 const LONGEST_OPERATOR: usize = 8;
@@ -37,8 +37,9 @@ impl Parser {
 
         self.declare_template_parameters(&head.parameters);
         self.mentions.type_words(head.type_words);
-        if let Some(patch) = &head.attributed.patch_function {
-            self.mentions.mention(Name::plain(Symbol::of(patch)), Form::Call(None), name);
+        let patch_function = head.attributed.patch_function.as_deref().map(Symbol::of);
+        if let Some(patch) = patch_function {
+            self.mentions.mention(Name::plain(patch), Form::Call(None), name);
         }
         // The one attribute whose arguments are variables.
         let mut words = head.words;
@@ -47,8 +48,16 @@ impl Parser {
                 self.mentions.expression(attribute);
             }
         }
-        let result =
-            Varying { type_name: head.type_name, semantic, is_input: false, is_output: true };
+        let result = Varying {
+            type_name: head.type_name,
+            lengths: Vec::new(),
+            spot: name.spot,
+            semantic,
+            interpolation: head.modifiers.interpolation,
+            topology: None,
+            is_input: false,
+            is_output: true,
+        };
         let mut varyings = vec![result];
         let mut least = 0;
         let mut most = 0;
@@ -74,6 +83,7 @@ impl Parser {
             is_exported: head.modifiers.is_exported,
             attributes,
             varyings,
+            patch_function,
             mentions: self.mentions.finish(),
         };
         let index = self.add(name, ItemKind::Function(Box::new(function)));
@@ -98,17 +108,29 @@ impl Parser {
         while let Some(later) = cursor.name() {
             name = later;
         }
-        let is_array = !lengths(cursor).is_empty();
+        let lengths = lengths(cursor);
+        let is_array = !lengths.is_empty();
         let origin = can_have_counter(type_name.built_in).then_some(Origin::Parameter(index));
         self.mentions.declare(Symbol::of(name.text), (!is_array).then_some(type_name.name), origin);
         let semantic = annotations(cursor, false)?.semantic;
         let is_input = (modifiers.has_in || !modifiers.has_out) && !modifiers.is_uniform;
-        Some(Varying { type_name, semantic, is_input, is_output: modifiers.has_out })
+        Some(Varying {
+            type_name,
+            lengths,
+            spot: name.spot,
+            semantic,
+            interpolation: modifiers.interpolation,
+            topology: modifiers.topology,
+            is_input,
+            is_output: modifiers.has_out,
+        })
     }
 }
 
 /// Reads from a function's `(` up to its body or its `;`.
-fn parameters_and_result<'w>(cursor: &mut Cursor<'w>) -> Option<(Cursor<'w>, Option<Semantic>)> {
+fn parameters_and_result<'w>(
+    cursor: &mut Cursor<'w>,
+) -> Option<(Cursor<'w>, Option<SemanticName>)> {
     let parameters = cursor.group("(")?;
     // Those of an array that it returns.
     lengths(cursor);

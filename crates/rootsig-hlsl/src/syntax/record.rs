@@ -30,7 +30,8 @@ impl Parser {
             _ => return None,
         };
         let is_scoped = is_enum && (ahead.eat("class") || ahead.eat("struct"));
-        while ahead.group("[").is_some() {}
+        let attributes = std::iter::from_fn(|| ahead.group("["));
+        let is_ray_payload = attributes.filter(|it| it.is_at("raypayload")).count() > 0;
         if ahead.eat("alignas") {
             ahead.skip();
         }
@@ -47,7 +48,8 @@ impl Parser {
             self.enumeration(&path, underlying, inside, is_scoped)
         } else {
             let (parameters, pattern) = (parameters.to_vec(), of_path(&path).arguments);
-            let record = Record { parameters, pattern, bases, members: Members::default() };
+            let record =
+                Record { parameters, pattern, bases, is_ray_payload, members: Members::default() };
             self.record(path.word, symbol, record, inside)
         };
         self.fragment.items[index].symbol = symbol;

@@ -3,7 +3,9 @@
 use rootsig_shader::{Association, HitGroup, Scope, Subobject};
 
 use super::Parser;
+use super::constant::constant;
 use super::cursor::Cursor;
+use crate::ast::Constant;
 
 impl Parser {
     /// Reads a subobject, if one is here.
@@ -37,10 +39,15 @@ impl Parser {
                 let exports = exports.map(str::to_owned).collect();
                 library.associations.push(Association::new(name, subobject, exports));
             }
-            "StateObjectConfig"
-            | "RaytracingShaderConfig"
-            | "RaytracingPipelineConfig"
-            | "RaytracingPipelineConfig1" => self.fragment.configurations.push(name.to_owned()),
+            "RaytracingShaderConfig" => {
+                let mut parts = { ahead }.group("{").into_iter().flat_map(Cursor::list);
+                let sizes = [(); 2].map(|()| parts.next().map_or(Constant::Unknown, constant));
+                self.fragment.shader_configs.push((name.to_owned(), sizes));
+                self.fragment.configurations.push(name.to_owned());
+            }
+            "StateObjectConfig" | "RaytracingPipelineConfig" | "RaytracingPipelineConfig1" => {
+                self.fragment.configurations.push(name.to_owned())
+            }
             _ => return None,
         }
         if ahead.group("{").is_none() {

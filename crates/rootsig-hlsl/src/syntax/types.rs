@@ -1,11 +1,12 @@
 //! Reads types, and the words that stand before and after a declared name.
 
 use rootsig_shader::MatrixOrder;
+use rootsig_shader::pack::Interpolation;
 
 use super::constant::constant;
 use super::cursor::{Cursor, Path};
 use crate::ast::symbol::Symbol;
-use crate::ast::{Argument, BuiltIn, Lengths, Parameter, TypeName};
+use crate::ast::{Argument, BuiltIn, Lengths, Parameter, Topology, TypeName};
 
 /// The lengths that an array may have.
 const MOST_LENGTHS: usize = 32;
@@ -20,6 +21,8 @@ pub(super) struct Modifiers {
     pub is_uniform: bool,
     pub has_in: bool,
     pub has_out: bool,
+    pub topology: Option<Topology>,
+    pub interpolation: Option<Interpolation>,
     order: Option<MatrixOrder>,
 }
 
@@ -43,14 +46,38 @@ impl Modifiers {
             "inout" => (self.has_in, self.has_out) = (true, true),
             "row_major" => self.order = Some(MatrixOrder::RowMajor),
             "column_major" => self.order = Some(MatrixOrder::ColumnMajor),
+            "point" | "line" | "triangle" | "lineadj" | "triangleadj" | "vertices" => {
+                self.topology = Some(Topology::Vertices);
+            }
+            "primitives" => self.topology = Some(Topology::Primitives),
+            "indices" | "payload" => self.topology = Some(Topology::Other),
+            "linear" | "centroid" | "nointerpolation" | "noperspective" | "sample" => {
+                self.interpolation = Some(interpolated(self.interpolation, word));
+            }
             "inline" | "extern" | "shared" | "volatile" | "precise" | "typename" | "snorm"
-            | "unorm" | "globallycoherent" | "reordercoherent" | "linear" | "centroid"
-            | "center" | "nointerpolation" | "noperspective" | "sample" | "point" | "line"
-            | "triangle" | "lineadj" | "triangleadj" | "indices" | "vertices" | "primitives"
-            | "payload" => {}
+            | "unorm" | "globallycoherent" | "reordercoherent" | "center" => {}
             _ => return false,
         }
         true
+    }
+}
+
+/// The mode after one more modifier. `sample` wins over `centroid`.
+fn interpolated(before: Option<Interpolation>, modifier: &str) -> Interpolation {
+    use Interpolation as I;
+    match (before.unwrap_or(I::LINEAR), modifier) {
+        (_, "nointerpolation") => I::CONSTANT,
+        (I::LINEAR, "centroid") => I::LINEAR_CENTROID,
+        (I::LINEAR, "noperspective") => I::LINEAR_NOPERSPECTIVE,
+        (I::LINEAR | I::LINEAR_CENTROID, "sample") => I::LINEAR_SAMPLE,
+        (I::LINEAR_CENTROID, "noperspective") | (I::LINEAR_NOPERSPECTIVE, "centroid") => {
+            I::LINEAR_NOPERSPECTIVE_CENTROID
+        }
+        (I::LINEAR_SAMPLE, "noperspective")
+        | (I::LINEAR_NOPERSPECTIVE | I::LINEAR_NOPERSPECTIVE_CENTROID, "sample") => {
+            I::LINEAR_NOPERSPECTIVE_SAMPLE
+        }
+        (mode, _) => mode,
     }
 }
 

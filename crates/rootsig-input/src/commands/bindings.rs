@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use rootsig::diagnostic::{Code, Diagnostic};
+use rootsig::diagnostic::{Code, Diagnostic, Setting};
 use rootsig::text::{listed, quote};
 use rootsig_shader::Module;
+use rootsig_shader::pack::{Interface, Side};
 
 use super::variants::in_every_variant;
 use crate::diagnosed::{Diagnosed, Fallible, Log};
@@ -22,6 +23,16 @@ impl Project {
             let opened = self.open(origin)?;
             in_every_variant(&[&opened], log, Module::eq, |variant, log| {
                 module(opened.select(variant), log)
+            })
+        })
+    }
+
+    /// The inputs and outputs of the one graphics stage in some HLSL, or of the one that is named.
+    pub fn interface(&self, origin: &Origin) -> Diagnosed<Interface> {
+        Diagnosed::of(|log| {
+            let opened = self.open(origin)?;
+            in_every_variant(&[&opened], log, Interface::eq, |variant, log| {
+                interface(opened.select(variant), log)
             })
         })
     }
@@ -68,4 +79,48 @@ fn module(selection: Selection, log: &mut Log) -> Fallible<Module> {
         whole.library = whole.library.or(module.library.filter(|_| is_alone));
     }
     Ok(whole)
+}
+
+fn interface(selection: Selection, log: &mut Log) -> Fallible<Interface> {
+    selection.note_sources(log);
+    let files = selection.shaders()?;
+    log.reports.extend_from_slice(&selection.analysis.reports);
+    let shaders = files.iter().flat_map(|file| file.module.shaders.iter().zip(&file.entry_points));
+    let stages: Vec<_> =
+        shaders.filter_map(|(shader, it)| Some((shader, it, it.io.as_ref()?))).collect();
+    let whole = selection.analysis.source.whole();
+    let error = match stages[..] {
+        [(shader, entry_point, declared)] => {
+            let mut unknown =
+                shader.io.iter().flat_map(|io| Side::ALL.map(|side| &io[side].unknown)).flatten();
+            let what = match (&entry_point.needs_profile, unknown.next()) {
+                (None, None) => return Ok(declared.interface.clone()),
+                (Some(place), _) => {
+                    let message =
+                        "the inputs and outputs may depend on the shader profile; give one";
+                    let report = Diagnostic::new(Code::Unpackable, place.clone(), message);
+                    return Err(vec![report.with_remedy(Setting::Profile, None)]);
+                }
+                (_, Some(semantic)) => {
+                    semantic.as_deref().map_or("an input or output".to_owned(), quote)
+                }
+            };
+            let message = format!("{what} is not understood, so the rows are unknown");
+            Diagnostic::new(Code::Unpackable, entry_point.location.clone(), message)
+        }
+        [] => {
+            let message =
+                "there is no vertex, hull, domain, geometry, mesh or pixel shader to pack";
+            Diagnostic::new(Code::NoShader, whole, message)
+        }
+        _ => {
+            let names = listed(stages.iter().filter_map(|it| it.0.name.as_deref()).map(quote));
+            let message = format!(
+                "there are {} shaders: {names}; put `#` and the name of one after the path",
+                stages.len()
+            );
+            Diagnostic::new(Code::AmbiguousSignature, whole, message)
+        }
+    };
+    Err(vec![error])
 }

@@ -61,8 +61,8 @@ impl LocalSignature {
 impl Project {
     /// Verifies each shader against the signatures that it gets, in every variant.
     ///
-    /// With no global signature given, shaders that could be one pipeline must embed the same one
-    /// or none. Each library stands alone.
+    /// Shaders that could be one pipeline must fit each other, and with no global signature given
+    /// must embed the same one or none. Each library stands alone.
     pub fn verify(&self, verification: &Verification) -> CheckSummary {
         self.verify_showing(verification, &|_, _| {})
     }
@@ -80,9 +80,7 @@ impl Project {
         );
         collector.lacks_shader = !is_listed_whole;
         run.is_alone = members.len() == 1;
-        if verification.global.is_none() {
-            run.pipeline = run.pipeline_among(&mut members);
-        }
+        run.pipeline = run.pipeline_among(&mut members);
 
         let mut exports: Option<BTreeSet<String>> = None;
         let members: Vec<(usize, Member)> = members.into_iter().enumerate().collect();

@@ -22,8 +22,12 @@ impl Run<'_> {
         }
         let statuses: HashMap<usize, usize> =
             associations.all.iter().enumerate().map(|(status, it)| (it.shader, status)).collect();
-        let findings = associations.state_object().verify(&self.file.name());
-        for mut finding in findings.into_iter().filter(|_| !members.is_empty()) {
+        let state = associations.state_object();
+        let findings = match members {
+            [] => state.check_ray_tracing(),
+            _ => state.verify(&self.file.name()),
+        };
+        for mut finding in findings {
             let status = finding.shader.and_then(|shader| statuses.get(&shader).copied());
             let association = status.map(|status| &associations.all[status]);
             if finding.shader.is_some() && status.is_none() {

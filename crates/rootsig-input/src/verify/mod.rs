@@ -4,6 +4,7 @@
 //! wrong is an error for [`Purpose::Build`], and `not-verified` for [`Purpose::Check`].
 
 mod library;
+mod linkage;
 mod place;
 mod status;
 mod suggest;
@@ -79,6 +80,7 @@ impl Run<'_> {
         let mut indices: HashMap<*const Entry, usize> = HashMap::new();
         let name = self.file.name();
         for (status, association) in self.associations.all.iter().enumerate() {
+            self.linkage(association);
             let Some(associated) = &association.global else { continue };
             let Some(signature) = associated.entry.signature() else { continue };
             if self.verified.reports.len() > MAX_DIAGNOSTICS_IN_FILE {
@@ -142,10 +144,11 @@ impl Run<'_> {
         let entry_point = shader.and_then(|shader| self.file.entry_points.get(shader));
         let used = entry_point.and_then(|entry_point| place::culprit(&finding, entry_point));
         let mut diagnostic = finding.diagnostic.clone();
-        let is_sure = entry_point.is_none_or(|it| it.is_sure)
-            && used.is_none_or(|it| {
-                it.is_sure && (it.is_size_sure || diagnostic.code != Code::TooFewConstants)
-            });
+        let is_sure = entry_point.is_none_or(|it| {
+            it.is_sure && (it.are_ray_sizes_sure || diagnostic.code != Code::ShaderConfig)
+        }) && used.is_none_or(|it| {
+            it.is_sure && (it.is_size_sure || diagnostic.code != Code::TooFewConstants)
+        });
         if !is_sure && self.options.purpose == Purpose::Check {
             // Its status has the cause.
             let Some(status) = status.filter(|_| entry_point.is_some_and(|it| it.is_sure)) else {

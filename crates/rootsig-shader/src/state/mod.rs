@@ -6,6 +6,7 @@ mod check;
 mod claims;
 mod explain;
 mod export;
+mod rays;
 mod signature;
 mod unverified;
 
@@ -84,6 +85,12 @@ impl<'a> StateObject<'a> {
         check::associations(self.module, &self.signatures, &self.claims())
     }
 
+    /// The mistakes that no signature has a part in: a payload or attributes that are larger than
+    /// their shader config allows, and a shader of the wrong kind in a hit group.
+    pub fn check_ray_tracing(&self) -> Vec<Finding> {
+        rays::check(self.module)
+    }
+
     /// Every reason why the state object could not be made or would misbehave, and notes on what
     /// could not be checked or is unused. Messages call the module's file `file`.
     pub fn verify(&self, file: &str) -> Vec<Finding> {
@@ -95,6 +102,7 @@ impl<'a> StateObject<'a> {
         let has_errors = findings.iter().any(|it| it.diagnostic.is_error());
         let is_whole = gaps.is_empty() && !has_errors && !self.module.is_partial;
         findings.extend(if is_whole { unused } else { gaps });
+        findings.extend(self.check_ray_tracing());
         findings
     }
 

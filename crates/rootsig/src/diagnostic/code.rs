@@ -197,6 +197,12 @@ codes! {
     SharedRegister: "shared-register", Lint(Warn);
     /// A library's export would get signatures that are in conflict, or one that cannot be given.
     WrongAssociation: "wrong-association", BindingError;
+    /// A stage reads what the stage before it does not write, or writes in another place or type.
+    StageMismatch: "stage-mismatch", Lint(Warn);
+    /// A payload or attributes are larger than their `RaytracingShaderConfig` allows.
+    ShaderConfig: "shader-config", Lint(Warn);
+    /// A hit group has a shader of the wrong kind in one of its slots.
+    HitGroup: "hit-group", Lint(Warn);
     /// The input has no shader of the name that was asked for.
     NoShader: "no-shader", Error;
     /// A compiled shader's reflection is cut short or inconsistent, so names or sizes are missing.

@@ -116,6 +116,7 @@ impl SourceOption {
                 source.auto_binding_space = Some(text.parse().map_err(refusal)?);
             }
             Self::LegacyResourceReservation => source.reserves_unused_registers = true,
+            Self::PackOptimized => source.packs_optimized = true,
             Self::LegacyMacroExpansion => source.expands_pasted_arguments = true,
             Self::IgnoreLineDirectives => source.ignores_line_directives = true,
             Self::Spirv => {

@@ -68,6 +68,7 @@ pub enum SourceOption {
     ColumnMajor,
     AutoBindingSpace,
     LegacyResourceReservation,
+    PackOptimized,
     LegacyMacroExpansion,
     IgnoreLineDirectives,
     Spirv,
@@ -132,6 +133,8 @@ const SOURCE: &[(&str, usize, SourceOption)] = &[
     ("Zpc", 0, SourceOption::ColumnMajor),
     ("auto-binding-space", 1, SourceOption::AutoBindingSpace),
     ("flegacy-resource-reservation", 0, SourceOption::LegacyResourceReservation),
+    ("pack-optimized", 0, SourceOption::PackOptimized),
+    ("pack_optimized", 0, SourceOption::PackOptimized),
     ("flegacy-macro-expansion", 0, SourceOption::LegacyMacroExpansion),
     ("ignore-line-directives", 0, SourceOption::IgnoreLineDirectives),
     ("spirv", 0, SourceOption::Spirv),
@@ -147,7 +150,7 @@ const GROUPS: &[(&str, Meaning)] = &[
          export-shaders-only ignore-opt-semdefs preserve-intermediate-values skip-serialization \
          print-before-all print-after-all enable_unbounded_descriptor_tables res-may-alias \
          res_may_alias all-resources-bound all_resources_bound pack-prefix-stable \
-         pack_prefix_stable pack-optimized pack_optimized",
+         pack_prefix_stable",
         Meaning::Idle(0),
     ),
     (

@@ -1,11 +1,9 @@
 //! One input or output, and how JSON spells it.
 
-use std::sync::LazyLock;
-
 use rootsig::text::nearest;
 use serde::{Deserialize, Deserializer, de};
 
-use crate::codes::{ComponentType, Interpolation, SemanticKind};
+use super::codes::{ComponentType, Interpolation, SYSTEM_VALUES, SemanticKind};
 
 /// An input or an output.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -63,23 +61,14 @@ impl Element {
 
     /// The system value that the semantic names, or what is wrong with it.
     pub(super) fn kind(&self) -> Result<SemanticKind, String> {
-        if !self.semantic.get(..3).is_some_and(|prefix| prefix.eq_ignore_ascii_case("SV_")) {
-            return Ok(SemanticKind::ARBITRARY);
-        }
-        let known = &*SYSTEM_VALUES;
-        let found = known.iter().find(|(name, _)| name.eq_ignore_ascii_case(&self.semantic));
-        found.map(|&(_, kind)| kind).ok_or_else(|| {
-            let near = nearest(&self.semantic, known.iter().map(|(name, _)| (name.as_str(), name)));
+        SemanticKind::of_name(&self.semantic).ok_or_else(|| {
+            let known = SYSTEM_VALUES.iter().map(|(name, _)| (name.as_str(), name));
+            let near = nearest(&self.semantic, known);
             let advice = near.map(|name| format!("; did you mean `{name}`?")).unwrap_or_default();
             format!("is no system value{advice}")
         })
     }
 }
-
-static SYSTEM_VALUES: LazyLock<Vec<(String, SemanticKind)>> = LazyLock::new(|| {
-    let numbers = SemanticKind::VERTEX_ID.0..=SemanticKind::START_INSTANCE_LOCATION.0;
-    numbers.map(SemanticKind).map(|kind| (kind.hlsl_name(), kind)).collect()
-});
 
 /// HLSL's names, where they mean one width whatever the compiler's options.
 const HLSL_TYPES: [(&str, ComponentType); 7] = [

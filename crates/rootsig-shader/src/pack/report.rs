@@ -9,10 +9,11 @@ use rootsig::text::table::align;
 use rootsig::text::{count, printable, quote};
 use serde::Serialize;
 
+use super::codes::Interpolation;
 use super::element::Element;
 use super::interface::{Interface, Side};
 use super::place::{Packed, Place, Strategy};
-use crate::codes::{Interpolation, Stage};
+use crate::stage::Stage;
 
 /// An interface under one strategy, beside what the other would give. It prints as grids of rows.
 #[derive(Clone, Debug)]
@@ -90,10 +91,9 @@ impl fmt::Display for Packing<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { stage, strategy, .. } = self;
         let section = |side: &PackedSide| {
-            let title = match side.side {
-                Side::PatchOrPrimitive if *stage == Stage::MESH => "primitive output",
-                Side::PatchOrPrimitive => "patch constants",
-                other => other.name(),
+            let title = match side.side.noun(Some(*stage)) {
+                "patch constant" => "patch constants",
+                noun => noun,
             };
             let comparison = match side.rows_otherwise {
                 Some(rows) => format!("would use {rows}"),

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::class::SemanticClass;
-use crate::codes::Interpolation;
+use super::codes::Interpolation;
 
 pub(super) const ROWS: usize = 32;
 pub(super) const COLS: usize = 4;

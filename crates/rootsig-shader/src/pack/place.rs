@@ -6,10 +6,10 @@ use rootsig::text::quote;
 
 use super::class::{PipelinePoint, SemanticClass};
 use super::element::Element;
+use super::error;
 use super::grid::{Block, ROWS};
 use super::interface::{Interface, Side};
 use super::strategy;
-use crate::error::error;
 
 const STREAMS: u8 = 4;
 const RENDER_TARGETS: u32 = 8;

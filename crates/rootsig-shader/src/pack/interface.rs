@@ -1,16 +1,13 @@
-//! What there is to pack, from a compiled shader or from JSON.
+//! What there is to pack.
 
-use rootsig::container::Container;
 use rootsig::diagnostic::Code;
 use rootsig::limits::MAX_IO_ELEMENTS;
-use rootsig::{Error, json};
-use serde::Deserialize;
+use rootsig::{Error, ParseOptionError, json};
+use serde::{Deserialize, Deserializer, de};
 
 use super::element::Element;
-use crate::codes::{MinPrecision, SemanticKind, Stage};
-use crate::error::error;
-use crate::io::IoSignature;
-use crate::psv::{self, Psv};
+use super::error;
+use crate::stage::Stage;
 
 /// One of a shader's three signatures.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,6 +32,15 @@ impl Side {
             Self::PatchOrPrimitive => "patch_or_primitive",
         }
     }
+
+    /// What one of its elements is called in a shader of this stage.
+    pub fn noun(self, stage: Option<Stage>) -> &'static str {
+        match self {
+            Self::PatchOrPrimitive if stage == Some(Stage::Mesh) => "primitive output",
+            Self::PatchOrPrimitive => "patch constant",
+            other => other.name(),
+        }
+    }
 }
 
 /// A shader's inputs and outputs, in declared order.
@@ -47,6 +53,7 @@ impl Side {
 #[non_exhaustive]
 pub struct Interface {
     /// The shader's stage, which decides how each signature is packed.
+    #[serde(deserialize_with = "stage")]
     pub stage: Stage,
     /// What it reads.
     pub input: Vec<Element>,
@@ -58,7 +65,7 @@ pub struct Interface {
 
 impl Default for Interface {
     fn default() -> Self {
-        Self::new(Stage::VERTEX)
+        Self::new(Stage::Vertex)
     }
 }
 
@@ -74,6 +81,15 @@ impl Interface {
             Side::Input => &self.input,
             Side::Output => &self.output,
             Side::PatchOrPrimitive => &self.patch_or_primitive,
+        }
+    }
+
+    /// The same, to change.
+    pub fn side_mut(&mut self, side: Side) -> &mut Vec<Element> {
+        match side {
+            Side::Input => &mut self.input,
+            Side::Output => &mut self.output,
+            Side::PatchOrPrimitive => &mut self.patch_or_primitive,
         }
     }
 
@@ -96,41 +112,14 @@ impl Interface {
             None => Ok(interface),
         }
     }
+}
 
-    /// The elements that a compiled shader declares.
-    pub fn of(container: &Container<'_>) -> Result<Self, Error> {
-        let Some(psv) = Psv::of(container)?.filter(|psv| psv.version > 0) else {
-            return Err(error(
-                Code::Unpackable,
-                "the container does not list its elements, \
-                 which takes a PSV0 part of version 1 or later",
-            ));
-        };
-        // Only the signature parts tell `min16float` from `float16_t`, and no shader has both.
-        let mut has_min_precision = true;
-        for part in IoSignature::NAMES.into_iter().filter_map(|name| container.part(name)) {
-            let entries = IoSignature::read(part)?.entries;
-            has_min_precision &= !entries.iter().any(|it| {
-                it.component_type.bits() == 16 && it.min_precision == MinPrecision::DEFAULT
-            });
-        }
-        let element = |it: &psv::Element| Element {
-            semantic: if it.kind == SemanticKind::ARBITRARY {
-                it.name.clone()
-            } else {
-                it.kind.hlsl_name()
-            },
-            index: it.indices.first().copied().unwrap_or(0),
-            rows: it.indices.len() as u32,
-            cols: it.cols,
-            component_type: it.component_type,
-            has_min_precision: has_min_precision && it.component_type.bits() == 16,
-            interpolation: Some(it.interpolation),
-            stream: it.stream,
-        };
-        let [input, output, patch_or_primitive] =
-            [&psv.input, &psv.output, &psv.patch_or_primitive]
-                .map(|list| list.iter().map(element).collect());
-        Ok(Self { stage: psv.stage.stage(), input, output, patch_or_primitive })
-    }
+fn stage<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Stage, D::Error> {
+    use Stage::*;
+    let word = String::deserialize(deserializer)?;
+    let stages = [Vertex, Hull, Domain, Geometry, Amplification, Mesh, Pixel, Compute];
+    let found = stages.into_iter().find(|stage| stage.name().eq_ignore_ascii_case(&word));
+    found.ok_or_else(|| {
+        de::Error::custom(ParseOptionError::new("stage", &word, stages.map(Stage::name)))
+    })
 }

@@ -1,7 +1,8 @@
 //! What a semantic means at each point of the pipeline.
 
+use super::codes::{ComponentType, Interpolation, SemanticKind};
 use super::interface::Side;
-use crate::codes::{ComponentType, Interpolation, SemanticKind, Stage};
+use crate::stage::Stage;
 
 /// A signature's position in the pipeline. DXIL's points that pack alike are one here.
 #[derive(Clone, Copy, PartialEq)]
@@ -45,15 +46,15 @@ impl SemanticClass {
 impl PipelinePoint {
     pub fn of(stage: Stage, side: Side) -> Self {
         match (stage, side) {
-            (Stage::VERTEX, Side::Input) => Self::VertexInput,
-            (Stage::VERTEX, Side::Output) | (Stage::GEOMETRY, Side::Input) => Self::Vertex,
-            (Stage::HULL | Stage::DOMAIN, Side::PatchOrPrimitive) => Self::Patch,
-            (Stage::HULL | Stage::DOMAIN, _) => Self::Vertex,
-            (Stage::GEOMETRY, Side::Output) => Self::GeometryOutput,
-            (Stage::MESH, Side::Output) => Self::MeshVertex,
-            (Stage::MESH, Side::PatchOrPrimitive) => Self::MeshPrimitive,
-            (Stage::PIXEL, Side::Input) => Self::PixelInput,
-            (Stage::PIXEL, Side::Output) => Self::Target,
+            (Stage::Vertex, Side::Input) => Self::VertexInput,
+            (Stage::Vertex, Side::Output) | (Stage::Geometry, Side::Input) => Self::Vertex,
+            (Stage::Hull | Stage::Domain, Side::PatchOrPrimitive) => Self::Patch,
+            (Stage::Hull | Stage::Domain, _) => Self::Vertex,
+            (Stage::Geometry, Side::Output) => Self::GeometryOutput,
+            (Stage::Mesh, Side::Output) => Self::MeshVertex,
+            (Stage::Mesh, Side::PatchOrPrimitive) => Self::MeshPrimitive,
+            (Stage::Pixel, Side::Input) => Self::PixelInput,
+            (Stage::Pixel, Side::Output) => Self::Target,
             _ => Self::Absent,
         }
     }
