@@ -6,6 +6,7 @@ mod commands;
 mod console;
 mod depfile;
 mod files;
+mod orphans;
 mod output;
 mod pages;
 mod progress;

@@ -14,6 +14,7 @@ use rootsig_shader::code::Prefixes;
 use super::Run;
 use crate::arguments::{ManyInputs, Reading, identifier};
 use crate::console::Console;
+use crate::orphans::Sources;
 use crate::output::Output;
 use crate::{Failure, Outcome, depfile, output, progress};
 
@@ -47,7 +48,7 @@ pub struct Compile {
     #[arg(long, value_name = "NAME", value_parser = identifier)]
     prefix: Option<String>,
 
-    /// Add the resources' own names, and structs for constants, to C or Rust; C++ always has them
+    /// Add the resources' own names, and structs for buffers, to C or Rust; C++ always has them
     #[arg(long)]
     names: bool,
 
@@ -67,7 +68,7 @@ pub struct Compile {
     #[arg(long, value_name = "FORMAT", default_value = "make", requires = "depfile")]
     depfile_format: depfile::Format,
 
-    /// Write nothing, and fail if the output on disk is not what would be written
+    /// Write nothing, and fail if the output on disk is not what would be written, or DIR has one whose source is gone
     #[arg(long)]
     check: bool,
 
@@ -87,7 +88,7 @@ enum Emit {
     C,
     /// The same for Rust (.rs)
     Rust,
-    /// A C++17 header, with the blob, indices under the resources' own names, and structs (.hpp)
+    /// A C++14 header, with the blob, indices under the resources' own names, and structs (.hpp)
     Cpp,
     /// A header for C and C++ that fills in Direct3D's structs, to adjust in code (.d3d12.h)
     D3d12,
@@ -104,6 +105,12 @@ impl Emit {
             Self::Cpp => Language::Cpp.extension(),
             Self::D3d12 => "d3d12.h",
         }
+    }
+
+    /// A file's name without this extension, unless a longer one fits it too.
+    fn stem_of(self, name: &str) -> Option<&str> {
+        let stem = |kind: Self| name.strip_suffix(kind.extension())?.strip_suffix('.');
+        stem(self).filter(|_| self != Self::C || stem(Self::D3d12).is_none())
     }
 
     /// The language, for what can have the resources' names.
@@ -132,8 +139,8 @@ struct Product {
     bytes: Vec<u8>,
     /// The files that it was made from.
     sources: Vec<PathBuf>,
-    /// The input that it may replace, being the same signature in another form.
-    converts: Option<PathBuf>,
+    /// The one of those that it is named after.
+    input: Option<PathBuf>,
 }
 
 /// What one input gave.
@@ -160,7 +167,8 @@ impl Run for Compile {
             console.remark(&format!("skipped {skipped}: headers, or without such a signature"));
         }
         if self.check {
-            let stale: Vec<Report> = products.iter().filter_map(|it| self.staleness(it)).collect();
+            let stale = products.iter().filter_map(|it| self.staleness(it));
+            let stale: Vec<Report> = stale.chain(self.orphans(&origins, &products)).collect();
             console.report_all(&stale);
             return if stale.is_empty() { Ok(()) } else { Err(Failure::Reported) };
         }
@@ -201,7 +209,7 @@ impl Compile {
             progress::shown(|progress| project.generate_all(origins, &generation, progress));
         let bytes = console.conclude(&generated.reports, generated.value)?.into();
         let path = self.only_output();
-        Ok((vec![Product { path, bytes, sources: generated.sources, converts: None }], skipped))
+        Ok((vec![Product { path, bytes, sources: generated.sources, input: None }], skipped))
     }
 
     /// The same, with a file for each input.
@@ -238,7 +246,7 @@ impl Compile {
                 path,
                 bytes: rendered.bytes.ok_or(Failure::Reported)?,
                 sources: rendered.sources,
-                converts: (!self.emit.is_text()).then(|| input.to_owned()),
+                input: Some(input.to_owned()),
             });
         }
         Ok((products, batch.skipped.len()))
@@ -336,9 +344,10 @@ impl Compile {
     fn write(&self, console: &mut Console, products: &[Product]) -> Outcome {
         let mut files = Vec::new();
         let mut rules = String::new();
-        for Product { path, bytes, sources, converts } in products {
+        for Product { path, bytes, sources, input } in products {
             let mut file = Output::new(path, bytes);
-            if let Some(input) = converts {
+            // A blob may replace its input, being the same signature in another form.
+            if let Some(input) = input.as_ref().filter(|_| !self.emit.is_text()) {
                 file = file.may_convert(input);
             }
             files.push(file);
@@ -356,6 +365,16 @@ impl Compile {
                 .map_err(|error| output::cannot_write(console, folder, &error))?;
         }
         output::write_all(console, &files)
+    }
+
+    fn orphans(&self, origins: &[Origin], products: &[Product]) -> Vec<Report> {
+        let Some(out_dir) = &self.out_dir else { return Vec::new() };
+        let sources = Sources::new(origins, products.iter().filter_map(|it| it.input.as_deref()));
+        let report = |path: PathBuf| {
+            let message = "the file was generated, but its source is gone; delete it";
+            Diagnostic::new(Code::Stale, Source::opaque(path).whole(), message)
+        };
+        sources.orphans(out_dir, |name| self.emit.stem_of(name)).into_iter().map(report).collect()
     }
 
     fn staleness(&self, Product { path, bytes, .. }: &Product) -> Option<Report> {

@@ -45,7 +45,8 @@ fn is_binary(input: Input) -> bool {
     matches!(input.decode(), Ok((Form::Container | Form::Rts0, _)))
 }
 
-fn is_blob(input: Input) -> bool {
+/// Whether it is a signature alone, in a container or not.
+pub fn is_blob(input: Input) -> bool {
     match Container::parse(&input.bytes) {
         Ok(container) => container.parts.iter().all(|part| part.name == Part::RTS0),
         Err(_) => rootsig::read::rts0(&input.bytes, &Default::default()).is_ok(),

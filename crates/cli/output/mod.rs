@@ -4,6 +4,7 @@
 #![allow(clippy::disallowed_methods, reason = "this is the one writer")]
 
 mod guard;
+mod signals;
 mod staging;
 mod target;
 
@@ -15,6 +16,8 @@ use rootsig::diagnostic::{Code, Diagnostic, Source};
 
 use crate::console::Console;
 use crate::{Failure, Outcome};
+pub use guard::is_blob;
+use signals::Deferral;
 use staging::Staged;
 use target::Target;
 
@@ -82,40 +85,40 @@ pub fn write_all(console: &mut Console, outputs: &[Output]) -> Outcome {
     }
     guard::check(outputs, &targets)?;
 
-    let mut staged = Vec::with_capacity(outputs.len());
-    for (output, target) in outputs.iter().zip(&targets) {
-        staged.push(
-            stage(target, output.bytes).map_err(|it| cannot_write(console, output.path, &it))?,
-        );
-    }
-    for (Output { path, bytes, .. }, step) in outputs.iter().zip(staged) {
-        let written = match step {
-            Step::Print => Ok(console.print(bytes)?),
-            Step::PrintError => io::stderr().write_all(bytes),
-            Step::Append => append(path, bytes),
-            Step::Commit(file) => file.commit(bytes),
+    write_files(console, outputs, &targets)?;
+    // A stream may block, so it waits until Ctrl-C works again.
+    for (Output { path, bytes, .. }, target) in outputs.iter().zip(&targets) {
+        let written = match target {
+            Target::Stdout => Ok(console.print(bytes)?),
+            Target::Stderr => io::stderr().write_all(bytes),
+            Target::Device { .. } => append(path, bytes),
+            Target::NewFile(_) | Target::OldFile(_) => continue,
         };
         written.map_err(|error| cannot_write(console, path, &error))?;
     }
     Ok(())
 }
 
-/// What is left to do for an output.
-enum Step {
-    Print,
-    PrintError,
-    Append,
-    Commit(Staged),
-}
-
-fn stage(target: &Target, bytes: &[u8]) -> io::Result<Step> {
-    Ok(match target {
-        Target::Stdout => Step::Print,
-        Target::Stderr => Step::PrintError,
-        Target::Device { .. } => Step::Append,
-        Target::NewFile(place) => Step::Commit(Staged::new_file(place, bytes)?),
-        Target::OldFile(old) => Step::Commit(Staged::over(old, bytes)?),
-    })
+/// After Ctrl-C, either none of the files has changed or all have.
+fn write_files(console: &mut Console, outputs: &[Output], targets: &[Target]) -> Outcome {
+    // It is dropped last, when the temporary files are gone.
+    let deferral = Deferral::begin();
+    let mut staged = Vec::with_capacity(outputs.len());
+    for (output, target) in outputs.iter().zip(targets) {
+        let file = match target {
+            Target::NewFile(place) => Staged::new_file(place, output.bytes),
+            Target::OldFile(old) => Staged::over(old, output.bytes),
+            Target::Stdout | Target::Stderr | Target::Device { .. } => continue,
+        };
+        staged.push((output, file.map_err(|it| cannot_write(console, output.path, &it))?));
+        if deferral.signal().is_some() {
+            return Err(Failure::Reported);
+        }
+    }
+    for (Output { path, bytes, .. }, file) in staged {
+        file.commit(bytes).map_err(|error| cannot_write(console, path, &error))?;
+    }
+    Ok(())
 }
 
 fn append(device: &Path, bytes: &[u8]) -> io::Result<()> {

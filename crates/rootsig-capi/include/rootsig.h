@@ -6,6 +6,9 @@
  * as long as the object that it came from. The library has no global state, and any number of
  * threads may share an object, as long as none of them sets or frees it meanwhile.
  *
+ * A call needs at most 128 KB of the caller's stack. Work that can nest more deeply, such as reading
+ * HLSL, is done on a thread that ends before the call returns.
+ *
  * Wherever a function takes `options`, null stands for the defaults. `*result` is set for `OK` and
  * `INVALID_INPUT`, and is null otherwise. The only files that are read are those that HLSL includes.
  */

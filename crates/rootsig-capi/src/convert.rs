@@ -5,13 +5,14 @@ use std::ffi::c_void;
 use rootsig::diagnostic::Source;
 use rootsig::{Error, Options, RootSignature, read};
 use rootsig_hlsl::{Disk, Finder};
-use rootsig_input::Loaded;
+use rootsig_input::{Form, Loaded};
 
 use crate::call::call;
 use crate::foreign::{self, Vouched};
 use crate::input::signature_input;
 use crate::options::RootsigOptions;
 use crate::result::{Output, RootsigResult};
+use crate::stack::on_own_stack;
 use crate::status::RootsigStatus;
 
 /// Compiles a signature in any form (text, HLSL, a blob, a dump, LLVM IR or JSON) to the blob that
@@ -148,10 +149,14 @@ unsafe fn convert(
         // SAFETY: the caller makes the same promises.
         let bytes = unsafe { foreign::bytes(input, size) }?;
         let input = signature_input(options.path_or("<source>"), bytes, options);
-        let finder = Finder::new(Disk);
-        let mut loaded = input.load(options.entry.as_deref(), &options.settings, &finder);
-        let output = finish(&mut loaded);
-        Some(RootsigResult::new(output, loaded.reports))
+        let load = || {
+            let finder = Finder::new(Disk);
+            let mut loaded = input.load(options.entry.as_deref(), &options.settings, &finder);
+            RootsigResult::new(finish(&mut loaded), loaded.reports)
+        };
+        // A thread would cost more than these do, and they cannot nest.
+        let is_flat = matches!(input.decode(), Ok((Form::Text | Form::Container | Form::Rts0, _)));
+        Some(if is_flat { load() } else { on_own_stack(load) })
     };
     // SAFETY: as above.
     unsafe { call(options, result, load) }

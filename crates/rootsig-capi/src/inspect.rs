@@ -8,6 +8,7 @@ use crate::call::call;
 use crate::input::{self, RootsigInput, RootsigLocal};
 use crate::options::{Format, RootsigOptions};
 use crate::result::{Output, RootsigResult};
+use crate::stack::on_own_stack;
 use crate::status::RootsigStatus;
 
 /// Verifies shaders against a signature, or if `signature` is null against those that they embed. The
@@ -74,9 +75,11 @@ pub unsafe extern "C" fn rootsig_verify_state_object(
         if verification.shaders.is_empty() {
             return None;
         }
-        let verified = options.project().verify(&verification);
-        let text = verified.coverage() + "\n";
-        Some(RootsigResult::new(verified.passes().then(|| Output::bytes(text)), verified.reports))
+        Some(on_own_stack(|| {
+            let verified = options.project().verify(&verification);
+            let text = verified.coverage() + "\n";
+            RootsigResult::new(verified.passes().then(|| Output::bytes(text)), verified.reports)
+        }))
     };
     // SAFETY: as above.
     unsafe { call(options, result, verify) }
@@ -107,8 +110,10 @@ pub unsafe extern "C" fn rootsig_explain(
             Format::Json => explained.to_json(),
             Format::Svg => explained.to_svg(),
         };
-        let explained = options.project().explain(&signature, &shaders, write);
-        Some(RootsigResult::new(explained.value.map(Output::bytes), explained.reports))
+        Some(on_own_stack(|| {
+            let explained = options.project().explain(&signature, &shaders, write);
+            RootsigResult::new(explained.value.map(Output::bytes), explained.reports)
+        }))
     };
     // SAFETY: as above.
     unsafe { call(options, result, explain) }
@@ -133,8 +138,10 @@ pub unsafe extern "C" fn rootsig_diff(
         let before = unsafe { before.as_ref()?.signature("before", options) }?;
         // SAFETY: as above.
         let after = unsafe { after.as_ref()?.signature("after", options) }?;
-        let diff = options.project().diff(&before, &after);
-        Some(RootsigResult::new(diff.value.as_ref().map(Output::comparison), diff.reports))
+        Some(on_own_stack(|| {
+            let diff = options.project().diff(&before, &after);
+            RootsigResult::new(diff.value.as_ref().map(Output::comparison), diff.reports)
+        }))
     };
     // SAFETY: as above.
     unsafe { call(options, result, compare) }

@@ -33,6 +33,7 @@ mod input;
 mod inspect;
 mod options;
 mod result;
+mod stack;
 mod status;
 
 use std::ffi::c_char;

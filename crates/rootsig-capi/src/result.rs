@@ -52,6 +52,9 @@ pub struct RootsigResult {
     diagnostics: Option<Diagnostics>,
 }
 
+// SAFETY: its pointers lead only into what it owns.
+unsafe impl Send for RootsigResult {}
+
 /// What a call that succeeded gives.
 pub(crate) enum Output {
     /// A blob or a text, with a NUL after it.

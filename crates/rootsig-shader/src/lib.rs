@@ -41,6 +41,7 @@ pub mod enumeration;
 pub mod pack;
 
 mod buffer;
+mod dense;
 mod finding;
 mod infer;
 mod json;
@@ -55,6 +56,7 @@ mod varying;
 mod verify;
 
 pub use buffer::{Buffer, MatrixOrder, Member, Scalar, Struct, Type};
+pub use dense::{Dense, DenseStruct};
 pub use finding::Finding;
 pub use infer::{Inferred, Placement, infer};
 pub use library::{Association, HitGroup, Library, Scope, ShaderConfig, Subobject};

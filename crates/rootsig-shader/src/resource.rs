@@ -3,7 +3,8 @@
 use rootsig::text::quote;
 use rootsig::{Registers, ResourceKind};
 
-use crate::buffer::Buffer;
+use crate::buffer::{Buffer, Type};
+use crate::dense::Dense;
 
 /// A resource, or an array of them.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,6 +33,8 @@ pub struct Resource {
     pub indexed_array: Option<String>,
     /// The bytes in each element of a structured buffer.
     pub stride: Option<u32>,
+    /// The type of that element, with the offsets that it has there, if it is known.
+    pub element: Option<Type>,
     /// Whether a sampler compares, if that is known.
     pub compares: Option<bool>,
     /// What is known of a constant buffer's contents.
@@ -118,6 +121,7 @@ impl Resource {
             has_counter: false,
             indexed_array: None,
             stride: None,
+            element: None,
             compares: None,
             buffer: Buffer::default(),
         }
@@ -131,6 +135,17 @@ impl Resource {
             count: (!registers.is_unbounded()).then(|| more + 1),
             ..Self::new(registers.kind, shape, registers.first)
         }
+    }
+
+    /// Takes the element's type as a compiler records it, if that explains the recorded stride.
+    pub fn set_element(&mut self, recorded: &Type) {
+        let dense = Dense::of(recorded).filter(|it| Some(it.bytes) == self.stride);
+        self.element = dense.map(|it| it.data_type);
+    }
+
+    /// Whether two buffers' contents are laid out alike.
+    pub fn has_layout_of(&self, other: &Self) -> bool {
+        (&self.buffer, self.stride, &self.element) == (&other.buffer, other.stride, &other.element)
     }
 
     /// The registers that it takes, if it has been or will be given any.

@@ -30,6 +30,14 @@ impl Error {
         self.diagnostics.iter().map(|it| it.clone().locate(source)).collect()
     }
 
+    /// The diagnostics as the command line draws them, with excerpts of the `text` that was read
+    /// from `path`. For a signature that was built in code, give an empty text.
+    #[cfg(feature = "render")]
+    pub fn to_human(&self, path: impl Into<std::path::PathBuf>, text: &str, color: bool) -> String {
+        let reports = self.locate(&Source::new(path, text));
+        reports.iter().map(|it| it.to_human(color)).collect::<Vec<_>>().join("\n")
+    }
+
     /// The same error, for an input that begins at byte `start` of a larger one.
     #[doc(hidden)]
     pub fn shifted(mut self, start: usize) -> Self {

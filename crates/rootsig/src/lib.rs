@@ -23,11 +23,11 @@
 //! | To | Use |
 //! |---|---|
 //! | compile text | [`compile`], with [`Options`] |
-//! | build a signature from [`RootElement`]s | [`build`] |
+//! | build a signature in code | [`Builder`], or [`build`] for a list of [`RootElement`]s |
 //! | read a blob, a dump, LLVM IR, JSON or Direct3D's structs | [`read`] |
 //! | write a binary, LLVM IR, C or Rust | [`RootSignature`] |
 //! | print source, a dump or JSON; get bindings, offsets and costs; compare; explain | [`Description`] |
-//! | show mistakes | [`diagnostic`] |
+//! | show mistakes | `Error::to_human`, [`diagnostic`] |
 //! | read `// rootsig: …` comments | [`directive`] |
 //! | lay text out | [`format`](mod@format) |
 //! | offer completion and hover | [`editor`] |
@@ -44,7 +44,7 @@
 //! |---|---|
 //! | `decode` | `Source::decode`, for a text file's bytes |
 //! | `json` | the JSON form of a signature, of a report and of an explanation; SARIF |
-//! | `render` | `Report::to_human`, with excerpts of the source |
+//! | `render` | `Error::to_human` and `Report::to_human`, with excerpts of the source |
 
 #[doc(hidden)]
 pub mod code;
@@ -63,6 +63,7 @@ pub mod limits;
 #[doc(hidden)]
 pub mod text;
 
+mod builder;
 mod choice;
 mod convert;
 mod error;
@@ -88,6 +89,7 @@ pub mod read {
     pub use crate::forms::rts0::{container, part, rts0};
 }
 
+pub use builder::{Builder, Table};
 pub use choice::ParseOptionError;
 pub use code::Constant;
 pub use diagnostic::level::Level;
@@ -103,3 +105,7 @@ pub use model::{
 pub use options::{Compat, Context, Lint, Lints, Options, Purpose, Tier};
 pub use signature::{RootSignature, build};
 pub use syntax::{Keyword, Resemblance, compile, keywords, resembles};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/rust.md")]
+struct Manual;

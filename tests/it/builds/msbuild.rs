@@ -267,7 +267,7 @@ const VISUAL_CPP: &str = r#"<Project>
 </Project>"#;
 
 #[test]
-#[ignore = "needs python3 and dotnet"]
+#[ignore = "needs python3, dotnet and c++"]
 fn a_cpp_project_gets_the_header_the_library_and_the_logs() {
     let folder = Folder::new()
         .with("vc/Microsoft.Cpp.Default.props", "<Project />")
@@ -294,12 +294,18 @@ fn a_cpp_project_gets_the_header_the_library_and_the_logs() {
         assert!(printed.contains(&expected), "no {expected} in:\n{printed}");
     }
 
+    let [program, include] =
+        [fixture("builds/package/project.cpp").display().to_string(), format!("-I{sdk}/include")];
+    let flags = ["-std=c++14", "-pedantic-errors", "-fsyntax-only", "-Ix64/rootsig"];
+    folder.run("c++", &[&flags[..], &[&include, &program]].concat()).succeeds();
+
     let log = |name: &str| {
         let path = format!("x64/logs/rootsig.{name}.1.tlog");
         folder.run("iconv", &["-f", "UTF-16", "-t", "UTF-8", &path]).text().to_owned()
     };
-    let [source, header, program] = ["mesh.hlsl", "x64/rootsig/mesh.rootsig.h", "sdk/bin/rootsig"]
-        .map(|name| folder.path(name).display().to_string().to_uppercase());
+    let [source, header, program] =
+        ["mesh.hlsl", "x64/rootsig/mesh.rootsig.hpp", "sdk/bin/rootsig"]
+            .map(|name| folder.path(name).display().to_string().to_uppercase());
     assert_eq!(log("read"), format!("^{source}\n{source}\n{program}\n"));
     assert_eq!(log("write"), format!("^{source}\n{header}\n"));
 }

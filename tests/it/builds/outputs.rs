@@ -198,3 +198,62 @@ fn commands_that_print_text_can_write_it_but_not_over_their_input() {
         folder.rootsig(&[command, "a.hlsl", "-o", "a.hlsl"]).exits(2);
     }
 }
+
+#[test]
+fn a_check_fails_on_a_generated_file_whose_source_is_gone() {
+    for (kind, extension) in [
+        ("container", "bin"),
+        ("rts0", "rts0"),
+        ("llvm-ir", "ll"),
+        ("c", "h"),
+        ("d3d12", "d3d12.h"),
+        ("cpp", "hpp"),
+        ("rust", "rs"),
+    ] {
+        let folder = Folder::new().with(&format!("out/own.{extension}"), "the user's");
+        for name in ["a", "a_old", "sub/b"] {
+            folder.write(&format!("in/{name}.rootsig"), "CBV(b0)");
+        }
+        let run = |input, more: &[&str]| {
+            let arguments = ["compile", input, "--emit", kind, "--out-dir", "out"];
+            folder.rootsig(&[&arguments[..], &["--message-format", "short"], more].concat())
+        };
+        run("in", &[]).succeeds();
+        run("in", &["--check"]).succeeds();
+        run("in/a.rootsig", &["--check"]).succeeds();
+
+        std::fs::remove_dir_all(folder.path("in/sub")).unwrap();
+        run("in", &["--check"]).exits(1).says(&format!("b.{extension}")).says("source is gone");
+        run("in/a.rootsig", &["--check"]).succeeds();
+        std::fs::rename(folder.path("in/a_old.rootsig"), folder.path("in/a_old.txt")).unwrap();
+        run("in/a.rootsig", &["--check"]).exits(1).says(&format!("a_old.{extension}"));
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn an_interrupted_run_leaves_all_of_its_files_or_none() {
+    use std::os::unix::process::ExitStatusExt;
+
+    const COUNT: usize = 3000;
+    let folder = Folder::new();
+    (0..COUNT).for_each(|n| folder.write(&format!("in/{n}.rootsig"), "CBV(b0)"));
+    let names = || std::fs::read_dir(folder.path("out")).into_iter().flatten().flatten();
+    // A run may end before the signal comes.
+    let is_interrupted = || {
+        _ = std::fs::remove_dir_all(folder.path("out"));
+        let mut command = std::process::Command::new(ROOTSIG);
+        command.args(["compile", "in", "--out-dir", "out"]).current_dir(folder.path(""));
+        let mut child = crate::support::spawn(&mut command);
+        while names().next().is_none() {
+            if child.try_wait().unwrap().is_some() {
+                return false;
+            }
+        }
+        folder.run("sh", &["-c", &format!("kill -INT {}", child.id())]);
+        child.wait().unwrap().signal() == Some(2)
+    };
+    assert!((0..10).any(|_| is_interrupted()));
+    assert!(names().all(|it| it.path().extension().is_some_and(|it| it == "bin")));
+    assert!([0, COUNT].contains(&names().count()));
+}

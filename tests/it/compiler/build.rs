@@ -2,8 +2,8 @@
 
 use rootsig::ResourceKind::{Cbv, Sampler, Srv};
 use rootsig::{
-    DescriptorTable, DescriptorTableClause, RootConstants, RootDescriptor, RootElement, RootFlags,
-    StaticSampler, Visibility, build,
+    AddressMode, Builder, DescriptorFlags, DescriptorTable, DescriptorTableClause, RangeFlags,
+    RootConstants, RootDescriptor, RootElement, RootFlags, StaticSampler, Table, Visibility, build,
 };
 
 use super::options;
@@ -78,5 +78,45 @@ fn two_ranges_overlap_exactly_when_they_share_a_register() {
             let overlap = space == 0 && a.0 <= last(b) && b.0 <= last(a);
             assert_eq!(built.is_err(), overlap, "{a:?} and {b:?} in space {space}");
         }
+    }
+}
+
+#[test]
+fn a_builder_gives_the_bytes_of_its_text() {
+    let text = "RootFlags(ALLOW_STREAM_OUTPUT | DENY_HULL_SHADER_ROOT_ACCESS), \
+        RootConstants(b0, num32BitConstants = 4, space = 1, visibility = SHADER_VISIBILITY_VERTEX), \
+        StaticSampler(s0, addressU = TEXTURE_ADDRESS_CLAMP, addressV = TEXTURE_ADDRESS_CLAMP, \
+            addressW = TEXTURE_ADDRESS_CLAMP, maxLOD = 3), \
+        DescriptorTable(SRV(t2, numDescriptors = 3), CBV(b2, offset = 8, flags = DATA_STATIC), \
+            visibility = SHADER_VISIBILITY_PIXEL), \
+        CBV(b1, flags = DATA_VOLATILE)";
+    let ranges = [
+        DescriptorTableClause::new(Srv, 2, 3),
+        DescriptorTableClause::new(Cbv, 2, 1).with_offset(8).with_flags(RangeFlags::DATA_STATIC),
+    ];
+    let mut builder = Builder::new();
+    builder
+        .flags(RootFlags::ALLOW_STREAM_OUTPUT)
+        .constants(RootConstants::new(0, 4).with_space(1).with_visibility(Visibility::VERTEX))
+        .sampler(StaticSampler::new(0).with_address(AddressMode::CLAMP).with_max_lod(3.0))
+        .table(Table::new(ranges).with_visibility(Visibility::PIXEL))
+        .flags(RootFlags::DENY_HULL_SHADER_ROOT_ACCESS)
+        .descriptor(RootDescriptor::new(Cbv, 1).with_flags(DescriptorFlags::DATA_VOLATILE));
+    assert_eq!(builder.parameter_count(), 3);
+    let built = builder.build(&Default::default()).unwrap();
+    assert_eq!(built.container(), crate::support::compile(text).container());
+
+    let error = builder.descriptor(RootDescriptor::new(Srv, 3)).build(&Default::default());
+    let report = error.unwrap_err().to_human("layout", "", false);
+    assert!(report.starts_with("error[overlap]") && report.contains("t3"), "{report}");
+}
+
+#[test]
+fn an_error_and_its_text_give_the_whole_report() {
+    let text = "CBV(t0),\nSRV(t0, spcae = 1)";
+    let error = rootsig::compile(text, &Default::default()).unwrap_err();
+    let report = error.to_human("a.rootsig", text, false);
+    for part in ["a.rootsig:1:5", "a.rootsig:2:9", "SRV(t0, spcae = 1)", "`space`"] {
+        assert!(report.contains(part), "no {part} in:\n{report}");
     }
 }

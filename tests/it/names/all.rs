@@ -37,6 +37,7 @@ fn namespaces(header: &str) -> Vec<&str> {
     header
         .lines()
         .filter_map(|it| it.strip_prefix("} /* namespace ")?.strip_suffix(" */"))
+        .filter(|it| !["rootsig", "match"].contains(it))
         .collect()
 }
 

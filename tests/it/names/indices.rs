@@ -120,7 +120,7 @@ fn given_nodes_make_the_record_a_work_graphs() {
     let shader = path("shaders/libraries/work-graph.dxil");
     let text = "RootFlags(LOCAL_ROOT_SIGNATURE), RootConstants(num32BitConstants=1, b0, space=2)";
     let run = Folder::new().rootsig(&["compile", "-s", text, "--emit", "cpp", "--shader", &shader]);
-    assert!(run.succeeds().text().contains("sizeof(ShaderRecord) == 4)"));
+    assert!(run.succeeds().text().contains("sizeof(ShaderRecord) == 4,"));
 }
 
 #[test]

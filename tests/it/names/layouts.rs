@@ -181,6 +181,9 @@ impl Host {
                 Self::Rust => format!("{{ let (it, bytes) = noise::<{name}, {bytes}>();\n"),
                 _ => format!("{{ static {name} it; CHECK(sizeof it == {bytes});\n"),
             };
+            if self == Self::Cpp {
+                out += &format!("CHECK({}<{name}>());\n", name.replace("::", "::matches::"));
+            }
             let mut leaves = Vec::new();
             self.leaves("it", 0, &case.buffer.buffer.members, &mut leaves);
             for Leaf { expression, offset, scalar } in leaves {
@@ -241,7 +244,7 @@ fn in_c() {
 #[test]
 #[ignore = "needs c++"]
 fn in_cpp() {
-    run_c(Host::Cpp, "cpp", "c++", &["-x", "c++", "-std=c++17"]);
+    run_c(Host::Cpp, "cpp", "c++", &["-x", "c++", "-std=c++14"]);
 }
 
 #[test]
@@ -267,7 +270,7 @@ fn under_the_rules_of_msvc_and_of_other_machines() {
     let folder = cases.folder.with("c.c", "#include \"all.h\"\n");
     folder.write("both.cpp", "#include \"all.h\"\n#include \"all.hpp\"\n");
     for target in ["x86_64-windows-msvc", "i686-windows-msvc", "aarch64-linux", "i686-linux"] {
-        for file in [["c.c", "-std=c11"], ["both.cpp", "-std=c++20"]] {
+        for file in [["c.c", "-std=c11"], ["both.cpp", "-std=c++14"], ["both.cpp", "-std=c++20"]] {
             let flags = ["-target", target, "-ffreestanding", "-fsyntax-only"];
             folder.run("clang-22", &[&flags[..], &STRICT, &file].concat()).succeeds();
         }

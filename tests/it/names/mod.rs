@@ -1,8 +1,10 @@
 //! Generated code with the resources' own names and structs.
 
 mod all;
+mod buffers;
 mod indices;
 mod layouts;
+mod matches;
 mod programs;
 mod remarks;
 
@@ -27,7 +29,7 @@ fn constants(header: &str) -> BTreeMap<String, u64> {
             ["inline", "namespace", ..] => path.push(""),
             ["}"] if line == "}" => drop(path.pop()),
             ["}", "/*", "namespace", ..] => drop(path.pop()),
-            ["inline", "constexpr", "unsigned", name, "=", value] => {
+            ["constexpr", "unsigned", name, "=", value] => {
                 constants.insert(
                     format!("{}::{name}", path.join("::").replace("::::", "::")),
                     value.parse().unwrap(),

@@ -16,7 +16,7 @@ fn no_code_is_generated_for_an_unbound_resource_where_that_is_denied() {
         [RootSignature(RS)] float4 main() : SV_Target { return albedo.Load(0); }";
     let folder = Folder::new().with("a.hlsl", [RS, shader].concat());
     let generate = |level: &str| folder.rootsig(&["compile", "a.hlsl", "--emit", "cpp", level]);
-    generate("--warn=unbound").succeeds().says("note[unnamed]");
+    generate("--warn=unbound").succeeds().says("warning[unbound]");
     for level in ["--deny=unbound", "--deny=warnings"] {
         assert_eq!(generate(level).exits(1).says("error[unbound]").text(), "");
     }
@@ -137,4 +137,57 @@ fn no_name_in_a_compiled_shader_breaks_out_into_code() {
         let text = header.finish();
         assert!(text.contains("x_exit_1_") && !text.contains("exit(") && text.is_ascii(), "{text}");
     }
+}
+
+#[test]
+fn an_unbound_resource_is_the_lint_of_that_name() {
+    let source = r#"Texture2D albedo : register(t5);
+        [RootSignature("DescriptorTable(SRV(t0))")] float4 main() : SV_Target { return albedo.Load(0); }"#;
+    cpp(source, &[]).succeeds().says("warning[unbound]").says("`albedo`");
+    assert_eq!(cpp(source, &["--deny", "unbound"]).exits(1).text(), "");
+    assert_eq!(cpp(source, &["--allow", "unbound"]).succeeds().stderr, "");
+}
+
+#[test]
+fn no_identifier_depends_on_the_order_of_declarations() {
+    for (members, first, second) in [
+        (["色", "光"], "u8272", "u5149"),
+        (["größe", "grüße"], "gr_u00f6_u00df_e", "gr_u00fc_u00df_e"),
+        (["é", "u00e9"], "u00e9_", "u00e9"),
+    ] {
+        for ([a, b], offsets) in [(members, [0, 4]), ([members[1], members[0]], [4, 0])] {
+            let run = cpp(&format!("{RS}cbuffer C : register(b0) {{ float {a}, {b}; }};"), &[]);
+            for (name, offset) in [first, second].into_iter().zip(offsets) {
+                let fact = format!("offsetof(C, {name}) == {offset},");
+                assert!(run.text().contains(&fact), "no {fact} in:\n{}", run.text());
+            }
+        }
+    }
+    let source = |a, b| {
+        format!(
+            "{RS}struct A {{ Texture2D b_c; }}; struct B {{ Texture2D c; }};
+             A a : register(t{a}); B a_b : register(t{b});"
+        )
+    };
+    assert_eq!(within(cpp(&source(0, 1), &[]).text(), "a::offset"), "a_b_c=0 a_b_c_=1");
+    assert_eq!(within(cpp(&source(1, 0), &[]).text(), "a::offset"), "a_b_c=1 a_b_c_=0");
+}
+
+#[test]
+#[ignore = "needs cc"]
+fn no_member_is_a_macro_of_the_c_librarys_limits() {
+    let includes = ["stddef", "stdint", "float"].map(|it| format!("#include <{it}.h>\n")).concat();
+    let folder = Folder::new().with("macros.c", &includes);
+    let listing = folder.run("cc", &["-std=c11", "-dM", "-E", "macros.c"]).succeeds();
+    let names = listing.text().lines().filter_map(|line| line.split(' ').nth(1));
+    let names: Vec<&str> = names.filter(|it| !it.starts_with('_') && !it.contains('(')).collect();
+    assert!(names.contains(&"SIZE_MAX"));
+    folder.write(
+        "a.hlsl",
+        format!("{RS}cbuffer C : register(b0) {{ float {}; }};", names.join(", ")),
+    );
+    folder.rootsig(&["compile", "a.hlsl", "--emit", "c", "--names", "-o", "a.h"]).succeeds();
+    assert!(folder.text("a.h").contains("float SIZE_MAX_;"));
+    folder.write("a.c", format!("{includes}#include \"a.h\"\n"));
+    folder.run("cc", &["-std=c11", "-fsyntax-only", "a.c"]).succeeds();
 }

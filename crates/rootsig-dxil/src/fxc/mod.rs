@@ -8,7 +8,7 @@ mod rdef;
 use std::collections::HashMap;
 
 use rootsig::container::{Container, Part};
-use rootsig::{Error, Registers};
+use rootsig::{Error, Registers, ResourceKind};
 use rootsig_shader::{Buffer, Resource, Shader, Shape, Type};
 
 use crate::budget::Budget;
@@ -94,7 +94,9 @@ fn complete(resource: &mut Resource, binding: &mut Binding, has_ranges: bool) {
         resource.register = Some(binding.first);
         resource.count = Some(binding.count);
     }
-    if binding.buffer.bytes.is_some() {
+    if resource.kind != ResourceKind::Cbv {
+        binding.buffer.members.iter().take(1).for_each(|it| resource.set_element(&it.data_type));
+    } else if binding.buffer.bytes.is_some() {
         resource.buffer = std::mem::take(&mut binding.buffer);
     }
     if resource.count != Some(1) {

@@ -17,6 +17,9 @@ const MEMBER_BYTES: usize = 12;
 const CBUFFER: u32 = 0;
 const TBUFFER: u32 = 1;
 
+/// `D3D_CT_RESOURCE_BIND_INFO`: a buffer whose one variable is a structured buffer's element.
+const ELEMENT: u32 = 3;
+
 /// A resource that RDEF lists.
 pub(super) struct Binding {
     pub name: String,
@@ -26,6 +29,7 @@ pub(super) struct Binding {
     pub first: u32,
     /// Before shader model 5.1, the length of an array.
     pub count: u32,
+    /// A constant buffer's contents, or those whose one member is a structured buffer's element.
     pub buffer: Buffer,
 }
 
@@ -54,7 +58,7 @@ pub(super) fn read(part: Part, budget: Budget) -> Result<Vec<Binding>, Error> {
     }
     let binding = |_| {
         let mut binding = rdef.binding(&mut bindings)?;
-        if binding.kind == ResourceKind::Cbv {
+        if binding.kind != ResourceKind::Sampler {
             let buffer = contents.get_mut(&binding.name).and_then(VecDeque::pop_front);
             binding.buffer = buffer.unwrap_or_default();
         }
@@ -99,7 +103,7 @@ impl<'a> Rdef<'a> {
         })
     }
 
-    /// `None` for the others that are listed as buffers, such as a structured buffer's element.
+    /// `None` for the others that are listed as buffers, such as a `tbuffer`.
     fn constant_buffer(
         &mut self,
         list: &mut PartReader<'a>,
@@ -109,7 +113,7 @@ impl<'a> Rdef<'a> {
         let count = record.u32("a buffer's variable count")?;
         let mut variables = record.follow("a buffer's variables")?;
         record.u32("a buffer's size")?;
-        if record.u32("a buffer's type")? != CBUFFER {
+        if !matches!(record.u32("a buffer's type")?, CBUFFER | ELEMENT) {
             return Ok(None);
         }
         let mut members = Vec::new();

@@ -4,7 +4,7 @@ mod members;
 
 use rootsig::container::{Container, Part};
 use rootsig::{Error, ResourceKind};
-use rootsig_shader::{Buffer, Resource, Shape};
+use rootsig_shader::{Buffer, Resource, Shape, Type};
 
 use crate::bitcode::{Bitcode, Node};
 use crate::budget::Budget;
@@ -45,6 +45,7 @@ pub(crate) struct Declaration {
     name: Option<String>,
     shape: Option<Shape>,
     stride: Option<u32>,
+    element: Option<Type>,
     compares: Option<bool>,
 }
 
@@ -53,6 +54,7 @@ impl Declaration {
     pub fn complete(self, resource: &mut Resource) {
         resource.name = resource.name.take().or(self.name);
         resource.stride = self.stride;
+        self.element.iter().for_each(|it| resource.set_element(it));
         resource.compares = self.compares;
         resource.buffer = self.buffer;
         if resource.shape == Shape::Typed {
@@ -83,7 +85,7 @@ impl Metadata {
             let declaration = declaration(kind, node)?;
             let name = declaration.name.as_deref().unwrap_or_default();
             budget.pay_for(name).map_err(|problem| node.invalid(problem))?;
-            if kind == ResourceKind::Cbv {
+            if kind == ResourceKind::Cbv || declaration.stride.is_some() {
                 buffers.push((declarations.len(), node));
             }
             declarations.push(declaration);
@@ -116,6 +118,7 @@ fn declaration(kind: ResourceKind, node: Node) -> Result<Declaration, Error> {
         name: non_empty(node.string(NAME, "a resource's name")?),
         shape: None,
         stride: None,
+        element: None,
         compares: None,
     };
     match kind {
@@ -138,7 +141,7 @@ fn declaration(kind: ResourceKind, node: Node) -> Result<Declaration, Error> {
     Ok(declaration)
 }
 
-/// `buffers` has each constant buffer's index in `declarations`, and its node.
+/// `buffers` has each constant or structured buffer's index in `declarations`, and its node.
 fn add_members(
     bitcode: &Bitcode,
     buffers: &[(usize, Node)],
@@ -151,8 +154,14 @@ fn add_members(
     let mut annotations = Annotations::new(bitcode, budget)?;
     for &(index, node) in buffers {
         let before = annotations.budget;
-        let members =
-            annotations.members_behind(node.value_type(VARIABLE, "a buffer's variable")?)?;
+        let variable = node.value_type(VARIABLE, "a buffer's variable");
+        let members = variable.and_then(|it| annotations.members_behind(it));
+        if declarations[index].stride.is_some() {
+            // Its one member is an element. Only generated code needs that, and says if it is missing.
+            declarations[index].element = members.unwrap_or_default().pop().map(|it| it.data_type);
+            continue;
+        }
+        let members = members?;
         let Declaration { name, buffer, members_cost, .. } = &mut declarations[index];
         let name = name.as_deref().unwrap_or_default();
         *buffer = Buffer::of_compiled(name, buffer.bytes.unwrap_or_default(), members);

@@ -1,7 +1,7 @@
 //! The names that code mentions.
 
 use super::symbol::Symbol;
-use super::{Accesses, Constant, Spot};
+use super::{Accesses, Constant, Spot, TypeName};
 
 /// A name as it is written.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -70,8 +70,16 @@ pub(crate) struct Mentions {
     pub flows: Vec<Flow>,
     pub subscripts: Vec<Subscript>,
     pub usings: Vec<Using>,
+    pub views: Vec<View>,
     /// The first place from which it could not be read as it was meant.
     pub trouble: Option<(Trouble, Spot)>,
+}
+
+/// A local or a cast that may be a view of a buffer in the heap.
+pub(crate) struct View {
+    pub name: Option<Box<str>>,
+    pub type_name: TypeName,
+    pub spot: Spot,
 }
 
 /// Why some code is not understood.

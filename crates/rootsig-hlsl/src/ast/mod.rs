@@ -15,7 +15,7 @@ pub(crate) use access::{Accesses, Step};
 pub(crate) use constant::Constant;
 pub(crate) use mention::{
     Flow, Form, Guard, Mention, Mentions, Name, Origin, Qualifier, Receiver, Sink, Subscript,
-    Trouble, Using,
+    Trouble, Using, View,
 };
 use rootsig::diagnostic::Span;
 use rootsig_shader::pack::Interpolation;

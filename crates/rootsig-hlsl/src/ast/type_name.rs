@@ -143,6 +143,11 @@ impl Object {
         matches!(self.shape, Shape::ConstantBuffer | Shape::TextureBuffer)
     }
 
+    /// Whether a program must lay its contents out as the shader does.
+    pub fn has_layout(self) -> bool {
+        matches!(self.shape, Shape::ConstantBuffer | Shape::StructuredBuffer)
+    }
+
     fn named(name: &str) -> Option<Self> {
         let sampler = Self::new(ResourceKind::Sampler, Shape::Sampler);
         let writable = |shape| Self::new(ResourceKind::Uav, shape);

@@ -177,15 +177,32 @@ impl Declarer<'_> {
                 declared.claim = Claim::Unknown;
             }
             let declared = Declared { place, path: path.into(), is_held, is_sure, ..declared };
-            match object.shape {
-                Shape::StructuredBuffer => self.with_stride(declared, resolver, &contents),
-                _ if object.is_struct() => {
-                    self.with_layout(declared, |it| layout::of_struct(it.at(id), &contents))
-                }
-                _ => declared,
-            }
+            self.with_contents(declared, id, object, &contents)
         };
         parts.into_iter().zip(starts).enumerate().map(declare).collect()
+    }
+
+    /// A view that has no binding, in the item `id`.
+    pub fn view(self, name: &str, id: ItemId, object: Object, contents: &Ty) -> Arc<Resource> {
+        let turn = Turn { round: Round::Unordered, position: (id, 0), block: None, before: 0 };
+        let declared = self.declare(name.to_owned(), object, None, turn);
+        self.with_contents(declared, id, object, contents).resource
+    }
+
+    fn with_contents(
+        self,
+        declared: Declared,
+        id: ItemId,
+        object: Object,
+        contents: &Ty,
+    ) -> Declared {
+        match object.shape {
+            Shape::StructuredBuffer => self.with_stride(declared, self.resolver.at(id), contents),
+            _ if object.is_struct() => {
+                self.with_layout(declared, |it| layout::of_struct(it.at(id), contents))
+            }
+            _ => declared,
+        }
     }
 
     fn round(self, object: Object, is_held: bool) -> Round {
@@ -233,8 +250,10 @@ impl Declarer<'_> {
 
     fn with_stride(self, mut declared: Declared, resolver: Resolver, element: &Ty) -> Declared {
         if self.may_lay_out(&mut declared) {
-            let stride = stride::of(resolver, element);
-            Arc::make_mut(&mut declared.resource).stride = stride;
+            let (stride, element) =
+                stride::of(resolver, element).map(|it| (it.bytes, it.data_type)).unzip();
+            let resource = Arc::make_mut(&mut declared.resource);
+            (resource.stride, resource.element) = (stride, element);
             let gap = "has elements that are not understood, so its stride is unknown";
             declared.gap = declared.gap.or(stride.is_none().then_some(gap));
         }

@@ -53,7 +53,7 @@ pub(super) fn of_struct(resolver: Resolver, contents: &Ty) -> Buffer {
     buffer
 }
 
-fn struct_name(resolver: Resolver, record: ItemId) -> Option<String> {
+pub(super) fn struct_name(resolver: Resolver, record: ItemId) -> Option<String> {
     Some(&*resolver.index.item(record).name).filter(|&name| name != "struct").map(str::to_owned)
 }
 

@@ -10,6 +10,7 @@ mod fields;
 mod fragments;
 mod gaps;
 mod guesses;
+mod heap;
 mod index;
 mod interface;
 mod layout;
@@ -23,6 +24,7 @@ mod target;
 mod templates;
 mod types;
 
+use std::iter::zip;
 use std::sync::Arc;
 
 pub use bindings::{Bindings, Declarations, EntryPoint, Registered, Use};
@@ -89,20 +91,29 @@ impl Program {
 
     pub fn declarations(&self, trace: &Trace) -> Result<Vec<Declaration>, Box<Report>> {
         self.resolve(trace, |resolver| {
-            let narrowed = all_resources(Resolver::new(
-                resolver.index,
-                Target { has_16_bit_types: resolver.target.is_dxc(), ..resolver.target },
-            ));
+            let target = Target { has_16_bit_types: resolver.target.is_dxc(), ..resolver.target };
+            let narrow = Resolver::new(resolver.index, target);
             let guesses = Guesses::new(resolver, trace);
-            let declaration = |((resource, id), (narrowed, _)): (_, (Arc<Resource>, _))| {
-                let mut declaration = Declaration::new(resource, resolver.index.locate(id));
-                declaration.may_narrow = declaration.resource.buffer != narrowed.buffer;
-                if !guesses.is_empty() {
+            let declare = |resource, location, narrowed: &Resource, id: Option<ItemId>| {
+                let mut declaration = Declaration::new(resource, location);
+                declaration.may_narrow = !declaration.resource.has_layout_of(narrowed);
+                if let Some(id) = id.filter(|_| !guesses.is_empty()) {
                     declaration.needs_profile = guesses.affecting(id, &Reach::of(resolver, id));
                 }
                 declaration
             };
-            all_resources(resolver).into_iter().zip(narrowed).map(declaration).collect()
+            let mut all = Vec::new();
+            for ((resource, id), (narrowed, _)) in
+                zip(all_resources(resolver), all_resources(narrow))
+            {
+                all.push(declare(resource, resolver.index.locate(id), &narrowed, Some(id)));
+            }
+            for (view, narrowed) in zip(heap::views(resolver), heap::views(narrow)) {
+                let mut it = declare(view.resource, view.location, &narrowed.resource, view.record);
+                it.is_from_heap = true;
+                all.push(it);
+            }
+            all
         })
     }
 

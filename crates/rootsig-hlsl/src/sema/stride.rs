@@ -1,62 +1,42 @@
-//! The size of a structured buffer's element, which both compilers lay out as C does.
+//! The layout of a structured buffer's element.
 
-use rootsig_shader::Type;
+use rootsig_shader::{Dense, DenseStruct, Type};
 
 use super::fields::{BitRun, Role, each_field};
-use super::types::{Length, Resolver, Ty};
+use super::layout::struct_name;
+use super::types::{Resolver, Ty};
 
-pub(super) fn of(resolver: Resolver, element: &Ty) -> Option<u32> {
-    Some(extent(resolver, element)?.bytes)
-}
-
-struct Extent {
-    bytes: u32,
-    alignment: u32,
-}
-
-impl Extent {
-    fn append(&mut self, next: Self) -> Option<()> {
-        self.bytes =
-            self.bytes.checked_next_multiple_of(next.alignment)?.checked_add(next.bytes)?;
-        self.alignment = self.alignment.max(next.alignment);
-        Some(())
-    }
-}
-
-fn extent(resolver: Resolver, ty: &Ty) -> Option<Extent> {
-    let (element, Length::Known(length)) = ty.flattened() else { return None };
-    let one = match element {
-        Ty::Numeric(numeric, _) => {
-            Extent { bytes: dense_bytes(numeric)?, alignment: numeric.scalar()?.bytes() }
+pub(super) fn of(resolver: Resolver, ty: &Ty) -> Option<Dense> {
+    match ty {
+        Ty::Numeric(numeric, _) => Dense::of(numeric),
+        Ty::Array(element, length) => {
+            of(resolver.within(resolver.item, &[])?, element)?.array(length.known()?)
         }
         Ty::Record(id, bound) => {
-            let mut whole = Extent { bytes: 0, alignment: 1 };
+            let mut whole = DenseStruct::default();
             let mut run = BitRun::default();
             each_field(resolver, *id, bound, |resolver, field| {
-                let own = extent(resolver, &field.ty)?;
+                let own = of(resolver, &field.ty)?;
                 match field.role {
-                    Role::Bits(0) if run.end() => whole.append(Extent { bytes: 0, ..own }),
-                    Role::Bits(bits) if bits == 0 || !run.take(bits, own.bytes)? => Some(()),
-                    Role::Bits(_) => whole.append(own),
+                    Role::Bits(0) if run.end() => whole.align_for(&own),
+                    Role::Bits(0) => Some(()),
+                    Role::Bits(bits) => {
+                        let is_new = run.take(bits, own.bytes)?;
+                        whole.push(field.name, own, Some(bits), !is_new)
+                    }
                     Role::Plain | Role::Base => {
                         run.end();
-                        whole.append(own)
+                        whole.push(field.name, own, None, false)
                     }
                 }
             })?;
-            Extent { bytes: whole.bytes.checked_next_multiple_of(whole.alignment)?, ..whole }
+            whole.finish(struct_name(resolver, *id))
         }
-        _ => return None,
-    };
-    Some(Extent { bytes: one.bytes.checked_mul(length)?, ..one })
+        _ => None,
+    }
 }
 
 /// The bytes of a scalar, a vector or a matrix whose numbers have no gaps between them.
 pub(super) fn dense_bytes(numeric: &Type) -> Option<u32> {
-    match *numeric {
-        Type::Matrix { scalar, rows, columns, .. } => {
-            scalar.bytes().checked_mul(rows)?.checked_mul(columns)
-        }
-        _ => Some(numeric.bytes()),
-    }
+    Some(Dense::of(numeric)?.bytes)
 }

@@ -84,18 +84,20 @@ impl Project {
 
         let mut exports: Option<BTreeSet<String>> = None;
         let members: Vec<(usize, Member)> = members.into_iter().enumerate().collect();
-        in_parallel(
-            &members,
-            progress,
-            |(_, member)| run.verify(member),
-            |(index, member), outcome| {
-                collector.lacks_shader |= outcome.is_unread;
-                if let Some(names) = outcome.exports {
-                    exports.get_or_insert_default().extend(names);
-                }
-                collector.add(*index, &self.id_of(&member.origin), outcome.findings);
-            },
-        );
+        let verify = |(_, member): &(usize, Member)| run.verify(member);
+        let mut take = |(index, member): &(usize, Member), outcome: Outcome| {
+            collector.lacks_shader |= outcome.is_unread;
+            if let Some(names) = outcome.exports {
+                exports.get_or_insert_default().extend(names);
+            }
+            collector.add(*index, &self.id_of(&member.origin), outcome.findings);
+        };
+        // Those in memory are a pipeline's few, and the C library must leave no threads behind.
+        if verification.shaders.iter().all(|it| matches!(it, Origin::Loaded(_))) {
+            members.iter().for_each(|it| take(it, verify(it)));
+        } else {
+            in_parallel(&members, progress, verify, take);
+        }
         let is_whole = !collector.lacks_shader;
         let strays = if is_whole { run.stray_locals(exports.as_ref()) } else { Vec::new() };
         collector.lacks_shader |= !strays.is_empty();

@@ -13,6 +13,7 @@ pub use compiler::CompilerArgs;
 pub use request::{Config, Request};
 use rootsig::Version;
 use rootsig_hlsl::Profile;
+use rootsig_shader::code::HostTypes;
 pub(crate) use sections::{Assignment, Pattern, PipelineSection, Reference, ShaderSection};
 use sections::{EntryRules, Sections};
 
@@ -30,7 +31,9 @@ pub struct Settings {
     pub extensions: Vec<String>,
     /// The ways in which shaders are built, each of which a check tries.
     pub variants: Vec<Variant>,
-    /// The one of those that these settings are for.
+    /// The program's own types, for generated code.
+    pub types: HostTypes,
+    /// The one of the variants that these settings are for.
     pub(crate) variant: Option<Arc<str>>,
     pub(crate) sections: Arc<Sections>,
     /// What those say of the entry points of the file that these settings are for.

@@ -14,10 +14,12 @@ pub(super) enum Group {
     Offset,
     Count,
     TableSize,
+    ViewSize,
+    Stride,
 }
 
 impl Group {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 11] = [
         Self::Parameter,
         Self::RootConstants,
         Self::RootDescriptor(ResourceKind::Cbv),
@@ -27,6 +29,8 @@ impl Group {
         Self::Offset,
         Self::Count,
         Self::TableSize,
+        Self::ViewSize,
+        Self::Stride,
     ];
 
     pub fn name(self) -> &'static str {
@@ -40,6 +44,8 @@ impl Group {
             Self::Offset => "offset",
             Self::Count => "count",
             Self::TableSize => "table_size",
+            Self::ViewSize => "view_size",
+            Self::Stride => "stride",
         }
     }
 
@@ -58,6 +64,8 @@ impl Group {
             Self::Offset => "The descriptors before each resource in its table.",
             Self::Count => "The 32-bit values of root constants, or a resource's descriptors.",
             Self::TableSize => "The descriptors that each resource's table spans.",
+            Self::ViewSize => "The SizeInBytes of each constant buffer's view.",
+            Self::Stride => "The StructureByteStride of each structured buffer.",
         }
     }
 

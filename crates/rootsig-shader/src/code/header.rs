@@ -10,22 +10,25 @@ use super::identifiers::Language;
 use super::names::Names;
 use super::prefixes::{Prefix, Prefixes};
 use super::resources::Resources;
+use super::structs::Structs;
+use super::types::Home;
 use super::write::{self, Blob, Section};
 
-/// A file of generated code. Equal blobs are stored in it once.
+/// A file of generated code. Equal blobs are stored in it once, and equal structs are one type.
 pub struct Header {
     language: Language,
     sections: Vec<Section>,
     /// The prefix under which each blob is stored.
     blobs: HashMap<Vec<u8>, Prefix>,
     prefixes: Prefixes,
+    structs: Structs,
 }
 
 impl Header {
     /// A file that has no signature yet.
     pub fn new(language: Language) -> Self {
-        let prefixes = Prefixes::new(language);
-        Self { language, sections: Vec::new(), blobs: HashMap::new(), prefixes }
+        let (prefixes, structs) = (Prefixes::new(language), Structs::new(language));
+        Self { language, sections: Vec::new(), blobs: HashMap::new(), prefixes, structs }
     }
 
     /// Adds the signature that is at `location`, and says what was renamed, assumed or left out.
@@ -39,7 +42,7 @@ impl Header {
         resources: Option<&Resources>,
     ) -> Vec<Report> {
         let (names, remarks) =
-            resources.map(|it| Names::new(self.language, signature, location, it)).unzip();
+            resources.map(|it| Names::new(&mut self.structs, signature, location, it)).unzip();
         let mut reports = remarks.unwrap_or_default();
         let text = prefix;
         let constants = signature.constants();
@@ -55,6 +58,13 @@ impl Header {
             reports.push(Diagnostic::new(Code::Renamed, location.clone(), message));
         }
 
+        for name in names.iter().flat_map(|it| &it.structs) {
+            let home = &mut self.structs.all[name.index].home;
+            if home.identifier.is_empty() {
+                let (prefix, identifier) = (prefix.identifier.clone(), name.identifier.clone());
+                *home = Home { prefix, identifier };
+            }
+        }
         let bytes = signature.container();
         let blob = match self.blobs.get(&bytes) {
             Some(owner) => Blob::SameAs(owner.clone()),
@@ -75,9 +85,9 @@ impl Header {
     /// The file's text.
     pub fn finish(self) -> String {
         match self.language {
-            Language::C => write::c::file(&self.sections),
-            Language::Cpp => write::cpp::file(&self.sections),
-            Language::Rust => write::rust::file(&self.sections),
+            Language::C => write::c::file(&self.sections, &self.structs.all),
+            Language::Cpp => write::cpp::file(&self.sections, &self.structs.all),
+            Language::Rust => write::rust::file(&self.sections, &self.structs.all),
         }
     }
 }

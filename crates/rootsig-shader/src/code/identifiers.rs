@@ -6,12 +6,12 @@ use std::fmt;
 use super::reserved;
 
 /// A language to generate.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Language {
     /// C99, which also compiles as C++.
     C,
-    /// C++17.
+    /// C++14.
     Cpp,
     /// Rust.
     Rust,
@@ -82,6 +82,13 @@ pub(super) fn spelling(name: &str) -> String {
     }
 }
 
+/// The same, but other letters become their code points, so that names which differ still do.
+fn escaped(name: &str) -> String {
+    let escape =
+        |c: char| if c.is_ascii() { c.to_string() } else { format!(" u{:04x} ", u32::from(c)) };
+    spelling(&name.chars().map(escape).collect::<String>())
+}
+
 /// The identifier that a name was given.
 pub(super) struct Claim {
     pub identifier: String,
@@ -103,14 +110,18 @@ impl Scope {
     }
 
     /// An identifier for each name. Those that can stay as they are do, so that no suffix ever
-    /// takes another's own name.
+    /// takes another's own name. The rest choose in alphabetical order, so that moving a declaration
+    /// cannot swap two meanings.
     pub fn claim_all(&mut self, names: &[&str]) -> Vec<Claim> {
-        let objections: Vec<_> = names.iter().map(|name| self.take(name).err()).collect();
-        let claim = |(name, objection): (&&str, Option<Objection>)| {
-            let identifier = objection.map_or_else(|| (*name).to_owned(), |_| self.replace(name));
-            Claim { identifier, objection }
-        };
-        names.iter().zip(objections).map(claim).collect()
+        let claim =
+            |&name: &&str| Claim { identifier: name.to_owned(), objection: self.take(name).err() };
+        let mut claims: Vec<Claim> = names.iter().map(claim).collect();
+        let mut refused: Vec<_> = claims.iter_mut().filter(|it| it.objection.is_some()).collect();
+        refused.sort_by(|a, b| a.identifier.cmp(&b.identifier));
+        for claim in refused {
+            claim.identifier = self.replace(&claim.identifier);
+        }
+        claims
     }
 
     pub fn claim(&mut self, name: &str) -> Claim {
@@ -126,7 +137,7 @@ impl Scope {
 
     /// The first that is free of `name`, `name_`, `name_2` and so on.
     fn replace(&mut self, name: &str) -> String {
-        let mut candidate = spelling(name);
+        let mut candidate = escaped(name);
         let stem = candidate.trim_end_matches('_').to_owned();
         while self.take(&candidate).is_err() {
             let number = self.numbers.entry(stem.clone()).or_default();

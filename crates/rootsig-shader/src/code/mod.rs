@@ -17,14 +17,16 @@
 //! let declarations = Declarations::default();
 //! let resources = Resources::new(vec![&shader], &declarations);
 //! header.add("mesh", &signature, &Source::opaque("mesh.hlsl").whole(), Some(&resources));
-//! assert!(header.finish().contains("namespace offset {\ninline constexpr unsigned albedo = 3;"));
+//! assert!(header.finish().contains("namespace offset {\nconstexpr unsigned albedo = 3;"));
 //! # Ok::<(), rootsig::Error>(())
 //! ```
 
-// Resources are put in their `places`, and buffers lowered to `structs`. Those make up one model,
-// `names`, in which every identifier is final, so that what is in `write` only prints.
+// Resources are put in their `places`, and `buffers` lowered to the `structs` that a file's signatures
+// share. With `names`, every identifier is then final, so that what is in `write` only prints.
+mod buffers;
 mod group;
 mod header;
+mod host_types;
 mod identifiers;
 mod names;
 mod places;
@@ -38,6 +40,7 @@ mod types;
 mod write;
 
 pub use header::Header;
+pub use host_types::HostTypes;
 pub use identifiers::Language;
 pub use prefixes::Prefixes;
 pub use remarks::needs_profile;

@@ -8,51 +8,65 @@ use rootsig::layout::Layout;
 use rootsig::text::quote;
 use rootsig::{ResourceKind, RootSignature};
 
+use super::buffers::{Buffers, StructName};
 use super::group::Group;
-use super::identifiers::{Language, Objection, Scope, spelling};
+use super::identifiers::{Language, Objection, Scope};
 use super::places::{Place, Places};
 use super::record::{self, Argument};
-use super::remarks::Remarks;
+use super::remarks::{Owner, Remarks};
 use super::resources::{Resources, is_globals};
 use super::structs::Structs;
-use super::types::Struct;
-use crate::resource::Resource;
+use crate::resource::{Resource, Shape};
+
+/// `D3D12_CONSTANT_BUFFER_DATA_PLACEMENT_ALIGNMENT`, which a view's size must be a multiple of.
+const VIEW_ALIGNMENT: u64 = 256;
+
+/// A group, and each of its constants.
+type Constants = (Group, Vec<(String, u64)>);
 
 pub(super) struct Names {
     /// None is empty.
-    pub groups: Vec<(Group, Vec<(String, u64)>)>,
-    /// Each comes after those that it holds.
-    pub structs: Vec<Struct>,
+    pub groups: Vec<Constants>,
+    /// Each struct comes after those that it holds.
+    pub structs: Vec<StructName>,
 }
 
 impl Names {
     /// The model, and remarks on it. Those that are about no declaration are at `location`.
     pub fn new(
-        language: Language,
+        structs: &mut Structs,
         signature: &RootSignature,
         location: &Location,
         resources: &Resources,
     ) -> (Self, Vec<Report>) {
-        let layout = signature.layout();
+        let (language, layout) = (structs.language, signature.layout());
         let places = Places::new(signature, resources);
         let mut remarks = Remarks::new(language, location, resources);
         remarks.needs_profile(&places);
         remarks.unnamed(&places);
-        let named = name_places(language, &places.named, &mut remarks);
-        let groups = groups(signature, &layout, &named);
+        let mut scope = Scope::new(language, []);
+        let named = name_places(&mut scope, &places.named, &mut remarks);
+        let unplaced = name_unplaced(&mut scope, &places, &mut remarks);
+        let mut groups = groups(signature, &layout, &named);
+        groups.extend(sizes(&named, &unplaced, &mut remarks));
+        groups.retain(|(_, values)| !values.is_empty());
 
-        let mut types = Types { structs: Structs::new(language), own: Vec::new() };
-        let contents = types.add_buffers(&named, &places.unassigned, &mut remarks);
-        let arguments = arguments(&layout, &named, &contents);
-        match record::add(&mut types.structs, signature, &layout, &arguments) {
-            Ok(index) => types.own.extend(index),
-            Err(reason) => remarks.no_struct(record::NAME, &reason),
+        let mut buffers = Buffers::new(structs, resources.types);
+        let contents = add_placed(&mut buffers, &named, &mut remarks);
+        for Unplaced { resource, owner, .. } in &unplaced {
+            buffers.add(plain_name(resource), resource, *owner, &mut remarks);
         }
-        remarks.renamed_members(record::NAME, &mut types.structs);
+        let arguments = arguments(&layout, &named, &contents);
+        let owner = Owner { name: record::NAME, declaration: None };
+        match record::add(buffers.structs, signature, &layout, &arguments) {
+            Ok(index) => index.into_iter().for_each(|it| buffers.add_record(it)),
+            Err(reason) => remarks.no_struct(owner, &reason),
+        }
+        remarks.renamed_members(owner, buffers.structs);
 
         let mut names = Self { groups, structs: Vec::new() };
         let scope = Scope::new(language, names.beside_structs(language, signature));
-        names.structs = types.finish(scope, &mut remarks);
+        names.structs = buffers.finish(scope, &mut remarks);
         (names, remarks.reports)
     }
 
@@ -74,8 +88,10 @@ impl Names {
                     .chain(["BLOB".to_owned()])
                     .collect();
             }
-            Language::Cpp => "blob by_register",
-            Language::Rust => "GAP HEAD Padded Strided f32 f64 i16 i32 i64 u16 u32 u64 u8 usize",
+            Language::Cpp => "blob by_register matches RootsigType",
+            Language::Rust => {
+                "GAP HEAD Padded Strided f32 f64 i16 i32 i64 matches u16 u32 u64 u8 usize"
+            }
         };
         own.split(' ').chain(Group::ALL.map(Group::name)).map(str::to_owned).collect()
     }
@@ -94,7 +110,7 @@ fn plain_name(resource: &Resource) -> &str {
 
 /// A name that has several positions gets none of them, so code that takes it for one is stale.
 fn name_places<'a>(
-    language: Language,
+    scope: &mut Scope,
     places: &[Place<'a>],
     remarks: &mut Remarks,
 ) -> Vec<Named<'a>> {
@@ -119,13 +135,18 @@ fn name_places<'a>(
     let wanted: Vec<&str> = wanted.iter().map(String::as_str).collect();
 
     let mut identifiers = HashMap::new();
-    for (place, claim) in distinct.iter().zip(Scope::new(language, []).claim_all(&wanted)) {
+    for (place, claim) in distinct.iter().zip(scope.claim_all(&wanted)) {
         let reason = match positions[place.name] {
             1 => claim.objection.map(Objection::reason),
             _ => Some("the signature binds that name in several places"),
         };
         if let Some(reason) = reason {
-            remarks.renamed(place.name, &quote(place.name), &claim.identifier, reason);
+            remarks.renamed(
+                remarks.owner(place.name),
+                &quote(place.name),
+                &claim.identifier,
+                reason,
+            );
         }
         identifiers.insert(key(place), claim.identifier);
     }
@@ -135,11 +156,87 @@ fn name_places<'a>(
         .collect()
 }
 
-fn groups(
-    signature: &RootSignature,
-    layout: &Layout,
-    named: &[Named],
-) -> Vec<(Group, Vec<(String, u64)>)> {
+/// A buffer that has no place in the signature, but still has a size and a struct.
+struct Unplaced<'a> {
+    resource: &'a Resource,
+    owner: Owner<'a>,
+    identifier: String,
+}
+
+/// Locals in different functions often share a name, so one that is contested has its type too.
+fn name_unplaced<'a>(
+    scope: &mut Scope,
+    places: &Places<'a>,
+    remarks: &mut Remarks<'a>,
+) -> Vec<Unplaced<'a>> {
+    let mut by_name: HashMap<&str, Vec<&Resource>> = HashMap::new();
+    for place in &places.named {
+        by_name.entry(place.name).or_default().push(place.resource);
+    }
+    let unassigned = places.unassigned.iter().map(|&it| (it, None));
+    let from_heap = places.from_heap.iter().map(|it| (&*it.resource, Some(it)));
+    let mut all = Vec::new();
+    for (resource, declaration) in unassigned.chain(from_heap) {
+        let Some(name) = resource.name.as_deref() else { continue };
+        let is_buffer = matches!(resource.shape, Shape::ConstantBuffer | Shape::StructuredBuffer);
+        let namesakes = by_name.entry(name).or_default();
+        if is_buffer && !namesakes.iter().any(|it| it.has_layout_of(resource)) {
+            namesakes.push(resource);
+            let declaration = declaration.or(remarks.owner(name).declaration);
+            all.push((resource, Owner { name, declaration }));
+        }
+    }
+    let is_contested = |owner: &Owner| by_name[owner.name].len() > 1;
+    let wanted = |(resource, owner): &(&Resource, Owner)| {
+        let contents = resource.element.as_ref().map(ToString::to_string);
+        match contents.or_else(|| resource.buffer.struct_name.clone()) {
+            Some(contents) if is_contested(owner) => format!("{}_{contents}", owner.name),
+            _ => plain_name(resource).to_owned(),
+        }
+    };
+    let wanted: Vec<String> = all.iter().map(wanted).collect();
+    let claims = scope.claim_all(&wanted.iter().map(String::as_str).collect::<Vec<_>>());
+    let mut unplaced = Vec::new();
+    for ((resource, owner), claim) in all.into_iter().zip(claims) {
+        let contest = is_contested(&owner).then_some("buffers of several types have that name");
+        if let Some(reason) = contest.or(claim.objection.map(Objection::reason)) {
+            remarks.renamed(owner, &quote(owner.name), &claim.identifier, reason);
+        }
+        unplaced.push(Unplaced { resource, owner, identifier: claim.identifier });
+    }
+    unplaced
+}
+
+/// Where shaders disagree about a buffer, its view must serve them all, and no stride can.
+fn sizes(named: &[Named], unplaced: &[Unplaced], remarks: &mut Remarks) -> [Constants; 2] {
+    let placed = named.iter().map(|it| (&it.identifier, it.place.resource));
+    let mut order = Vec::new();
+    let mut by_identifier: HashMap<&String, Vec<&Resource>> = HashMap::new();
+    for (identifier, resource) in
+        placed.chain(unplaced.iter().map(|it| (&it.identifier, it.resource)))
+    {
+        let all = by_identifier.entry(identifier).or_default();
+        order.extend(all.is_empty().then_some(identifier));
+        all.push(resource);
+    }
+    let (mut view_sizes, mut strides) = (Vec::new(), Vec::new());
+    for identifier in order {
+        let all = &by_identifier[identifier];
+        let sizes = all.iter().map(|it| it.buffer.bytes.filter(|_| it.kind == ResourceKind::Cbv));
+        if let Some(bytes) = sizes.reduce(|a, b| Some(a?.max(b?))).flatten() {
+            view_sizes
+                .push((identifier.clone(), u64::from(bytes).next_multiple_of(VIEW_ALIGNMENT)));
+        }
+        if all.iter().all(|it| it.stride == all[0].stride) {
+            strides.extend(all[0].stride.map(|it| (identifier.clone(), it.into())));
+        } else {
+            remarks.no_stride(remarks.owner(plain_name(all[0])));
+        }
+    }
+    [(Group::ViewSize, view_sizes), (Group::Stride, strides)]
+}
+
+fn groups(signature: &RootSignature, layout: &Layout, named: &[Named]) -> Vec<Constants> {
     let table_sizes: Vec<_> = layout.parameters.iter().map(|it| it.table_size()).collect();
     let mut seen = HashSet::new();
     let distinct: Vec<&Named> = named.iter().filter(|it| seen.insert(&it.identifier)).collect();
@@ -150,7 +247,7 @@ fn groups(
         };
         (group, distinct.iter().filter_map(value).collect::<Vec<_>>())
     };
-    Group::ALL.into_iter().map(values).filter(|(_, values)| !values.is_empty()).collect()
+    Group::ALL.into_iter().map(values).collect()
 }
 
 /// For each parameter, the resource that it begins with, if there is just one.
@@ -173,80 +270,19 @@ fn arguments(
     candidates.into_iter().map(only).collect()
 }
 
-/// The structs, until they have their identifiers.
-struct Types {
-    structs: Structs,
-    /// Those of buffers and of the record, which choose their identifiers before those inside them.
-    own: Vec<usize>,
-}
-
-impl Types {
-    /// Gives the index of each place's struct, if it has one.
-    fn add_buffers(
-        &mut self,
-        named: &[Named],
-        unassigned: &[&Resource],
-        remarks: &mut Remarks,
-    ) -> Vec<Option<usize>> {
-        let mut first = HashMap::new();
-        let mut disputed = HashSet::new();
-        for Named { place, .. } in named {
-            if *first.entry(place.name).or_insert(&place.resource.buffer) != &place.resource.buffer
-            {
-                disputed.insert(place.name);
-            }
+/// Adds each place's struct, and gives its index if it is a constant buffer's.
+fn add_placed(buffers: &mut Buffers, named: &[Named], remarks: &mut Remarks) -> Vec<Option<usize>> {
+    let mut first = HashMap::new();
+    let mut disputed = HashSet::new();
+    for Named { place, .. } in named {
+        if !first.entry(place.name).or_insert(place.resource).has_layout_of(place.resource) {
+            disputed.insert(place.name);
         }
-        let mut contents = Vec::new();
-        for Named { place, identifier } in named {
-            let is_disputed = disputed.contains(place.name);
-            let name = if is_disputed { identifier } else { plain_name(place.resource) };
-            contents.push(self.add_buffer(name, place.resource, remarks));
-        }
-        for resource in unassigned.iter().filter(|it| it.name.is_some()) {
-            self.add_buffer(plain_name(resource), resource, remarks);
-        }
-        contents
     }
-
-    fn add_buffer(
-        &mut self,
-        name: &str,
-        resource: &Resource,
-        remarks: &mut Remarks,
-    ) -> Option<usize> {
-        if resource.kind != ResourceKind::Cbv || resource.buffer.bytes == Some(0) {
-            return None;
-        }
-        let owner = resource.name.as_deref()?;
-        let index = self.structs.of_buffer(name, &resource.buffer);
-        remarks.renamed_members(owner, &mut self.structs);
-        let index = index.map_err(|reason| remarks.no_struct(owner, &reason)).ok()?;
-        remarks.assumed_layout(owner, &resource.buffer);
-        self.own.push(index);
-        Some(index)
-    }
-
-    fn finish(self, mut scope: Scope, remarks: &mut Remarks) -> Vec<Struct> {
-        let mut structs = self.structs.all;
-        let own: HashSet<usize> = self.own.into_iter().collect();
-        let mut order: Vec<&mut Struct> = Vec::new();
-        let mut inner = Vec::new();
-        for (index, it) in structs.iter_mut().enumerate() {
-            if own.contains(&index) { order.push(it) } else { inner.push(it) }
-        }
-        order.append(&mut inner);
-        let wanted: Vec<&str> = order.iter().map(|it| it.name.as_str()).collect();
-        let claims = scope.claim_all(&wanted);
-        for (it, claim) in order.into_iter().zip(claims) {
-            // A template's instance has no name of its own to keep.
-            if let Some(objection) =
-                claim.objection.filter(|_| claim.identifier != spelling(&it.name))
-            {
-                let subject = format!("the struct {}", quote(&it.name));
-                remarks.renamed(&it.name, &subject, &claim.identifier, objection.reason());
-            }
-            it.name = claim.identifier;
-        }
-        structs
-    }
+    let add = |Named { place, identifier }: &Named| {
+        let is_disputed = disputed.contains(place.name);
+        let name = if is_disputed { identifier } else { plain_name(place.resource) };
+        buffers.add(name, place.resource, remarks.owner(place.name), remarks)
+    };
+    named.iter().map(add).collect()
 }

@@ -3,9 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use rootsig::{Binding, Registers, RootSignature, Visibility};
+use rootsig::{Binding, Registers, RootFlags, RootSignature, Visibility};
 
-use super::resources::Resources;
+use super::resources::{Declaration, Resources};
 use crate::module::Shader;
 use crate::resource::Resource;
 use crate::stage::Stage;
@@ -36,6 +36,8 @@ pub(super) struct Places<'a> {
     pub named: Vec<Place<'a>>,
     /// What shaders use without giving it a register.
     pub unassigned: Vec<&'a Resource>,
+    /// The views of buffers in the heap, if the signature lets shaders index that.
+    pub from_heap: &'a [Declaration],
     /// Whether a parameter binds a resource whose name was stripped.
     pub has_nameless: bool,
 }
@@ -46,6 +48,9 @@ impl<'a> Places<'a> {
         let mut places = Self::default();
         places.add_used(&finder, resources);
         places.add_unused(&finder, resources);
+        if signature.flags().contains(RootFlags::CBV_SRV_UAV_HEAP_DIRECTLY_INDEXED) {
+            places.from_heap = &resources.declarations.from_heap;
+        }
         places.named.sort_by_key(Place::position);
         places
     }

@@ -48,7 +48,8 @@ impl Prefix {
             (_, None) => by_register.collect(),
             (Language::Rust, Some(_)) => by_register.chain([self.identifier.clone()]).collect(),
             (Language::C, Some(names)) => {
-                let structs = names.structs.iter().map(|it| it.name.clone());
+                let structs = names.structs.iter().map(|it| &it.identifier);
+                let structs = structs.flat_map(|it| [it.clone(), format!("matches_{it}")]);
                 let own = names.flat_constants().chain(structs);
                 by_register.chain(own.map(|it| format!("{}_{it}", self.identifier))).collect()
             }

@@ -67,7 +67,10 @@ pub(super) fn add(
         RecordKind::RayTracing => "A shader record. An array of them is a shader table.",
         _ => "A node's local root arguments. An array of them is their table.",
     };
-    structs.add(NAME, meaning, fields.into_iter().map(Part::Field).collect(), stride).map(Some)
+    let index =
+        structs.add(NAME, meaning, fields.into_iter().map(Part::Field).collect(), stride)?;
+    structs.all[index].is_element = true;
+    Ok(Some(index))
 }
 
 fn array(number: Number, length: u32) -> Type {

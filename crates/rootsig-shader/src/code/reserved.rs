@@ -19,7 +19,7 @@ const C_KEYWORDS: &str = "
     uint64_t uint8_t union unsigned using virtual void volatile wchar_t while xor xor_eq";
 
 /// The likely names among those that `windows.h`, the C library or a compiler define. Macros that
-/// take arguments, as `min` and `max` do, are harmless: no name is ever followed by `(`.
+/// take arguments, as `min` and `max` do, are harmless to members and constants.
 const C_MACROS: &str = "
     ABSOLUTE ALTERNATE ASPECTX ASPECTY BLACKNESS CALLBACK CDECL CONST DELETE DIFFERENCE DOMAIN
     DUPLICATE EOF ERROR FALSE FAR HALFTONE HUGE IGNORE IN INFINITE INFINITY INTERFACE MAXINT MAXUINT
@@ -28,7 +28,16 @@ const C_MACROS: &str = "
     UNDERFLOW UNICODE VOID WHITENESS WIN32 WIN64 WINAPI WINDING abnormal_termination cdecl ctlFirst
     ctlLast environ errno exception_code exception_info far h_addr h_errno hyper i386 interface linux
     near pascal pshHelp s_addr s_host s_imp s_impno s_lh s_net small stderr stdin stdout sys_errlist
-    sys_nerr unix";
+    sys_nerr unix BUFSIZ CHAR_BIT DECIMAL_DIG MB_LEN_MAX M_E M_PI M_PI_2 M_PI_4 M_SQRT2 NDEBUG PATH_MAX
+    RAND_MAX ROOTSIG_INLINE ROOTSIG_STRIDED _DEBUG _WIN32 _WIN64";
+
+/// The C library has a macro `TYPE_LIMIT` for most pairs of these.
+const LIMITED_TYPES: &str = "
+    BOOL CHAR DBL FLT INT INTMAX INTPTR LDBL LLONG LONG PTRDIFF RSIZE SCHAR SHRT SIG_ATOMIC SIZE SSIZE
+    UCHAR UINT UINTMAX UINTPTR ULLONG ULONG USHRT WCHAR WINT";
+const LIMITS: &str = "
+    DECIMAL_DIG DIG EPSILON EVAL_METHOD HAS_SUBNORM MANT_DIG MAX MAX_10_EXP MAX_EXP MIN MIN_10_EXP
+    MIN_EXP RADIX ROUNDS TRUE_MIN WIDTH";
 
 /// `windows.h` numbers each kind of a dialog's controls from 1, as in `rad1` and `scr2`.
 const DIALOG_CONTROLS: [(&str, u8); 13] = [
@@ -62,7 +71,20 @@ pub(super) fn is_c_macro(word: &str) -> bool {
     let is_control = |&(kind, last): &(&str, u8)| {
         word.strip_prefix(kind).is_some_and(|rest| (1..=last).any(|it| it.to_string() == rest))
     };
-    WORDS.contains(word) || DIALOG_CONTROLS.iter().any(is_control)
+    WORDS.contains(word) || is_limit(word) || DIALOG_CONTROLS.iter().any(is_control)
+}
+
+/// Whether it is such as `FLT_MAX` or `INT_LEAST16_MIN`.
+fn is_limit(word: &str) -> bool {
+    let is_type = |name: &str| {
+        let integer = name.trim_start_matches('U').strip_prefix("INT").unwrap_or_default();
+        let bits = integer.trim_start_matches("_LEAST").trim_start_matches("_FAST");
+        matches!(bits, "8" | "16" | "32" | "64")
+            || LIMITED_TYPES.split_whitespace().any(|it| it == name)
+    };
+    let of_type = |limit| word.strip_suffix(limit)?.strip_suffix('_');
+    word.starts_with(char::is_uppercase)
+        && LIMITS.split_whitespace().filter_map(of_type).any(is_type)
 }
 
 pub(super) fn is_rust_keyword(word: &str) -> bool {

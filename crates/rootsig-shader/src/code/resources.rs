@@ -6,6 +6,7 @@ use std::sync::Arc;
 use rootsig::diagnostic::Location;
 use rootsig::{Registers, ResourceKind};
 
+use super::host_types::HostTypes;
 use crate::module::Shader;
 use crate::resource::Resource;
 
@@ -21,12 +22,14 @@ pub struct Declaration {
     pub may_narrow: bool,
     /// The text through which a profile could change it, if none is given.
     pub needs_profile: Option<Location>,
+    /// Whether it has no binding of its own, being a view of what is in `ResourceDescriptorHeap`.
+    pub is_from_heap: bool,
 }
 
 impl Declaration {
     /// A declaration whose layout is not in doubt.
     pub fn new(resource: Arc<Resource>, location: Location) -> Self {
-        Self { resource, location, may_narrow: false, needs_profile: None }
+        Self { resource, location, may_narrow: false, needs_profile: None, is_from_heap: false }
     }
 }
 
@@ -34,6 +37,7 @@ impl Declaration {
 #[derive(Clone, Debug, Default)]
 pub struct Declarations {
     all: Vec<Declaration>,
+    pub(super) from_heap: Vec<Declaration>,
     by_name: HashMap<String, usize>,
     /// Each one's kind, space and first register, and then its index.
     by_register: BTreeSet<(ResourceKind, u32, u32, usize)>,
@@ -42,6 +46,10 @@ pub struct Declarations {
 impl Extend<Declaration> for Declarations {
     fn extend<T: IntoIterator<Item = Declaration>>(&mut self, declarations: T) {
         for declaration in declarations {
+            if declaration.is_from_heap {
+                self.from_heap.push(declaration);
+                continue;
+            }
             let Resource { ref name, kind, space, register, .. } = *declaration.resource;
             let index = self.all.len();
             self.by_name.extend(name.clone().map(|name| (name, index)));
@@ -54,7 +62,7 @@ impl Extend<Declaration> for Declarations {
 impl Declarations {
     /// Whether there are none.
     pub fn is_empty(&self) -> bool {
-        self.all.is_empty()
+        self.all.is_empty() && self.from_heap.is_empty()
     }
 
     pub(super) fn named(&self, name: &str) -> Option<&Declaration> {
@@ -83,12 +91,19 @@ pub(super) fn is_globals(resource: &Resource) -> bool {
 pub struct Resources<'a> {
     pub(super) shaders: Vec<&'a Shader>,
     pub(super) declarations: &'a Declarations,
+    pub(super) types: Option<&'a HostTypes>,
 }
 
 impl<'a> Resources<'a> {
     /// What `shaders` use, and then whatever is declared at registers that those leave free. So a
     /// name stays while its last use is commented out.
     pub fn new(shaders: Vec<&'a Shader>, declarations: &'a Declarations) -> Self {
-        Self { shaders, declarations }
+        Self { shaders, declarations, types: None }
+    }
+
+    /// The same, with a program's own types for the members of structs.
+    #[must_use]
+    pub fn with_types(self, types: &'a HostTypes) -> Self {
+        Self { types: Some(types), ..self }
     }
 }

@@ -5,8 +5,11 @@ use std::collections::HashMap;
 use rootsig::limits::MAX_BUFFER_BYTES;
 use rootsig::text::quote;
 
+use super::host_types::HostTypes;
 use super::identifiers::{Language, Objection, Scope, spelling};
-use super::types::{BitField, Bits, Field, Gap, Number, NumberKind, Part, Strided, Struct, Type};
+use super::types::{
+    BitField, Bits, Field, Gap, Home, Number, NumberKind, Part, Strided, Struct, Type,
+};
 use crate::buffer::{self, Buffer, MatrixOrder, Member, ROW_BYTES};
 
 /// A member that has another name in the host's language.
@@ -16,9 +19,17 @@ pub(super) struct Renamed {
     pub objection: Objection,
 }
 
-/// Structs, each after those that it holds. An error is the end of a sentence, after "since".
+/// What a type is lowered by.
+#[derive(Clone, Copy)]
+struct Rules<'a> {
+    /// Whether it is in a structured buffer, which has no rows.
+    is_dense: bool,
+    types: Option<&'a HostTypes>,
+}
+
+/// A file's distinct structs, each after those that it holds. An error is the end of a sentence, after "since".
 pub(super) struct Structs {
-    language: Language,
+    pub language: Language,
     pub all: Vec<Struct>,
     pub renamed: Vec<Renamed>,
     indices: HashMap<(String, Vec<Part>), usize>,
@@ -30,7 +41,12 @@ impl Structs {
     }
 
     /// A constant buffer's struct, in whole 32-bit values, as root constants are set.
-    pub fn of_buffer(&mut self, name: &str, buffer: &Buffer) -> Result<usize, String> {
+    pub fn of_buffer(
+        &mut self,
+        name: &str,
+        buffer: &Buffer,
+        types: Option<&HostTypes>,
+    ) -> Result<usize, String> {
         let end = buffer.members.iter().map(Member::end).max();
         let bytes = match (buffer.bytes, buffer.members.last()) {
             (None, Some(last)) => {
@@ -43,20 +59,45 @@ impl Structs {
             }
             (Some(bytes), _) => end.unwrap_or(0).max(bytes),
         };
-        if bytes > MAX_BUFFER_BYTES {
-            return Err(format!(
-                "it is larger than the {MAX_BUFFER_BYTES} bytes that can be bound"
-            ));
-        }
-        let parts = self.parts(name, &buffer.members)?;
+        check_size(bytes)?;
+        let name = buffer.struct_name.as_deref().unwrap_or(name);
+        let parts = self.parts(name, &buffer.members, Rules { is_dense: false, types })?;
         self.add(name, "A constant buffer.", parts, bytes.next_multiple_of(4))
+    }
+
+    /// The struct of a structured buffer's element.
+    pub fn of_element(
+        &mut self,
+        name: &str,
+        element: &buffer::Struct,
+        types: Option<&HostTypes>,
+    ) -> Result<usize, String> {
+        check_size(element.bytes)?;
+        let index = self.of_struct(name, element, Rules { is_dense: true, types })?;
+        self.all[index].is_element = true;
+        Ok(index)
+    }
+
+    fn of_struct(
+        &mut self,
+        fallback: &str,
+        inner: &buffer::Struct,
+        rules: Rules,
+    ) -> Result<usize, String> {
+        let name = inner.name.as_deref().unwrap_or(fallback);
+        let parts = self.parts(name, &inner.members, rules)?;
+        let meaning = match rules.is_dense {
+            true => "A struct, as a structured buffer holds it.",
+            false => "A struct, as a constant buffer holds it.",
+        };
+        self.add(name, meaning, parts, inner.bytes)
     }
 
     /// The struct of these parts, which are in order, with gaps put between them.
     pub fn add(
         &mut self,
         name: &str,
-        meaning: &str,
+        meaning: &'static str,
         parts: Vec<Part>,
         bytes: u32,
     ) -> Result<usize, String> {
@@ -67,13 +108,26 @@ impl Structs {
         let mut parts = key.1.clone();
         let (alignment, is_packed) = self.packing(&parts, bytes)?;
         self.name_fields(&mut parts);
-        let (name, meaning) = (name.to_owned(), meaning.to_owned());
-        self.all.push(Struct { name, meaning, parts, bytes, alignment, is_packed });
+        self.all.push(Struct {
+            name: name.to_owned(),
+            home: Home::default(),
+            meaning,
+            is_element: false,
+            parts,
+            bytes,
+            alignment,
+            is_packed,
+        });
         self.indices.insert(key, self.all.len() - 1);
         Ok(self.all.len() - 1)
     }
 
-    fn parts(&mut self, owner: &str, members: &[Member]) -> Result<Vec<Part>, String> {
+    fn parts(
+        &mut self,
+        owner: &str,
+        members: &[Member],
+        rules: Rules,
+    ) -> Result<Vec<Part>, String> {
         // `packoffset` can put them in any order. An empty struct has no place.
         let mut members: Vec<&Member> = members.iter().filter(|it| it.end() > it.offset).collect();
         members.sort_by_key(|member| member.offset);
@@ -84,8 +138,11 @@ impl Structs {
                 None => parts.push(Part::Field(Field {
                     name: member.name.clone(),
                     offset: member.offset,
-                    data_type: self
-                        .lower(&format!("{owner}_{}", member.name), &member.data_type)?,
+                    data_type: self.lower(
+                        &format!("{owner}_{}", member.name),
+                        &member.data_type,
+                        rules,
+                    )?,
                     comment: comment(&member.data_type),
                 })),
             }
@@ -94,33 +151,49 @@ impl Structs {
     }
 
     /// `fallback` is the name for a struct that has none.
-    fn lower(&mut self, fallback: &str, data_type: &buffer::Type) -> Result<Type, String> {
-        let number = |scalar| Type::Number(Number::of(scalar));
+    fn lower(
+        &mut self,
+        fallback: &str,
+        data_type: &buffer::Type,
+        rules: Rules,
+    ) -> Result<Type, String> {
+        let language = self.language;
+        let own = |hlsl: &buffer::Type, plain: Type| {
+            match rules.types.and_then(|it| it.get(language, hlsl)) {
+                // No program's matrix has a gap after each vector but the last.
+                Some(name) if !matches!(plain, Type::Strided(_)) => {
+                    Type::Host(name.clone(), Box::new(plain))
+                }
+                _ => plain,
+            }
+        };
+        let number = |it| own(&buffer::Type::Scalar(it), Type::Number(Number::of(it)));
         let vector = |scalar, length| Type::Array(Box::new(number(scalar)), length);
         Ok(match *data_type {
             buffer::Type::Scalar(scalar) => number(scalar),
-            buffer::Type::Vector(scalar, length) => vector(scalar, length),
-            buffer::Type::Matrix { scalar, rows, columns, order } => match order {
-                MatrixOrder::RowMajor => self.each_in_new_row(vector(scalar, columns), rows),
-                MatrixOrder::ColumnMajor => self.each_in_new_row(vector(scalar, rows), columns),
-            },
+            buffer::Type::Vector(scalar, length) => own(data_type, vector(scalar, length)),
+            buffer::Type::Matrix { scalar, rows, columns, order } => {
+                let (count, length) = match order {
+                    MatrixOrder::RowMajor => (rows, columns),
+                    MatrixOrder::ColumnMajor => (columns, rows),
+                };
+                own(data_type, self.array(vector(scalar, length), count, rules))
+            }
             buffer::Type::Array(ref element, length) => {
-                let element = self.lower(fallback, element)?;
-                self.each_in_new_row(element, length)
+                let element = self.lower(fallback, element, rules)?;
+                self.array(element, length, rules)
             }
             buffer::Type::Struct(ref inner) => {
-                let name = inner.name.as_deref().unwrap_or(fallback);
-                let parts = self.parts(name, &inner.members)?;
-                let meaning = "A struct, as a constant buffer holds it.";
-                Type::Struct(self.add(name, meaning, parts, inner.bytes)?)
+                Type::Struct(self.of_struct(fallback, inner, rules)?)
             }
         })
     }
 
-    fn each_in_new_row(&self, element: Type, length: u32) -> Type {
+    /// In a constant buffer, each element begins a row.
+    fn array(&self, element: Type, length: u32, rules: Rules) -> Type {
         let offset = element.bytes(&self.all);
         let bytes = offset.next_multiple_of(ROW_BYTES) - offset;
-        if bytes == 0 || length == 1 {
+        if rules.is_dense || bytes == 0 || length == 1 {
             return Type::Array(Box::new(element), length);
         }
         Type::Strided(Box::new(Strided { element, length, gap: Gap { offset, bytes } }))
@@ -199,6 +272,13 @@ impl Structs {
 
 fn padded_end(member: &Member) -> u32 {
     member.end().saturating_add(member.data_type.element().padding())
+}
+
+fn check_size(bytes: u32) -> Result<(), String> {
+    if bytes > MAX_BUFFER_BYTES {
+        return Err(format!("it is larger than the {MAX_BUFFER_BYTES} bytes that can be bound"));
+    }
+    Ok(())
 }
 
 fn add_bit_field(parts: &mut Vec<Part>, member: &Member, width: u32) -> Result<(), String> {

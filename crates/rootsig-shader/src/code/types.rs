@@ -1,6 +1,8 @@
 //! Types as a host program has them, with every byte accounted for.
 
-use crate::buffer::Scalar;
+use std::collections::BTreeSet;
+
+use crate::buffer::{ROW_BYTES, Scalar};
 
 /// A number as the host stores it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -45,6 +47,8 @@ pub(super) enum Type {
     Strided(Box<Strided>),
     /// Its index among the structs.
     Struct(usize),
+    /// The name of a program's own type, and what that stands for.
+    Host(String, Box<Type>),
 }
 
 impl Type {
@@ -54,6 +58,7 @@ impl Type {
             Self::Array(element, _) => element.alignment(structs),
             Self::Strided(it) => it.element.alignment(structs),
             Self::Struct(index) => structs[*index].alignment,
+            Self::Host(_, plain) => plain.alignment(structs),
         }
     }
 
@@ -63,7 +68,31 @@ impl Type {
             Self::Array(element, length) => element.bytes(structs) * length,
             Self::Strided(it) => (it.gap.offset + it.gap.bytes) * it.length - it.gap.bytes,
             Self::Struct(index) => structs[*index].bytes,
+            Self::Host(_, plain) => plain.bytes(structs),
         }
+    }
+
+    /// Its size in a program that pads a struct, or an array's last element, to a whole row.
+    pub fn padded_bytes(&self, structs: &[Struct]) -> u32 {
+        match self {
+            Self::Struct(_) | Self::Strided(_) => self.bytes(structs).next_multiple_of(ROW_BYTES),
+            _ => self.bytes(structs),
+        }
+    }
+
+    /// The type itself, and then each that it is an array of or stands for.
+    pub fn layers(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |it| match it {
+            Self::Array(inner, _) | Self::Host(_, inner) => Some(&**inner),
+            Self::Strided(array) => Some(&array.element),
+            Self::Number(_) | Self::Struct(_) => None,
+        })
+    }
+
+    /// The index of the struct that it is or is an array of, and the subscripts that lead to one.
+    pub fn inner_struct(&self) -> Option<(usize, String)> {
+        let (depth, &Self::Struct(index)) = self.layers().enumerate().last()? else { return None };
+        Some((index, "[0]".repeat(depth)))
     }
 }
 
@@ -130,10 +159,22 @@ pub(super) enum Part {
     Gap(Gap),
 }
 
+/// Where a struct is defined: under the first signature that has it.
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct Home {
+    pub prefix: String,
+    pub identifier: String,
+}
+
 #[derive(Clone)]
 pub(super) struct Struct {
+    /// Its name in HLSL.
     pub name: String,
-    pub meaning: String,
+    /// Empty until a signature has it.
+    pub home: Home,
+    pub meaning: &'static str,
+    /// Whether a buffer is an array of it, so that a program's own must have the very same size.
+    pub is_element: bool,
     /// In order, from its first byte to its last.
     pub parts: Vec<Part>,
     pub bytes: u32,
@@ -147,5 +188,29 @@ impl Struct {
         self.parts
             .iter()
             .filter_map(|part| if let Part::Field(it) = part { Some(it) } else { None })
+    }
+
+    /// How the size of a program's own struct must compare with how many bytes.
+    pub fn size_rule(&self, structs: &[Self]) -> (&'static str, u32) {
+        let end = |part: &Part| match part {
+            Part::Field(it) => Some(it.offset + it.data_type.bytes(structs)),
+            Part::Bits(it) => Some(it.offset + it.storage.bytes),
+            Part::Gap(_) => None,
+        };
+        match self.is_element {
+            true => ("==", self.bytes),
+            false => (">=", self.parts.iter().rev().find_map(end).unwrap_or(0)),
+        }
+    }
+
+    /// The program's own types that its fields have, each with the size that it must be.
+    pub fn host_types(&self, structs: &[Self]) -> BTreeSet<(&str, u32)> {
+        let layers = self.fields().filter_map(|field| {
+            field.data_type.layers().find_map(|it| match it {
+                Type::Host(name, plain) => Some((name.as_str(), plain.bytes(structs))),
+                _ => None,
+            })
+        });
+        layers.collect()
     }
 }

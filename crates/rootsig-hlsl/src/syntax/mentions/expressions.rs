@@ -168,6 +168,11 @@ impl MentionCollector {
             None => {
                 let built_in = BuiltIn::named(path.word.text);
                 self.names_16_bit_type |= built_in.is_some_and(BuiltIn::is_16_bit);
+                if matches!(built_in, Some(BuiltIn::Object(it)) if it.has_layout())
+                    && let arguments @ Some(_) = path.arguments.or_else(|| { after }.angles())
+                {
+                    self.view(None, &Path { arguments, ..*path });
+                }
                 if built_in.is_some() {
                     return Receiver::Unknown;
                 }

@@ -5,9 +5,11 @@ mod statements;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::cursor::Path;
 use super::tokens::Word;
+use super::types::of_path;
 use crate::ast::symbol::Symbol;
-use crate::ast::{BuiltIn, Form, Mention, Mentions, Name, Origin, Qualifier, Trouble};
+use crate::ast::{BuiltIn, Form, Mention, Mentions, Name, Origin, Qualifier, Trouble, View};
 
 /// What `name[…]` calls, if `name` is a struct.
 pub(crate) const SUBSCRIPT: &str = "operator[]";
@@ -80,6 +82,15 @@ impl MentionCollector {
         let guard = self.guard;
         if self.seen.insert((name, form, is_sure, guard)) {
             self.found.all.push(Mention { name, form, spot: word.spot, is_sure, guard });
+        }
+    }
+
+    /// Notes a local or a cast of this type, unless that rests on another local, such as a struct.
+    fn view(&mut self, name: Option<&Word>, type_path: &Path) {
+        if !type_path.arguments.is_some_and(|it| self.varies(it)) {
+            let spot = name.unwrap_or(type_path.word).spot;
+            let name = name.map(|it| it.text.into());
+            self.found.views.push(View { name, type_name: of_path(type_path), spot });
         }
     }
 

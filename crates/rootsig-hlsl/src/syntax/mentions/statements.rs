@@ -4,9 +4,9 @@ use rootsig::limits::MAX_NESTING;
 
 use super::{MentionCollector, can_have_counter};
 use crate::ast::symbol::Symbol;
-use crate::ast::{BuiltIn, Guard, Name, Trouble};
+use crate::ast::{BuiltIn, Guard, Trouble};
 use crate::syntax::constant::constant_among;
-use crate::syntax::cursor::Cursor;
+use crate::syntax::cursor::{Cursor, Path};
 use crate::syntax::types::Modifiers;
 
 impl MentionCollector {
@@ -153,14 +153,14 @@ impl MentionCollector {
         self.type_words(cursor.up_to(end_of_type));
         *cursor = ahead;
         let is_traced = can_have_counter(BuiltIn::named(path.word.text));
-        self.declarators(cursor, Some(path.name), is_traced, modifiers.is_const);
+        self.declarators(cursor, Some(&path), is_traced, modifiers.is_const);
     }
 
     /// The names of locals, with their lengths and initializers.
     fn declarators(
         &mut self,
         cursor: &mut Cursor,
-        type_name: Option<Name>,
+        type_path: Option<&Path>,
         is_traced: bool,
         is_const: bool,
     ) {
@@ -170,7 +170,7 @@ impl MentionCollector {
             if is_function && self.local_structs == 0 {
                 self.note(Trouble::NestedFunction, name);
             }
-            let type_name = type_name.filter(|_| !cursor.is_at("["));
+            let type_name = type_path.map(|it| it.name).filter(|_| !cursor.is_at("["));
             self.expression(cursor.until(&["=", ",", ";", "{"]));
             let has_initializer = cursor.eat("=");
             let start = *cursor;
@@ -179,6 +179,13 @@ impl MentionCollector {
             }
             let initializer = start.up_to(*cursor);
             let origin = is_traced.then(|| self.origin(initializer)).flatten();
+            // A copy of another variable is no view of its own. An alias has no arguments.
+            if let Some(path) = type_path.filter(|_| is_traced)
+                && (initializer.has("ResourceDescriptorHeap")
+                    || origin.is_none() && path.arguments.is_some())
+            {
+                self.view(Some(name), path);
+            }
             self.declare(Symbol::of(name.text), type_name, origin);
             self.fix_locals((is_const && !self.varies(initializer)).into());
             self.expression(initializer);

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use rootsig::Purpose;
 use rootsig::diagnostic::{Code, Diagnostic, Report, Setting, Severity};
-use rootsig_shader::code::{Declarations, Header, Resources, needs_profile};
+use rootsig_shader::code::{Declarations, Header, HostTypes, Resources, needs_profile};
 
 use crate::analysis::Entry;
 use crate::associate::{Associations, ShaderRef};
@@ -16,6 +15,7 @@ use crate::project::{Project, Selection};
 #[derive(Default)]
 pub(super) struct Naming {
     declarations: Declarations,
+    types: HostTypes,
     /// The input's own shaders, of which each signature takes those that get it.
     own: Vec<Associations>,
     /// The shaders that were given for their names, if any input was.
@@ -29,7 +29,7 @@ impl Project {
         given: &[Selection],
         log: &mut Log,
     ) -> Fallible<Naming> {
-        let mut naming = Naming::default();
+        let mut naming = Naming { types: own.analysis.settings.types.clone(), ..Naming::default() };
         for selection in given {
             selection.note_sources(log);
             let files = match selection.shaders() {
@@ -82,7 +82,10 @@ impl Naming {
         log: &mut Log,
     ) {
         let Some(signature) = entry.signature() else { return };
-        let leveled = |report: Report| entry.options().leveled_in_place(report);
+        // As in a check, a binding error is a lint: the code is right for all that is bound.
+        let mut options = entry.options().clone();
+        options.purpose = Purpose::Check;
+        let leveled = |report: Report| options.leveled_in_place(report);
         let Some(naming) = naming else {
             let remarks = header.add(prefix, signature, entry.location(), None);
             return log.reports.extend(remarks.into_iter().filter_map(leveled));
@@ -95,7 +98,8 @@ impl Naming {
             record.filter(|_| entry.options().record.is_none()).map(|it| signature.with_record(it));
         let signature = for_record.as_ref().unwrap_or(signature);
         let resources =
-            Resources::new(users.iter().map(ShaderRef::shader).collect(), &naming.declarations);
+            Resources::new(users.iter().map(ShaderRef::shader).collect(), &naming.declarations)
+                .with_types(&naming.types);
         let mut remarks = header.add(prefix, signature, entry.location(), Some(&resources));
         if remarks.iter().all(|it| it.code != Code::NeedsProfile) {
             let test = users
@@ -104,14 +108,7 @@ impl Naming {
             remarks.extend(test.map(needs_profile));
         }
 
-        let mut errors = binding_errors(entry, &users, &[Code::Unbound, Code::TooFewConstants]);
-        // A resource that nothing binds only loses its name, unless a check would fail on it too.
-        let mut in_check = entry.options().clone();
-        in_check.purpose = Purpose::Check;
-        if in_check.severity(Code::Unbound) != Some(Severity::Error) {
-            let unbound = errors.iter_mut().filter(|it| it.code == Code::Unbound);
-            unbound.for_each(|it| it.code = Code::Unnamed);
-        }
+        let errors = binding_errors(entry, &users, &[Code::Unbound, Code::TooFewConstants]);
         for mut report in errors.into_iter().chain(remarks).filter_map(leveled) {
             // An input's own shaders may lack names or have dead code, but one that was given for
             // its names should give them.

@@ -1,6 +1,7 @@
 //! `rootsig.toml`.
 
 mod sections;
+mod types;
 
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
@@ -17,7 +18,7 @@ use super::sections::Sections;
 use super::{CompilerArgs, Settings, Variant, compiler};
 use crate::formats::Input;
 
-const KEYS: [&str; 12] = [
+const KEYS: [&str; 13] = [
     "include",
     "define",
     "profile",
@@ -28,6 +29,7 @@ const KEYS: [&str; 12] = [
     "extensions",
     "variants",
     "lints",
+    "types",
     "shaders",
     "pipelines",
 ];
@@ -79,7 +81,7 @@ impl Settings {
         if let Some(value) = table.get_ref().get("compiler-args") {
             parser.compiler_args(value).apply(&mut settings);
         }
-        let Self { options, preprocessor, extensions, variants, .. } = &mut settings;
+        let Self { options, preprocessor, extensions, variants, types, .. } = &mut settings;
         options.target_is_fallback = true;
         let mut sections = Sections::default();
         for (key, value) in table.get_ref() {
@@ -93,6 +95,7 @@ impl Settings {
                 "tier" => options.tier = parser.word(value),
                 "extensions" => *extensions = parser.extensions(value),
                 "variants" => *variants = parser.variants(value),
+                "types" => *types = parser.types(value),
                 "lints" => parser
                     .lints(value)
                     .into_iter()

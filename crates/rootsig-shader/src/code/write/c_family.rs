@@ -2,6 +2,7 @@
 
 use md5::{Digest, Md5};
 
+use crate::code::identifiers::Language;
 use crate::code::types::{Bits, Field, Gap, Number, NumberKind, Part, Struct, Type};
 
 /// These, unlike `<cstdint>`, are sure to declare their names outside `std`.
@@ -42,31 +43,39 @@ pub(super) fn declaration(data_type: &Type, name: &str, spell: Spell) -> String 
             return declaration(element, &format!("{name}[{length}]"), spell);
         }
         Type::Number(it) => number(*it),
+        Type::Host(name, _) => name.clone(),
         Type::Strided(_) | Type::Struct(_) => spell(data_type),
     };
     if name.is_empty() || name.starts_with('[') { base + name } else { format!("{base} {name}") }
 }
 
-/// A struct, and a call of `assert` for each of its offsets and for its size.
+/// A struct, and an assertion of its size, each offset, and the size of each of a program's types.
 pub(super) fn definition(
     it: &Struct,
+    structs: &[Struct],
     name: &str,
-    is_typedef: bool,
-    assert: &str,
+    language: Language,
     spell: Spell,
 ) -> String {
+    let assert = |fact: String| match language {
+        Language::C => format!("ROOTSIG_ASSERT({fact});\n"),
+        _ => format!("static_assert({fact}, \"\");\n"),
+    };
     let parts: String = it.parts.iter().map(|own| part(own, it.alignment, spell)).collect();
-    let mut out = match is_typedef {
-        true => format!("typedef struct {name} {{\n{parts}}} {name};\n"),
-        false => format!("struct {name} {{\n{parts}}};\n"),
+    let mut out = match language {
+        Language::C => format!("typedef struct {name} {{\n{parts}}} {name};\n"),
+        _ => format!("struct {name} {{\n{parts}}};\n"),
     };
     if it.is_packed {
         out = format!("#pragma pack(push, {})\n{out}#pragma pack(pop)\n", it.alignment);
     }
-    for Field { name: field, offset, .. } in it.fields() {
-        out += &format!("{assert}(offsetof({name}, {field}) == {offset});\n");
+    for (own, bytes) in it.host_types(structs) {
+        out += &assert(format!("sizeof({own}) == {bytes}"));
     }
-    format!("\n/* {} */\n{out}{assert}(sizeof({name}) == {});\n", it.meaning, it.bytes)
+    for Field { name: field, offset, .. } in it.fields() {
+        out += &assert(format!("offsetof({name}, {field}) == {offset}"));
+    }
+    format!("\n/* {} */\n{out}{}", it.meaning, assert(format!("sizeof({name}) == {}", it.bytes)))
 }
 
 fn part(part: &Part, alignment: u32, spell: Spell) -> String {

@@ -3,13 +3,19 @@
 pub(super) mod c;
 mod c_family;
 pub(super) mod cpp;
+mod members;
 pub(super) mod rust;
 
 use rootsig::{Constant, code};
 
+use super::buffers::StructName;
 use super::names::Names;
 use super::prefixes::Prefix;
 use super::types::{Strided, Struct, Type};
+
+/// The comment on `matches`.
+const MATCHES_MEANING: &str =
+    "Each holds a program's own struct to the shader's, member by member.";
 
 /// One signature's part of a file.
 pub(super) struct Section {
@@ -34,29 +40,48 @@ impl Blob {
     }
 }
 
+/// One of a section's names for a struct.
+struct Item<'a> {
+    identifier: &'a str,
+    index: usize,
+    of: &'a Struct,
+    /// Whether the struct is defined here. Any other name is an alias.
+    is_home: bool,
+}
+
 impl Section {
-    fn structs(&self) -> &[Struct] {
-        self.names.as_ref().map_or(&[], |names| &names.structs)
+    fn items<'a>(&'a self, structs: &'a [Struct]) -> impl Iterator<Item = Item<'a>> {
+        self.names.iter().flat_map(|it| &it.structs).map(|StructName { identifier, index }| {
+            let of = &structs[*index];
+            let is_home = self.is_home_of(of) && of.home.identifier == *identifier;
+            Item { identifier, index: *index, of, is_home }
+        })
+    }
+
+    fn is_home_of(&self, it: &Struct) -> bool {
+        it.home.prefix == self.prefix.identifier
+    }
+
+    fn has_structs(&self) -> bool {
+        self.names.as_ref().is_some_and(|it| !it.structs.is_empty())
+    }
+
+    fn has_strided_array(&self, structs: &[Struct]) -> bool {
+        self.items(structs).any(|it| !strided_arrays(it.of).is_empty())
     }
 }
 
 /// The strided arrays among a struct's fields, each after those that it holds.
 fn strided_arrays(owner: &Struct) -> Vec<&Strided> {
-    fn collect<'a>(data_type: &'a Type, found: &mut Vec<&'a Strided>) {
-        match data_type {
-            Type::Array(element, _) => collect(element, found),
-            Type::Strided(array) => {
-                collect(&array.element, found);
-                found.push(array);
+    let mut arrays = Vec::new();
+    for field in owner.fields() {
+        let start = arrays.len();
+        for layer in field.data_type.layers() {
+            if let Type::Strided(array) = layer {
+                arrays.push(&**array);
             }
-            Type::Number(_) | Type::Struct(_) => {}
         }
+        arrays[start..].reverse();
     }
-    let mut found = Vec::new();
-    owner.fields().for_each(|field| collect(&field.data_type, &mut found));
-    found
-}
-
-fn has_strided_array(structs: &[Struct]) -> bool {
-    structs.iter().any(|it| !strided_arrays(it).is_empty())
+    arrays
 }

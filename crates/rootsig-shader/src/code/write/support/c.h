@@ -12,3 +12,9 @@
     (*((size_t)(index) == sizeof (array).head / sizeof (array).head[0] \
            ? &(array).last : &((array).head + (index))->value))
 #endif
+
+#ifndef ROOTSIG_MATCH
+#define ROOTSIG_MATCH(type, member, offset, size, padded) \
+    ROOTSIG_ASSERT(offsetof(type, member) == offset); \
+    ROOTSIG_ASSERT(sizeof(((type *)0)->member) == size || sizeof(((type *)0)->member) == padded)
+#endif
