@@ -4,6 +4,7 @@
 mod access;
 mod constant;
 mod mention;
+mod name;
 pub mod number;
 pub mod symbol;
 mod type_name;
@@ -14,9 +15,9 @@ use std::sync::Arc;
 pub(crate) use access::{Accesses, Step};
 pub(crate) use constant::Constant;
 pub(crate) use mention::{
-    Flow, Form, Guard, Mention, Mentions, Name, Origin, Qualifier, Receiver, Sink, Subscript,
-    Trouble, Using, View,
+    Flow, Form, Guard, Mention, Mentions, Origin, Receiver, Sink, Subscript, Trouble, Using, View,
 };
+pub(crate) use name::{Name, Qualifier};
 use rootsig::diagnostic::Span;
 use rootsig_shader::pack::Interpolation;
 use rootsig_shader::{Library, MatrixOrder, Stage};

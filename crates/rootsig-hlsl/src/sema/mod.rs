@@ -21,7 +21,6 @@ mod registers;
 mod resources;
 mod stride;
 mod target;
-mod templates;
 mod types;
 
 use std::iter::zip;

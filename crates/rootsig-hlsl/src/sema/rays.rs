@@ -30,7 +30,7 @@ pub(super) fn add_sizes(resolver: Resolver, function: &Function, shader: &mut Sh
         Ty::Unknown if it.type_name.name.symbol == TRIANGLE_ATTRIBUTES => {
             Some(TRIANGLE_ATTRIBUTE_BYTES)
         }
-        ty => stride::of(resolver, &ty),
+        ty => Some(stride::of(resolver, &ty)?.bytes),
     };
     let payload = function.varyings.get(1);
     shader.payload_bytes = payload.and_then(bytes);

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use rootsig::Purpose;
 use rootsig::diagnostic::{Code, Diagnostic, Report, Setting, Severity};
 use rootsig_shader::code::{Declarations, Header, HostTypes, Resources, needs_profile};
 

@@ -1,8 +1,8 @@
 //! Which of a struct template's definitions its arguments choose.
 
-use super::index::ItemId;
-use super::types::{Bound, Family, Resolver, Ty};
+use super::{Bound, Family, Resolver, Ty};
 use crate::ast::{Argument, Record};
+use crate::sema::index::ItemId;
 
 /// The primary template or one of its specializations, with what that one's parameters stand for.
 /// `None` if it cannot be told which.

@@ -1,5 +1,7 @@
 //! What types and constants come to, through aliases and templates.
 
+mod templates;
+
 use std::rc::Rc;
 
 use rootsig::limits::MAX_NESTING;
@@ -7,7 +9,6 @@ use rootsig_shader::{MatrixOrder, Scalar, Type};
 
 use super::index::{Index, ItemId};
 use super::target::Target;
-use super::templates;
 use crate::ast::number::Number;
 use crate::ast::symbol::Symbol;
 use crate::ast::{
