@@ -92,3 +92,8 @@ impl BitRun {
         std::mem::take(self).bytes > 0
     }
 }
+
+/// `None` for a struct that has no name.
+pub(super) fn struct_name(resolver: Resolver, record: ItemId) -> Option<String> {
+    Some(&*resolver.index.item(record).name).filter(|&name| name != "struct").map(str::to_owned)
+}

@@ -8,7 +8,7 @@ use rootsig_shader::Resource;
 
 use super::declared::Declarer;
 use super::index::ItemId;
-use super::layout::struct_name;
+use super::fields::struct_name;
 use super::types::{Resolver, Ty};
 use crate::ast::{ItemKind, Spot, Storage};
 use crate::syntax::{OPERATOR, SUBSCRIPT};

@@ -5,11 +5,10 @@
 
 use std::sync::Arc;
 
-use rootsig_shader::{Buffer, MatrixOrder, Member, Scalar, Struct, Type};
+use rootsig_shader::{Dense, Buffer, MatrixOrder, Member, Scalar, Struct, Type};
 
-use super::fields::{BitRun, Field, Role, each_field};
+use super::fields::{BitRun, Field, Role, each_field, struct_name};
 use super::index::ItemId;
-use super::stride::dense_bytes;
 use super::target::Target;
 use super::types::{Family, Length, Resolver, Ty};
 
@@ -51,10 +50,6 @@ pub(super) fn of_struct(resolver: Resolver, contents: &Ty) -> Buffer {
     let mut buffer = packer.into_buffer(outcome.is_some());
     buffer.struct_name = struct_name(resolver, *id);
     buffer
-}
-
-pub(super) fn struct_name(resolver: Resolver, record: ItemId) -> Option<String> {
-    Some(&*resolver.index.item(record).name).filter(|&name| name != "struct").map(str::to_owned)
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -169,7 +164,7 @@ impl Packer {
             }
             Rules::DxcFields => {
                 let is_own_size = matches!(family, Family::Plain | Family::Half);
-                (None, dense_bytes(numeric)?, if is_own_size { scalar.bytes() } else { 4 })
+                (None, Dense::of(numeric)?.bytes, if is_own_size { scalar.bytes() } else { 4 })
             }
         };
         // For a field, DXC looks at the matrix as if nothing had given it an order.

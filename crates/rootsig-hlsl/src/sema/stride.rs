@@ -1,9 +1,8 @@
 //! The layout of a structured buffer's element.
 
-use rootsig_shader::{Dense, DenseStruct, Type};
+use rootsig_shader::{Dense, DenseStruct};
 
-use super::fields::{BitRun, Role, each_field};
-use super::layout::struct_name;
+use super::fields::{BitRun, Role, each_field, struct_name};
 use super::types::{Resolver, Ty};
 
 pub(super) fn of(resolver: Resolver, ty: &Ty) -> Option<Dense> {
@@ -34,9 +33,4 @@ pub(super) fn of(resolver: Resolver, ty: &Ty) -> Option<Dense> {
         }
         _ => None,
     }
-}
-
-/// The bytes of a scalar, a vector or a matrix whose numbers have no gaps between them.
-pub(super) fn dense_bytes(numeric: &Type) -> Option<u32> {
-    Some(Dense::of(numeric)?.bytes)
 }
