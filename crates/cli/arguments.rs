@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
+use rootsig::sort::StableSort;
 use rootsig::{Compat, Level, Lint, RecordKind, Tier, Version};
 use rootsig_hlsl::Profile;
 use rootsig_input::{Checker, CompilerArgs, Config, Form, Origin, Project, Request, Tree};
@@ -184,7 +185,7 @@ impl FromArgMatches for Levels {
             let lints = matches.get_many::<Lint>(name).into_iter().flatten();
             given.extend(positions.zip(lints.map(|&lint| (lint, level))));
         }
-        given.sort_by_key(|&(position, _)| position);
+        given.stable_sort_by_key(|&(position, _)| position);
         Ok(Self(given.into_iter().map(|(_, setting)| setting).collect()))
     }
 

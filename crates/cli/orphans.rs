@@ -6,6 +6,7 @@ use std::fs::{self, DirEntry};
 use std::path::{Path, PathBuf};
 
 use rootsig::code::NOTICE;
+use rootsig::sort::StableSort;
 use rootsig_input::{Input, Origin};
 
 use crate::output;
@@ -59,7 +60,7 @@ impl Sources {
                 }
             }
         }
-        orphans.sort();
+        orphans.stable_sort();
         orphans
     }
 

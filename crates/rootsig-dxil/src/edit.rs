@@ -5,6 +5,7 @@
 
 use rootsig::RootSignature;
 use rootsig::container::{Container, Digest, Part};
+use rootsig::sort::StableSort;
 
 use crate::fxc;
 
@@ -35,6 +36,6 @@ pub fn set_part<'a>(parts: &mut Vec<Part<'a>>, new: Part<'a>) {
     parts.retain(|part| part.name != new.name);
     parts.push(new);
     if !parts.iter().any(|part| fxc::PROGRAM_PARTS.contains(&part.name)) {
-        parts.sort_by_key(|part| part.name == *b"PRIV");
+        parts.stable_sort_by_key(|part| part.name == *b"PRIV");
     }
 }

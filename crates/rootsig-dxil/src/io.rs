@@ -17,6 +17,7 @@ use rootsig::Error;
 use rootsig::container::{Part, PartReader};
 use rootsig::diagnostic::Code;
 use rootsig::limits::MAX_IO_ELEMENTS;
+use rootsig::sort::StableSort;
 use serde::{Deserialize, Serialize};
 
 use crate::codes::{ComponentType, MinPrecision, SystemValue};
@@ -182,7 +183,7 @@ impl IoSignature {
         let mut reader = header.follow("the entries' offset")?;
         let mut entries =
             (0..count).map(|_| Entry::read(&mut reader, part)).collect::<Result<Vec<_>, _>>()?;
-        entries.sort_by_key(|&(name_offset, _)| name_offset);
+        entries.stable_sort_by_key(|&(name_offset, _)| name_offset);
         let mut offsets = HashMap::new();
         for (offset, entry) in &mut entries {
             entry.repeats_name = offsets
@@ -219,7 +220,7 @@ impl IoSignature {
                 entry,
             ));
         }
-        rows.sort_by_key(|&(stream, register, name, _)| (stream, register, name));
+        rows.stable_sort_by_key(|&(stream, register, name, _)| (stream, register, name));
 
         let mut bytes = Vec::new();
         push_words(&mut bytes, &[rows.len() as u32, HEADER_BYTES as u32]);

@@ -5,6 +5,7 @@ use std::fmt;
 use rootsig::container::{Container, Digest, Part};
 use rootsig::diagnostic::{Code, Diagnostic};
 use rootsig::row;
+use rootsig::sort::StableSort;
 use rootsig::text::printable;
 use rootsig::text::table::align;
 use rootsig::{Description, Error, Options};
@@ -216,7 +217,7 @@ fn unmodelled_resources(psv: &Psv) -> Vec<Vec<String>> {
 
 fn entry_rows(signature: &IoSignature) -> Vec<Vec<String>> {
     let mut entries: Vec<&Entry> = signature.entries.iter().collect();
-    entries.sort_by_key(|it| (it.stream, it.register.is_none(), it.register, it.mask));
+    entries.stable_sort_by_key(|it| (it.stream, it.register.is_none(), it.register, it.mask));
     let has_streams = entries.iter().any(|entry| entry.stream > 0);
     let row = |it: &&Entry| {
         let stream = if has_streams { format!("stream {}", it.stream) } else { String::new() };

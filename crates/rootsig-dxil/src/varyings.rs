@@ -2,6 +2,7 @@
 
 use rootsig::Error;
 use rootsig::container::Container;
+use rootsig::sort::StableSort;
 use rootsig_shader::pack::Side;
 use rootsig_shader::{Io, Scalar, Varying};
 
@@ -37,7 +38,7 @@ pub(crate) fn read(container: &Container) -> Result<Option<Io>, Error> {
                 None => varyings.unknown.push(Some(entry.semantic)),
             }
         }
-        varyings.known.sort_by_key(|it| (it.stream, it.start.is_none(), it.start));
+        varyings.known.stable_sort_by_key(|it| (it.stream, it.start.is_none(), it.start));
         // DXC lists a mesh shader's `float4 p[3] : SV_Position` once for each vertex.
         varyings
             .known

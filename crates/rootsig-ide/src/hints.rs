@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use rootsig::diagnostic::Span;
+use rootsig::sort::StableSort;
 
 use crate::File;
 use crate::view::View;
@@ -45,7 +46,7 @@ impl File<'_> {
         for ((offset, kind), labels) in labels.into_iter().filter(|(_, it)| it.len() == 1) {
             hints.extend(labels.into_iter().map(|label| Hint { offset, kind, label }));
         }
-        hints.sort();
+        hints.stable_sort();
         hints
     }
 

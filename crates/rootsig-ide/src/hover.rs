@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use rootsig::diagnostic::Span;
 use rootsig::editor::Role;
+use rootsig::sort::StableSort;
 use rootsig_hlsl::Kind;
 use rootsig_input::{Associated, Association, Entry, Reason};
 
@@ -137,7 +138,8 @@ fn provenance(Associated { entry, reason, .. }: &Associated) -> String {
 
 /// The resources in an element, in the order of their registers.
 fn list_resources(prose: &mut Prose, mut bindings: Vec<ResolvedBinding>) {
-    bindings.sort_by_key(|binding| (binding.offset(), binding.link.registers, binding.name()));
+    bindings
+        .stable_sort_by_key(|binding| (binding.offset(), binding.link.registers, binding.name()));
     let mut lines: Vec<String> = bindings.iter().map(resource_line).collect();
     lines.dedup();
     if !lines.is_empty() {

@@ -4,6 +4,7 @@ use crate::diagnostic::{Allowance, Code, Diagnostic, Fix, Severity, Span};
 use crate::limits::MAX_DIAGNOSTICS;
 use crate::model::RootElement;
 use crate::options::Options;
+use crate::sort::StableSort;
 
 /// Gives the edits that turn the element at a span from the first of two into the second.
 type Rewrite<'a> = &'a dyn Fn(Span, &RootElement, &RootElement) -> Option<Fix>;
@@ -89,7 +90,7 @@ impl<'a> Findings<'a> {
 
     /// The diagnostics in the order of the text, with any notice of a limit last.
     pub fn finish(mut self) -> Vec<Diagnostic> {
-        self.diagnostics.sort_by_key(|it| (it.code == Code::Limit, it.place.start()));
+        self.diagnostics.stable_sort_by_key(|it| (it.code == Code::Limit, it.place.start()));
         self.diagnostics
     }
 

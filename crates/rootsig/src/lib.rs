@@ -75,6 +75,8 @@ mod options;
 mod places;
 mod schema;
 mod signature;
+#[doc(hidden)]
+pub mod sort;
 mod syntax;
 mod validate;
 

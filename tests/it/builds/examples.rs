@@ -31,7 +31,8 @@ fn commands_in(text: &str) -> Vec<&str> {
         commands.extend(line.split('`').skip(1).step_by(2));
     }
     let is_prose = |line: &str| line.contains('`') && !line.contains(" # ");
-    commands.retain(|it| it.starts_with("rootsig ") && !it.starts_with("rootsig = ") && !is_prose(it));
+    commands
+        .retain(|it| it.starts_with("rootsig ") && !it.starts_with("rootsig = ") && !is_prose(it));
     // Such an example is for the shell that it names.
     commands.retain(|it| !it.starts_with("rootsig completions "));
     commands

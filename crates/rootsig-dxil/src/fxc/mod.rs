@@ -8,6 +8,7 @@ mod rdef;
 use std::collections::HashMap;
 
 use rootsig::container::{Container, Part};
+use rootsig::sort::StableSort;
 use rootsig::{Error, Registers, ResourceKind};
 use rootsig_shader::{Buffer, Resource, Shader, Shape, Type};
 
@@ -48,7 +49,7 @@ pub(crate) fn shader(
 }
 
 fn named(program: Program, mut bindings: Vec<Binding>) -> Vec<Resource> {
-    bindings.sort_by_key(|it| (it.kind, it.space, it.first));
+    bindings.stable_sort_by_key(|it| (it.kind, it.space, it.first));
     let has_ranges = program.has_ranges();
     let mut resources: Vec<Resource> = Vec::new();
     // Where the resource for each binding is, once there is one.

@@ -1,7 +1,6 @@
-use std::cmp::Reverse;
-
 use rootsig::Error;
 use rootsig::diagnostic::Code;
+use rootsig::sort::StableSort;
 use rootsig::text::quote;
 
 use super::stage::Record;
@@ -125,9 +124,7 @@ impl Psv {
         if self.layout == Layout::Llvm {
             // Read backwards, a name sorts just after one that ends with it, and shares its bytes.
             let mut order: Vec<usize> = (0..names.len()).collect();
-            order.sort_by_cached_key(|&index| {
-                Reverse(names[index].bytes().rev().collect::<Vec<u8>>())
-            });
+            order.stable_sort_by(|&a, &b| names[b].bytes().rev().cmp(names[a].bytes().rev()));
             let mut stored = "";
             for index in order {
                 if !stored.ends_with(names[index]) {

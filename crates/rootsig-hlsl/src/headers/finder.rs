@@ -6,6 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use rootsig::diagnostic::Source;
+use rootsig::sort::StableSort;
 use rootsig_fs::{Files, Memo};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -73,7 +74,7 @@ impl Finder {
         self.candidates.get(&tail, || {
             let mut paths: Vec<PathBuf> =
                 search(&tail).iter().map(|path| self.shorten(path)).collect();
-            paths.sort();
+            paths.stable_sort();
             let mut seen = FxHashSet::default();
             paths.retain(|path| ends_in(path, &tail) && seen.insert(self.files.id(path)));
             paths.into()
@@ -145,7 +146,7 @@ impl Finder {
             let lower_case = |name: &std::ffi::OsStr| name.to_string_lossy().to_lowercase();
             let names = self.folders.get(&corrected, || {
                 let mut names = self.files.names_in(&corrected);
-                names.sort();
+                names.stable_sort();
                 Arc::new(names.into_iter().map(|name| (lower_case(&name), name)).collect())
             });
             corrected.push(names.get(&lower_case(name))?);

@@ -1,5 +1,6 @@
 //! The registers that a compiler chooses for resources that ask for none.
 
+use rootsig::sort::StableSort;
 use rootsig::{Registers, ResourceKind};
 use rootsig_shader::{Assigned, Resource};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -70,7 +71,7 @@ pub(super) fn allocate(
         let mut taken = Registers::join(given.chain(declared.iter().copied().filter(|_| reserves)));
 
         let order = |(_, turn): &(usize, Turn)| (turn.round, turn.position);
-        queue.sort_by_key(order);
+        queue.stable_sort_by_key(order);
         let blocks: Vec<_> = queue.chunk_by(|a, b| order(a) == order(b)).collect();
         let unordered = blocks.iter().filter(|it| it[0].1.round == Round::Unordered).count();
         for (place, block) in blocks.into_iter().enumerate() {

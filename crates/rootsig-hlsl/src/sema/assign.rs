@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rootsig::Registers;
 use rootsig::diagnostic::{Code, Diagnostic, Report};
+use rootsig::sort::StableSort;
 use rootsig::text::quote;
 use rootsig_shader::{Assigned, Resource, Shader};
 use rustc_hash::FxHashSet;
@@ -61,7 +62,7 @@ pub(super) fn clashes(shader: &Shader, entry_point: &EntryPoint) -> Vec<Report> 
             None => runs.push((whole, index)),
         }
     }
-    runs.sort();
+    runs.stable_sort();
     let mut reports = Vec::new();
     // Of two that overlap, the one that reaches further stays to be compared with the next.
     runs.dedup_by(|next, kept| {

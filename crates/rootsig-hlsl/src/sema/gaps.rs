@@ -3,6 +3,7 @@
 use rootsig::ResourceKind;
 use rootsig::diagnostic::{Code, Diagnostic, Report};
 use rootsig::limits::MAX_NESTING;
+use rootsig::sort::StableSort;
 use rootsig::text::quote;
 use rootsig_shader::Shape;
 use rustc_hash::FxHashMap;
@@ -65,7 +66,7 @@ impl<'a> Gaps<'a> {
             let message = "which buffer's counter this uses is not understood";
             gaps.extend(reach.untraced_counters.iter().map(|&place| (place, message.to_owned())));
         }
-        gaps.sort_by_key(|(place, _)| (place.file, place.span));
+        gaps.stable_sort_by_key(|(place, _)| (place.file, place.span));
         gaps.dedup();
         let report = |(place, message)| {
             Diagnostic::new(Code::NotVerified, index.source_map.locate(place), message)

@@ -7,8 +7,8 @@ use rootsig::diagnostic::Location;
 use rootsig_shader::Resource;
 
 use super::declared::Declarer;
-use super::index::ItemId;
 use super::fields::struct_name;
+use super::index::ItemId;
 use super::types::{Resolver, Ty};
 use crate::ast::{ItemKind, Spot, Storage};
 use crate::syntax::{OPERATOR, SUBSCRIPT};

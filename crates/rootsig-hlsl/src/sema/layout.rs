@@ -5,7 +5,8 @@
 
 use std::sync::Arc;
 
-use rootsig_shader::{Dense, Buffer, MatrixOrder, Member, Scalar, Struct, Type};
+use rootsig::sort::StableSort;
+use rootsig_shader::{Buffer, Dense, MatrixOrder, Member, Scalar, Struct, Type};
 
 use super::fields::{BitRun, Field, Role, each_field, struct_name};
 use super::index::ItemId;
@@ -28,7 +29,7 @@ pub(super) fn of_variables(
             && registers.any(|it| matches!(it.letter(), Some('t' | 'u' | 's')))
     };
     let mut order = variables.to_vec();
-    order.sort_by_key(|&(id, offset)| offset.is_none() && !binds(id));
+    order.stable_sort_by_key(|&(id, offset)| offset.is_none() && !binds(id));
     let mut packer = Packer::new(resolver, Rules::DxcVariables);
     let mut placed = Vec::new();
     let is_known = order.iter().all(|&(id, offset)| {
@@ -37,7 +38,7 @@ pub(super) fn of_variables(
         placed.extend(packer.members.pop().map(|member| (id, member)));
         is_known
     });
-    placed.sort_by_key(|&(id, _)| id);
+    placed.stable_sort_by_key(|&(id, _)| id);
     packer.members = placed.into_iter().map(|(_, member)| member).collect();
     packer.into_buffer(is_known && is_whole)
 }

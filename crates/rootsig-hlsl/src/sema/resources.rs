@@ -3,6 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use rootsig::sort::StableSort;
 use rootsig::{Registers, ResourceKind};
 use rootsig_shader::{Member, Resource, Shape, Stage, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -116,7 +117,7 @@ impl<'a> Resources<'a> {
             }
         }
         let mut homes: Vec<_> = homes.into_iter().map(|(home, (id, it))| (home, id, it)).collect();
-        homes.sort_by_key(|&(home, id, _)| {
+        homes.stable_sort_by_key(|&(home, id, _)| {
             (if let Home::Buffer(it) = home { it } else { id }, home)
         });
         homes

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rootsig::diagnostic::{Report, Span};
 use rootsig::limits::MAX_DIAGNOSTICS;
+use rootsig::sort::StableSort;
 use rootsig_fs::FileId;
 use rustc_hash::FxHashMap;
 
@@ -97,7 +98,7 @@ impl DiagnosticStore {
     /// read its last text, those with a mistake in it first.
     pub fn invalidate(&mut self, file: &FileId) -> Vec<FileId> {
         let mut current: Vec<_> = self.current_shares(file).collect();
-        current.sort_by_key(|(_, share)| share.findings.is_empty());
+        current.stable_sort_by_key(|(_, share)| share.findings.is_empty());
         let remainder = |(input, share): (&FileId, &Share)| {
             let facts = share.facts.iter().filter_map(|fact| match fact {
                 Fact::NamedPart(name) => Some(Fact::FormerPart(name.clone())),

@@ -5,6 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rootsig::limits::MAX_TREE_FILES;
+use rootsig::sort::StableSort;
 use rootsig_fs::{FileId, Files};
 use rootsig_hlsl::HeaderCache;
 
@@ -95,7 +96,7 @@ impl Tree {
     ) -> &[Arc<Path>] {
         let includers = self.0.includers.get_or_init(|| {
             let mut files: Vec<&Path> = self.listed(files).iter().map(|(_, it)| &**it).collect();
-            files.sort();
+            files.stable_sort();
             find(files)
         });
         includers.get(header).map_or(&[], Vec::as_slice)
@@ -124,7 +125,7 @@ impl Tree {
             files.exists(&root).then(|| (files.id(&root).path().to_owned(), root))
         };
         let mut roots: Vec<_> = named.chain(of_files).filter_map(with_identity).collect();
-        roots.sort();
+        roots.stable_sort();
         roots.dedup_by(|(inner, _), (outer, _)| inner.starts_with(outer));
         roots.into_iter().map(|(_, root)| root).collect()
     }

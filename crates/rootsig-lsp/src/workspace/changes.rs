@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use gen_lsp_types::Uri;
 use rootsig::diagnostic::Source;
+use rootsig::sort::StableSort;
 use rootsig_fs::FileId;
 use rootsig_input::{Examined, Findings, Form, Origin, Settings};
 
@@ -180,7 +181,7 @@ impl Workspace {
 
     /// The inputs that are likeliest to be on the screen.
     pub(super) fn most_pressing(&self, mut inputs: Vec<FileId>) -> Vec<FileId> {
-        inputs.sort_by_cached_key(|key| Reverse(self.buffers.get(key).map(|it| it.touched)));
+        inputs.stable_sort_by_key(|key| Reverse(self.buffers.get(key).map(|it| it.touched)));
         inputs.truncate(EAGER_READERS);
         inputs
     }

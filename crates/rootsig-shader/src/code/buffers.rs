@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use rootsig::ResourceKind;
+use rootsig::sort::StableSort;
 use rootsig::text::quote;
 
 use super::host_types::HostTypes;
@@ -101,7 +102,7 @@ impl<'a> Buffers<'a> {
             }
             names.push((is_alias, StructName { identifier: claim.identifier, index: *index }));
         }
-        names.sort_by_key(|(is_alias, it)| (it.index, *is_alias));
+        names.stable_sort_by_key(|(is_alias, it)| (it.index, *is_alias));
         names.into_iter().map(|(_, name)| name).collect()
     }
 

@@ -3,6 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::fmt;
 
+use rootsig::sort::StableSort;
+
 use super::reserved;
 
 /// A language to generate.
@@ -117,7 +119,7 @@ impl Scope {
             |&name: &&str| Claim { identifier: name.to_owned(), objection: self.take(name).err() };
         let mut claims: Vec<Claim> = names.iter().map(claim).collect();
         let mut refused: Vec<_> = claims.iter_mut().filter(|it| it.objection.is_some()).collect();
-        refused.sort_by(|a, b| a.identifier.cmp(&b.identifier));
+        refused.stable_sort_by(|a, b| a.identifier.cmp(&b.identifier));
         for claim in refused {
             claim.identifier = self.replace(&claim.identifier);
         }

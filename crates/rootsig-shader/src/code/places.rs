@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use rootsig::sort::StableSort;
 use rootsig::{Binding, Registers, RootFlags, RootSignature, Visibility};
 
 use super::resources::{Declaration, Resources};
@@ -51,7 +52,7 @@ impl<'a> Places<'a> {
         if signature.flags().contains(RootFlags::CBV_SRV_UAV_HEAP_DIRECTLY_INDEXED) {
             places.from_heap = &resources.declarations.from_heap;
         }
-        places.named.sort_by_key(Place::position);
+        places.named.stable_sort_by_key(Place::position);
         places
     }
 
@@ -86,7 +87,7 @@ impl<'a> Places<'a> {
         }
         for registers in taken.values_mut() {
             *registers = Registers::join(registers.iter().copied());
-            registers.sort();
+            registers.stable_sort();
         }
         let is_free = |place: &Place| {
             let taken = taken.get(&place.parameter).map_or(&[][..], Vec::as_slice);

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use rootsig::limits::MAX_BUFFER_BYTES;
+use rootsig::sort::StableSort;
 use rootsig::text::quote;
 
 use super::host_types::HostTypes;
@@ -130,7 +131,7 @@ impl Structs {
     ) -> Result<Vec<Part>, String> {
         // `packoffset` can put them in any order. An empty struct has no place.
         let mut members: Vec<&Member> = members.iter().filter(|it| it.end() > it.offset).collect();
-        members.sort_by_key(|member| member.offset);
+        members.stable_sort_by_key(|member| member.offset);
         let mut parts = Vec::new();
         for member in members {
             match member.bits {

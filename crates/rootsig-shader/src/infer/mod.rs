@@ -5,6 +5,7 @@ mod tables;
 
 use rootsig::diagnostic::{Code, Diagnostic, Setting, Span};
 use rootsig::layout::Layout;
+use rootsig::sort::StableSort;
 use rootsig::{
     Error, Options, ResourceKind, RootConstants, RootDescriptor, RootElement, RootFlags,
     RootSignature,
@@ -53,7 +54,7 @@ pub fn infer<'a>(
     let shaders: Vec<&Shader> = shaders.into_iter().collect();
     let mut needs = needs::of(&shaders)?;
     let is_rooted = |need: &Need| need.fits_root_descriptor(placement.bounds_checked);
-    needs.sort_by_key(|need| (!is_rooted(need), need.registers.kind != ResourceKind::Cbv));
+    needs.stable_sort_by_key(|need| (!is_rooted(need), need.registers.kind != ResourceKind::Cbv));
 
     let mut elements: Vec<RootElement> = Vec::new();
     let flags = shaders.iter().map(|shader| root_flags(shader)).collect::<RootFlags>();

@@ -1,6 +1,7 @@
 //! From what each shader uses to what one signature must bind, with no register bound twice.
 
 use rootsig::diagnostic::{Code, Diagnostic, Span};
+use rootsig::sort::StableSort;
 use rootsig::{Error, Registers, Visibility};
 
 use crate::module::Shader;
@@ -45,7 +46,7 @@ pub(super) fn of(shaders: &[&Shader]) -> Result<Vec<Need>, Error> {
             }
         }
     }
-    uses.sort_by_key(|it| (it.registers, it.visibility));
+    uses.stable_sort_by_key(|it| (it.registers, it.visibility));
     Ok(clusters(&uses).flat_map(reconcile).collect())
 }
 

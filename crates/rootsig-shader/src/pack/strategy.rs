@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
+use rootsig::sort::StableSort;
+
 use super::class::SemanticClass;
 use super::grid::{Block, COLS, Grid, ROWS, Start};
 
@@ -105,7 +107,7 @@ fn packing_group(block: &Block) -> PackingGroup {
 
 pub(super) fn optimized(blocks: &[Block]) -> Vec<Option<Start>> {
     let mut order: Vec<(usize, Block)> = blocks.iter().copied().enumerate().collect();
-    order.sort_by_key(|(_, block)| {
+    order.stable_sort_by_key(|(_, block)| {
         (packing_group(block), block.interpolation, Reverse(block.rows), Reverse(block.cols))
     });
     let mut grid = Grid::new(ROWS);

@@ -1,6 +1,7 @@
 //! A signature, arranged for finding what binds a register.
 
 use rootsig::diagnostic::Span;
+use rootsig::sort::StableSort;
 use rootsig::text::quote;
 use rootsig::{Binding, Registers, RootElement, RootFlags, RootSignature, Visibility};
 
@@ -64,7 +65,7 @@ impl Slots {
             parameter,
         };
         let mut all: Vec<Slot> = signature.bindings().map(slot).collect();
-        all.sort_by_key(|slot| (slot.visibility, slot.registers));
+        all.stable_sort_by_key(|slot| (slot.visibility, slot.registers));
 
         let parameters = signature.parameters().map(|node| Parameter {
             keyword: node.element.keyword(),

@@ -7,6 +7,7 @@ use ariadne::{Color, Config, Fmt, ReportKind};
 
 use super::excerpt::Excerpt;
 use super::{Location, Report, Severity, Span};
+use crate::sort::StableSort;
 use crate::text::{printable, quote};
 
 /// Labels further apart than this many lines go in separate excerpts.
@@ -108,7 +109,7 @@ fn group<'a>(marks: impl Iterator<Item = Mark<'a>>) -> Vec<Vec<Mark<'a>>> {
             None => groups.push(vec![mark]),
         }
     }
-    groups.iter_mut().for_each(|group| group.sort_by_key(Mark::span));
+    groups.iter_mut().for_each(|group| group.stable_sort_by_key(Mark::span));
     groups
 }
 

@@ -2,6 +2,7 @@
 
 use crate::model::{Description, Node, RootElement, Version};
 use crate::schema::Field;
+use crate::sort::StableSort;
 
 pub(super) fn reasons(old: &Description, new: &Description) -> Vec<String> {
     let mut reasons = Vec::new();
@@ -21,7 +22,7 @@ pub(super) fn reasons(old: &Description, new: &Description) -> Vec<String> {
 fn node_reasons(old: Node, new: Node) -> Vec<&'static str> {
     let sorted_registers = |node: Node| {
         let mut registers: Vec<_> = node.clauses.iter().map(RootElement::registers).collect();
-        registers.sort();
+        registers.stable_sort();
         registers
     };
     if sorted_registers(old) != sorted_registers(new) {

@@ -2,6 +2,7 @@
 
 use crate::model::{DescriptorTableClause, Node, RangeFlags, Registers, RootElement};
 use crate::schema::{Field, Shape, Values};
+use crate::sort::StableSort;
 
 /// An element with nothing left implicit, and a table's ranges likewise.
 pub(super) struct Meaning {
@@ -20,9 +21,9 @@ impl Meaning {
             ..range
         });
         let mut ranges: Vec<DescriptorTableClause> = placed.collect();
-        ranges.sort_by_key(DescriptorTableClause::registers);
+        ranges.stable_sort_by_key(DescriptorTableClause::registers);
         ranges.dedup_by(|next, run| join(run, next));
-        ranges.sort_by_key(|range| (range.offset, range.registers()));
+        ranges.stable_sort_by_key(|range| (range.offset, range.registers()));
         let ranges = ranges.into_iter().map(|it| Self { element: it.into(), ranges: Vec::new() });
         Self { element: with_default_flags(*node.element), ranges: ranges.collect() }
     }

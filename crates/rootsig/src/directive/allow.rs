@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::{ALLOW, Comment, Directive, PREFIX, read};
 use crate::diagnostic::{Allowance, Code, Edit, Fix, Location, Report, Span};
 use crate::options::{Options, Purpose};
+use crate::sort::StableSort;
 
 /// The lints that a text's comments turn off, each with its line, in order.
 pub(crate) fn allowances(text: &str, comments: &[Comment]) -> Vec<Allowance> {
@@ -24,7 +25,7 @@ pub(crate) fn allowances(text: &str, comments: &[Comment]) -> Vec<Allowance> {
         }
         later = Some((comment.span, line));
     }
-    allowed.sort_by_key(|(line, _)| line.start);
+    allowed.stable_sort_by_key(|(line, _)| line.start);
     allowed
 }
 

@@ -22,6 +22,7 @@ use std::collections::{BTreeMap, BTreeSet};
 pub use self::svg::Picture;
 use crate::layout::Layout;
 use crate::model::{Binding, Description, RecordKind, Registers, Visibility};
+use crate::sort::StableSort;
 
 /// A signature, explained. It displays as text.
 #[derive(Clone, Debug)]
@@ -66,7 +67,7 @@ impl Description {
     pub fn explain(&self) -> Explanation<'_> {
         let layout = self.layout();
         let mut bindings: Vec<Binding> = self.bindings().collect();
-        bindings.sort_by_key(|binding| (binding.visibility, binding.registers));
+        bindings.stable_sort_by_key(|binding| (binding.visibility, binding.registers));
         let view = |stage: &str, visibility: Visibility| {
             let is_denied = self.flags().intersects(visibility.deny_flag());
             let seen = bindings.iter().filter(|binding| binding.visibility.includes(visibility));

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::{DescriptorTableClause, ResourceKind, RootElement};
+use crate::sort::StableSort;
 
 /// Consecutive registers of one kind in one space.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -27,7 +28,7 @@ impl Registers {
     /// The same registers in order, with those that touch or overlap joined.
     pub fn join(registers: impl IntoIterator<Item = Self>) -> Vec<Self> {
         let mut joined: Vec<Self> = registers.into_iter().collect();
-        joined.sort_by_key(|it| (it.space, it.kind.letter(), it.first));
+        joined.stable_sort_by_key(|it| (it.space, it.kind.letter(), it.first));
         joined.dedup_by(|next, run| {
             let touches = (run.kind, run.space) == (next.kind, next.space)
                 && next.first <= run.last.saturating_add(1);

@@ -8,6 +8,7 @@ use super::token::{Token, TokenKind};
 use crate::diagnostic::{Diagnostic, Edit};
 use crate::model::{Names, ResourceKind};
 use crate::schema::{Field, Shape, Values};
+use crate::sort::StableSort;
 use crate::text::nearest;
 
 /// What habit or another API calls an argument, and its likely name here.
@@ -147,7 +148,7 @@ pub(super) fn argument(word: &str, fields: &[Field]) -> Option<Guess<Field>> {
         .map(|&field| (field.name(), field))
         .collect();
     // Several fields are called `flags`, which would otherwise tie.
-    named.sort_by_key(|&(name, _)| name);
+    named.stable_sort_by_key(|&(name, _)| name);
     named.dedup_by_key(|&mut (name, _)| name);
     let member = || among(word, named.iter().map(|&(_, field)| (field.d3d12_member(), field)));
     let other = || {

@@ -5,6 +5,7 @@ use super::tree::{Call, Tree};
 use crate::diagnostic::{Edit, Fix, Span};
 use crate::model::{RootElement, RootFlags, StaticSampler};
 use crate::schema::Field;
+use crate::sort::StableSort;
 
 impl Tree<'_> {
     /// The suggestion to turn `old`, which is spelt at `span`, into `new`, which has its shape.
@@ -25,7 +26,7 @@ impl Tree<'_> {
         {
             edits.push(Edit::new(Span::at(last.span().end()), appended));
         }
-        edits.sort_by_key(|edit| edit.place);
+        edits.stable_sort_by_key(|edit| edit.place);
         (!edits.is_empty()).then(|| Fix { message: steps.join(" and "), edits, is_safe: false })
     }
 }

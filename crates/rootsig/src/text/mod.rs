@@ -14,6 +14,8 @@ pub mod uri;
 use std::borrow::Cow;
 use std::fmt::Display;
 
+use crate::sort::StableSort;
+
 /// Characters of a user's text that a message quotes.
 const QUOTED_CHARS: usize = 72;
 const LISTED_ITEMS: usize = 20;
@@ -69,7 +71,7 @@ pub fn nearest<'a, T>(word: &str, candidates: impl IntoIterator<Item = (&'a str,
         })
         .filter(|&(distance, _)| distance <= tolerance)
         .collect();
-    close.sort_by_key(|&(distance, _)| distance);
+    close.stable_sort_by_key(|&(distance, _)| distance);
     let is_tied = matches!(&close[..], [best, next, ..] if best.0 == next.0);
     close.into_iter().next().filter(|_| !is_tied).map(|(_, candidate)| candidate)
 }

@@ -4,6 +4,7 @@ use super::Validator;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::{RangeFlags, ResourceKind, RootElement, Version};
 use crate::schema::{Field, Shape};
+use crate::sort::StableSort;
 
 impl Validator<'_, '_> {
     pub(super) fn descriptor_flags(&mut self, index: usize, element: &RootElement) {
@@ -58,7 +59,7 @@ impl Validator<'_, '_> {
     ) -> Diagnostic {
         let mut places: Vec<_> =
             flags.iter().map(|flag| self.places.flag(index, field, flag.bits())).collect();
-        places.sort();
+        places.stable_sort();
         let message =
             format!("`{}` has `{flags}`, which contradict each other; keep one", element.title());
         let diagnostic = Diagnostic::new(Code::Conflict, places[1], message);

@@ -4,6 +4,7 @@
 //! signature. It is taken for a macro's if the compiler cannot read it.
 
 use rootsig::diagnostic::{Code, Diagnostic, Setting, Span};
+use rootsig::sort::StableSort;
 use rootsig::{Compat, Options};
 
 use crate::preprocess::Expander;
@@ -55,7 +56,7 @@ pub(super) fn with_undefined_names(
             end = with_arguments.end();
         }
     }
-    gaps.sort_by_key(|gap| gap.span);
+    gaps.stable_sort_by_key(|gap| gap.span);
     gaps
 }
 
@@ -101,7 +102,7 @@ fn reading_errors(text: &str, compat: Compat) -> Vec<Diagnostic> {
     options.compat = compat;
     let mut errors = diagnose(text, &options);
     errors.retain(|it| is_misspelling(it.code) || it.code == Code::Syntax);
-    errors.sort_by_key(|it| it.code == Code::Syntax);
+    errors.stable_sort_by_key(|it| it.code == Code::Syntax);
     errors
 }
 

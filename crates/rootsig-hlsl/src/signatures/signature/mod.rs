@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 pub use macros::MacroUse;
 use rootsig::diagnostic::{Code, Diagnostic, Extent, Location, Report, Source, Span};
+use rootsig::sort::StableSort;
 use rootsig::text::quote;
 use rootsig::{Context, Options, RootSignature, Version};
 
@@ -175,7 +176,7 @@ impl Signature {
             Coverage::Partial(gaps) => {
                 let mut diagnostics = partial::sure_mistakes(self.text(), gaps, options);
                 diagnostics.extend(gaps.iter().filter_map(|gap| gap.error.clone()));
-                diagnostics.sort_by_key(|it| it.place);
+                diagnostics.stable_sort_by_key(|it| it.place);
                 (None, diagnostics)
             }
             Coverage::Unknown => (None, Vec::new()),

@@ -15,6 +15,7 @@ use std::ops::Range;
 use rootsig::Options;
 use rootsig::diagnostic::{Code, Diagnostic, Span};
 use rootsig::limits::MAX_DIAGNOSTICS;
+use rootsig::sort::StableSort;
 
 use crate::signatures::declaration::Gap;
 use crate::signatures::elements::{
@@ -47,7 +48,7 @@ pub(super) fn sure_mistakes(text: &str, gaps: &[Gap], options: &Options) -> Vec<
     }
     mistakes.extend(diagnose(&outside, options));
     mistakes.retain(|mistake| checker.is_sure(mistake));
-    mistakes.sort_by_key(|mistake| mistake.place);
+    mistakes.stable_sort_by_key(|mistake| mistake.place);
     mistakes
 }
 

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use rootsig::diagnostic::{Diagnostic, Location, Report, Source};
+use rootsig::sort::StableSort;
 use rootsig::text::quote;
 use rootsig_fs::FileId;
 
@@ -135,7 +136,9 @@ fn mark_uses(analysis: &Analysis, findings: &mut Findings) {
 fn sites(entry: &Entry, error: &Report) -> impl Iterator<Item = Location> + use<> {
     let uses = entry.in_hlsl().map(|signature| signature.macros()).unwrap_or_default();
     let mut sites: Vec<Location> = uses.into_iter().rev().filter_map(|it| it.site).collect();
-    sites.sort_by_key(|site| !error.labels.iter().any(|label| label.place.span() == site.span()));
+    sites.stable_sort_by_key(|site| {
+        !error.labels.iter().any(|label| label.place.span() == site.span())
+    });
     sites.into_iter().chain([entry.location().clone()])
 }
 

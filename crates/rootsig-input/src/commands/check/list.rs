@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use rootsig::diagnostic::{Code, Location, Report, Severity};
 use rootsig::row;
+use rootsig::sort::StableSort;
 use rootsig::text::table::align;
 use rootsig_hlsl::{Kind, MacroNames};
 use serde::Serialize;
@@ -131,7 +132,7 @@ impl Checker {
             findings.others.retain(|it| it.report.code != Code::NoSignature);
             collector.add(index, input, findings);
         });
-        items.sort_by_key(|&(index, _)| index);
+        items.stable_sort_by_key(|&(index, _)| index);
         Listing {
             items: items.into_iter().map(|(_, it)| it).collect(),
             reports: collector.finish().reports,

@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use rootsig::diagnostic::{Code, Diagnostic, Report, Source};
 use rootsig::limits::{MAX_DIAGNOSTICS, MAX_VARIANTS};
+use rootsig::sort::StableSort;
 use rootsig::text::quote;
 use rootsig::{Level, Lint, ParseOptionError};
 use toml::Spanned;
@@ -106,7 +107,7 @@ impl Settings {
             }
         }
         settings.sections = sections.into();
-        parser.reports.sort_by_key(|report| report.place.span());
+        parser.reports.stable_sort_by_key(|report| report.place.span());
         if parser.reports.is_empty() { Ok(settings) } else { Err(parser.reports) }
     }
 }
@@ -206,7 +207,7 @@ impl Parser<'_> {
             return Vec::new();
         };
         let mut named: Vec<_> = table.iter().collect();
-        named.sort_by_key(|(name, _)| name.span().start);
+        named.stable_sort_by_key(|(name, _)| name.span().start);
         if let Some((name, _)) = named.get(MAX_VARIANTS) {
             self.report(name, format!("the variants exceed the limit of {MAX_VARIANTS}"));
         }

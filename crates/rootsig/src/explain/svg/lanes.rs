@@ -5,6 +5,7 @@ use std::ops::Range;
 use crate::explain::{Explanation, Resource};
 use crate::layout::{Parameter, TableRange};
 use crate::model::Registers;
+use crate::sort::StableSort;
 
 /// Where an unbounded range ends.
 pub(super) const ENDLESS: u64 = u64::MAX;
@@ -57,7 +58,7 @@ impl Lane {
 
 pub(super) fn of(explanation: &Explanation, table: &Parameter) -> Vec<Lane> {
     let mut lanes: Vec<Lane> = table.ranges.iter().map(|&it| Lane::new(explanation, it)).collect();
-    lanes.sort_by_key(|lane| lane.descriptors.start);
+    lanes.stable_sort_by_key(|lane| lane.descriptors.start);
     mark_aliases(&mut lanes);
     lanes.dedup_by(|next, lane| {
         let is_alike = lane.is_continued_by(next);
