@@ -86,35 +86,35 @@ pub struct Reading {
     pub compiler_args: Option<CompilerArgs>,
 
     /// 1.0, 1.1 or 1.2 [default: the input's own version, or 1.1]
-    #[arg(short = 'T', long, value_name = "VERSION")]
+    #[arg(short = 'T', long, value_name = "VERSION", value_parser = version)]
     pub target: Option<Version>,
 
     /// Whose bytes to match: llvm or dxc [default: llvm]
-    #[arg(long, value_name = "COMPILER")]
+    #[arg(long, value_name = "COMPILER", hide_short_help = true)]
     pub compat: Option<Compat>,
 
     /// The input's form: text, hlsl, container, rts0, c-arrays, dump, llvm-ir or json
-    #[arg(long, value_name = "FORM")]
+    #[arg(long, value_name = "FORM", hide_short_help = true)]
     pub from: Option<Form>,
 
     /// What holds a local signature's arguments: ray-tracing or work-graph [default: as the file's shaders tell, or ray-tracing]
-    #[arg(long, value_name = "KIND")]
+    #[arg(long, value_name = "KIND", hide_short_help = true)]
     pub record: Option<RecordKind>,
 
     /// Use only this one of the variants in rootsig.toml
-    #[arg(long, value_name = "NAME", conflicts_with = "no_config")]
+    #[arg(long, value_name = "NAME", conflicts_with = "no_config", hide_short_help = true)]
     pub variant: Option<String>,
 
     /// Take settings from FILE, in place of the nearest rootsig.toml
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", hide_short_help = true)]
     pub config: Option<PathBuf>,
 
     /// Read no rootsig.toml
-    #[arg(long, conflicts_with = "config")]
+    #[arg(long, conflicts_with = "config", hide_short_help = true)]
     pub no_config: bool,
 
     /// Hold tables to the limits of resource binding tier 1, 2 or 3
-    #[arg(long, help_heading = "Lints")]
+    #[arg(long, help_heading = "Lints", hide_short_help = true)]
     pub tier: Option<Tier>,
 
     #[command(flatten)]
@@ -200,6 +200,14 @@ impl FromArgMatches for Levels {
 pub enum Format {
     Text,
     Json,
+}
+
+/// In DXC, `-T` gives the shader profile too.
+fn version(word: &str) -> Result<Version, String> {
+    word.parse::<Version>().map_err(|error| match word.parse::<Profile>() {
+        Ok(_) => format!("this is a shader profile; give it as `--profile {word}`"),
+        Err(_) => error.to_string(),
+    })
 }
 
 /// Takes a name that is legal in C, HLSL and Rust.

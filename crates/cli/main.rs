@@ -44,7 +44,6 @@ fn arguments() -> Vec<OsString> {
 }
 
 fn main() -> ExitCode {
-    // `output` keeps every file in this record from being replaced.
     match commands::run(arguments()) {
         Ok(()) | Err(Failure::ClosedPipe) => ExitCode::SUCCESS,
         Err(Failure::Reported) => ExitCode::from(1),

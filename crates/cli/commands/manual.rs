@@ -4,7 +4,7 @@ use clap::{Args, Command};
 use clap_complete::Shell;
 use clap_mangen::Man;
 
-use super::{COMMANDS, Run, command_line};
+use super::{Run, command_line};
 use crate::Outcome;
 use crate::console::Console;
 
@@ -24,7 +24,7 @@ pub struct Manual {}
 
 /// The command line, with the global options copied into each command.
 fn whole_command() -> Command {
-    let mut command = command_line(COMMANDS).disable_help_subcommand(true);
+    let mut command = command_line(None).disable_help_subcommand(true);
     command.build();
     command
 }

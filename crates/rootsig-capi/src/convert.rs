@@ -35,7 +35,7 @@ pub unsafe extern "C" fn rootsig_compile(
 
 /// Turns a signature in any form into source text. The arguments are those of `rootsig_compile`.
 ///
-/// Text has no version, so a note says when compiling it again needs the option "target".
+/// A comment in the text carries any version but 1.1.
 ///
 /// # Safety
 ///

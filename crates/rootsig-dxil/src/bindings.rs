@@ -39,7 +39,10 @@ impl Bindings {
     /// The flaws as warnings, for a caller that carries on without what they cost.
     pub fn warnings(&self) -> Vec<Diagnostic> {
         let warning = |error: &Diagnostic| {
-            let message = format!("{}; names, sizes or members may be missing", error.message);
+            let message = format!(
+                "{}; names, sizes or members may be missing, so compile the shader again",
+                error.message
+            );
             Diagnostic::new(Code::UnreadableReflection, error.place, message)
         };
         self.flaws.iter().flat_map(Error::diagnostics).map(warning).collect()

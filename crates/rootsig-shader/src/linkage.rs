@@ -22,7 +22,7 @@ pub type VaryingId = (Side, usize);
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Mismatch {
-    /// What is wrong, with a note on what would fix it.
+    /// What is wrong, and what would fix it.
     pub diagnostic: Diagnostic,
     /// What the later stage reads, unless it lacks that.
     pub input: Option<VaryingId>,
@@ -178,12 +178,21 @@ impl<'a> Link<'a> {
         };
         let meant = nearest(&label, spare.iter().map(|it| (&*it.0, it)))
             .or_else(|| spare.iter().find(is_in_its_place).filter(|_| writer.stage != Stage::Mesh));
-        let mut advice =
-            format!("add it to the {} shader's {}, or remove it", writer.stage, writer.plural());
-        if let Some((name, output)) = meant {
-            advice += &format!("; did you mean {}{}?", quote(name), in_place(output.varying));
-        }
-        Some(mismatch(message, advice, meant.map(|it| it.1), Some(input)))
+        let advice = match meant {
+            Some((name, output)) => {
+                format!("did you mean {}{}?", quote(name), in_place(output.varying))
+            }
+            None => {
+                format!("add it to the {} shader's {}, or remove it", writer.stage, writer.plural())
+            }
+        };
+        Some(mismatch(
+            "is read, but never written",
+            message,
+            advice,
+            meant.map(|it| it.1),
+            Some(input),
+        ))
     }
 
     /// Whether the system gives an input its value if no stage does.
@@ -215,7 +224,7 @@ impl<'a> Link<'a> {
             "a domain shader must declare all that the hull shader writes; add it to its {}",
             self.reader.plural()
         );
-        Some(mismatch(message, advice, Some(output), None))
+        Some(mismatch("is written, but not declared", message, advice, Some(output), None))
     }
 
     fn other_type(&self, output: Declared, input: Declared) -> Option<Mismatch> {
@@ -242,7 +251,13 @@ impl<'a> Link<'a> {
             written.data_type(),
             in_place(written)
         );
-        Some(mismatch(message, "give both the same type".to_owned(), Some(output), Some(input)))
+        Some(mismatch(
+            "is read as another type",
+            message,
+            "give both the same type".to_owned(),
+            Some(output),
+            Some(input),
+        ))
     }
 
     /// The first input that is not where it is written. The rest most likely have the same cause.
@@ -258,8 +273,13 @@ impl<'a> Link<'a> {
             self.writer.subject(),
             in_place(output.varying)
         );
-        let mut found =
-            mismatch(message, self.way_to_align(output, input), Some(output), Some(input));
+        let mut found = mismatch(
+            "is not read where it is written",
+            message,
+            self.way_to_align(output, input),
+            Some(output),
+            Some(input),
+        );
         let others = listed(moved.map(|(_, input)| quote(&input.varying.label())));
         found
             .diagnostic
@@ -326,12 +346,16 @@ fn in_place(varying: &Varying) -> String {
     varying.place().map(|place| format!(" in {place}")).unwrap_or_default()
 }
 
+/// `fault` follows the semantic in the title.
 fn mismatch(
+    fault: &str,
     message: String,
     advice: String,
     output: Option<Declared>,
     input: Option<Declared>,
 ) -> Mismatch {
-    let diagnostic = Diagnostic::new(Code::StageMismatch, Span::WHOLE, message).with_note(advice);
+    let mut diagnostic =
+        Diagnostic::new(Code::StageMismatch, Span::WHOLE, format!("{message}; {advice}"));
+    diagnostic.title = input.or(output).map(|it| format!("{} {fault}", quote(&it.varying.label())));
     Mismatch { diagnostic, input: input.map(|it| it.id), output: output.map(|it| it.id) }
 }

@@ -148,6 +148,12 @@ impl Resource {
         (&self.buffer, self.stride, &self.element) == (&other.buffer, other.stride, &other.element)
     }
 
+    /// Its name, or else its registers.
+    pub(crate) fn title(&self) -> String {
+        let registers = || self.registers().map_or("a resource".to_owned(), |it| it.to_string());
+        self.name.as_deref().map_or_else(registers, quote)
+    }
+
     /// The registers that it takes, if it has been or will be given any.
     pub fn registers(&self) -> Option<Registers> {
         let first = self.register.or(self.assigned.map(|it| it.register))?;

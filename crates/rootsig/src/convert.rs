@@ -45,8 +45,8 @@ pub(crate) fn to_target(
     }
     if let Some(&first) = dropped.first() {
         let message = format!(
-            "version {target} cannot hold the flags of {}; \
-             they are dropped, and shaders see no change",
+            "version {target} cannot hold the flags of {}, \
+             so they are dropped; shaders see no change; keep the later version to keep them",
             count(dropped.len(), "element")
         );
         findings

@@ -129,12 +129,12 @@ impl<'a> Draft<'a> {
         self.is_misread
     }
 
-    /// Whether a limit was passed, after which a reader should stop.
+    /// Whether a limit was exceeded, after which a reader should stop.
     pub fn is_full(&self) -> bool {
         self.findings.is_full() || self.is_over_limit
     }
 
-    /// Everything reported so far, if a limit was passed.
+    /// Everything reported so far, if a limit was exceeded.
     pub fn check_limits(&mut self) -> Result<(), Error> {
         if !self.is_full() {
             return Ok(());

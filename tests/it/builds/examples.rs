@@ -51,10 +51,9 @@ fn assert_portable(texts: &[String], at_least: usize) {
 fn those_in_help_work_in_cmd() {
     let help = |arguments: &[&str]| Folder::new().rootsig(arguments).succeeds().text().to_owned();
     let overview = help(&["--help"]);
-    let listed = overview.split("Commands:\n").nth(1).unwrap().split("\n\n").next().unwrap();
-    let names = listed.lines().filter_map(|line| line.split_whitespace().next());
-    let mut texts: Vec<String> =
-        names.filter(|name| *name != "help").map(|name| help(&[name, "--help"])).collect();
+    let listed = overview.split("Options:").next().unwrap().lines();
+    let names = listed.filter_map(|line| line.strip_prefix("  ")?.split_whitespace().next());
+    let mut texts: Vec<String> = names.map(|name| help(&[name, "--help"])).collect();
     texts.push(overview);
     assert_portable(&texts, 30);
 }

@@ -23,7 +23,7 @@ fn going_up_states_what_1_0_implied() {
 #[test]
 fn going_down_drops_promises_with_a_note() {
     let run = convert("CBV(b0, flags = DATA_STATIC), UAV(u0)", V1_1, "1.0").succeeds();
-    let run = run.says("note[dropped-flags]").says("the flags of 1 element;");
+    let run = run.says("note[dropped-flags]").says("the flags of 1 element,");
     assert_eq!(run.stdout, rts0("CBV(b0), UAV(u0)", V1_0));
 }
 

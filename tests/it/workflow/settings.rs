@@ -147,7 +147,7 @@ fn compiler_arguments_take_effect_and_the_rest_wins_over_them() {
 #[test]
 fn a_mistake_in_compiler_arguments_is_named() {
     for (line, message) in [
-        ("-Zprr", "unknown option `-Zprr`; did you mean `-Zpr`?"),
+        ("-Zprr", "did you mean `-Zpr`?"),
         ("-HV", "`-HV` needs a value"),
         ("-auto-binding-space x", "takes a number"),
         ("-Zpr a.hlsl", "`a.hlsl` is no option"),

@@ -91,7 +91,7 @@ fn clash(shader: &Shader, entry_point: &EntryPoint, shared: Registers, pair: [us
         used.declaration.as_ref().unwrap_or(&used.mention).clone()
     });
     let message = format!(
-        "{later} and {earlier} are both in {shared}, and {} uses both, which compilers refuse",
+        "{later} and {earlier} are both in {shared}, and {} uses both; compilers refuse that, so give one another register",
         quote(shader.name.as_deref().unwrap_or_default())
     );
     Diagnostic::new(Code::SharedRegister, second_place, message)

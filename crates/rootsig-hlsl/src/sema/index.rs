@@ -26,7 +26,7 @@ pub(super) struct Index<'p> {
     /// For what is defined outside its struct or namespace, the item that declares it there.
     declarations: FxHashMap<ItemId, ItemId>,
     specializations: OnceCell<Vec<ItemId>>,
-    /// `None` once the limit is passed, after which nothing is found.
+    /// `None` once the limit is exceeded, after which nothing is found.
     lookups_left: Cell<Option<usize>>,
     /// Set on meeting a declaration that a profile or a missing header could change.
     pub met_doubt: Cell<bool>,

@@ -150,8 +150,8 @@ impl Loaded {
         match ShaderFile::compiled(&shader.bytes, &Source::opaque(&shader.path)) {
             Err(errors) => self.reports.extend(errors),
             Ok(file) if file.module.library.is_some() => {
-                let message = "cannot verify a signature to embed: this is a library, \
-                               which takes its signatures from subobjects and from the program";
+                let message = "this is a library, so no signature can be embedded in it; \
+                               it takes its signatures from subobjects and from the program";
                 self.reports.push(Diagnostic::new(
                     Code::CannotVerify,
                     file.source.whole(),

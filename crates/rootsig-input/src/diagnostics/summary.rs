@@ -104,14 +104,17 @@ impl Collector {
 /// Makes of the first unchecked entry point's report a note for them all.
 fn advise(mut first: Report, unchecked: usize) -> Report {
     if unchecked > 1 {
-        first.message +=
-            &format!("; nor {} {} more", if unchecked == 2 { "is" } else { "are" }, unchecked - 1);
+        first.message += &format!(
+            ", and nor {} {} more",
+            if unchecked == 2 { "is" } else { "are" },
+            unchecked - 1
+        );
     }
-    first.message += "; `[[shaders]]` in `rootsig.toml` can give a signature";
-    first.with_severity(Severity::Note).with_note(
-        "for example: `[[shaders]]`, `files = [\"post/*.hlsl\"]`, `signature = \"rs.hlsli#PostRS\"`; \
-         `rootsig list --shaders` shows what each entry point gets",
-    )
+    first.message += "; give a signature in `rootsig.toml`, as in `[[shaders]]`, \
+                      `files = [\"post/*.hlsl\"]`, `signature = \"rs.hlsli#PostRS\"`";
+    first
+        .with_severity(Severity::Note)
+        .with_note("`rootsig list --shaders` shows what each entry point gets")
 }
 
 impl CheckSummary {

@@ -57,14 +57,15 @@ fn locate(mismatch: Mismatch, writer: &ShaderRef, reader: &ShaderRef) -> Report 
     if let Some(place) = declaration(reader, input) {
         report.place = place.clone();
         report.caption =
-            if input.is_some() { "read here" } else { "not declared by this" }.to_owned();
+            if input.is_some() { "read here" } else { "this shader does not declare it" }
+                .to_owned();
     }
     let Some(place) = declaration(writer, output) else { return report };
     let label = match output.zip(writer.shader().io.as_ref()) {
         Some(((side, index), io)) => {
             format!("{} is written here", quote(&io[side].known[index].label()))
         }
-        None => "not written by this".to_owned(),
+        None => "this shader does not write it".to_owned(),
     };
     report.with_label(place.clone(), label)
 }

@@ -128,11 +128,13 @@ impl Run<'_> {
             && let Some([change, more @ ..]) = changes(theirs).as_deref()
         {
             let message = format!(
-                "the embedded signature differs from that of `{}`, and a pipeline has only one: {change}",
+                "the embedded signature differs from that of `{}`, and a pipeline has only one: {change}; \
+                 give all stages the same",
                 first.file.name()
             );
             let place = self.file.location_of(shader.index);
-            let report = Diagnostic::new(Code::SignatureMismatch, place, message);
+            let report = Diagnostic::new(Code::SignatureMismatch, place, message)
+                .with_title("the stages of a pipeline have different signatures");
             self.report(more.iter().take(LISTED_CHANGES).fold(report, Report::with_note), None);
         }
         signed.iter().all(|(_, theirs)| changes(theirs).is_none_or(|it| it.is_empty()))
@@ -155,6 +157,7 @@ impl Run<'_> {
                 return;
             };
             diagnostic.code = Code::NotVerified;
+            diagnostic.title = diagnostic.title.map(|title| format!("perhaps {title}"));
             diagnostic.message = format!("perhaps {}", diagnostic.message);
             self.verified.statuses[status].limit(Status::Partial, &diagnostic.message);
         }

@@ -61,7 +61,8 @@ impl<'a> Remarks<'a> {
     pub fn renamed(&mut self, owner: Owner, subject: &str, identifier: &str, reason: &str) {
         let message =
             format!("{subject} is {} in {}, since {reason}", quote(identifier), self.language);
-        self.reports.push(self.report(Code::Renamed, owner, message));
+        let title = format!("{subject} becomes {}", quote(identifier));
+        self.reports.push(self.report(Code::Renamed, owner, message).with_title(title));
     }
 
     /// Takes the members that have been renamed since the last call.

@@ -146,6 +146,7 @@ fn unchecked_bounds(roots: &[Need]) -> Option<Diagnostic> {
         let message = "a root descriptor has no size, so nothing stops a shader from reading or \
                        writing past the end of its buffer; keep buffers in tables";
         Diagnostic::new(Code::UncheckedBounds, Span::WHOLE, message)
+            .with_title("root descriptors have no bounds checks")
             .with_remedy(Setting::BoundsChecked, None)
     })
 }

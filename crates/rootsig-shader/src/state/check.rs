@@ -68,7 +68,8 @@ fn conflict(shader: &Shader, claim: Claim, first: &Signature, rival: &Signature)
         first.slots.mention(),
         rival.slots.mention()
     );
-    let diagnostic = Diagnostic::new(Code::WrongAssociation, Span::at(0), message);
+    let diagnostic = Diagnostic::new(Code::WrongAssociation, Span::at(0), message)
+        .with_title(format!("the {} gets two {} signatures", shader.title(), first.scope));
     Finding::new(diagnostic, Some(rival.slots.number))
 }
 

@@ -39,14 +39,12 @@ fn wrong_kinds(
         let &(index, shader) = named.get(name.as_deref()?)?;
         let stage = shader.stage.filter(|&stage| stage != wanted)?;
         let message = format!(
-            "the hit group {} has the {} as its {wanted} shader",
+            "the hit group {} has the {} as its {wanted} shader; name the any-hit, closest-hit and \
+             intersection shaders in that order, with `\"\"` for none",
             quote(&group.name),
             shader.title()
         );
-        let diagnostic = Diagnostic::new(Code::HitGroup, Span::WHOLE, message).with_note(
-            "a hit group names its any-hit, closest-hit and intersection shaders in that order, \
-             with \"\" for none",
-        );
+        let diagnostic = Diagnostic::new(Code::HitGroup, Span::WHOLE, message);
         let shader = (stage != Stage::Library).then_some(index);
         Some(Finding { shader, ..Finding::new(diagnostic, None) })
     })
@@ -101,12 +99,11 @@ impl<'a> Limits<'a> {
             let (bytes, most) = sizes.filter(|(bytes, most)| bytes > most)?;
             let name = quote(&config.name);
             let message = format!(
-                "the {} has {what} of {bytes} bytes, and {name} allows {most}",
+                "the {} has {what} of {bytes} bytes, and {name} allows {most}; \
+                 raise the {nth} value of the `RaytracingShaderConfig` {name} to {bytes}",
                 shader.title()
             );
-            let advice =
-                format!("raise the {nth} value of the `RaytracingShaderConfig` {name} to {bytes}");
-            Some(Diagnostic::new(Code::ShaderConfig, Span::WHOLE, message).with_note(advice))
+            Some(Diagnostic::new(Code::ShaderConfig, Span::WHOLE, message))
         })
     }
 }

@@ -49,7 +49,8 @@ impl Fit<'_> {
             self.shader.subject(self.file),
             resource.mention(None)
         );
-        Finding::new(Diagnostic::new(Code::Unbound, Span::WHOLE, message), None)
+        let title = format!("{} has no register", resource.title());
+        Finding::new(Diagnostic::new(Code::Unbound, Span::WHOLE, message).with_title(title), None)
     }
 
     /// How a message about some of a resource's registers begins.
@@ -69,7 +70,7 @@ impl Fit<'_> {
         let holder =
             self.signatures().find_map(|slots| Some((slots, slots.holding(self.shader, needed)?)));
         let Some((slots, slot)) = holder else {
-            return Some(miss::explain(&uses(), self.shader, needed, self.signatures()));
+            return Some(miss::explain(&uses(), self.shader, resource, needed, self.signatures()));
         };
         if let Some(parameter) = slot.parameter {
             usage.record(slots, parameter, self.shader.stage);
@@ -105,7 +106,8 @@ fn unsuited(resource: &Resource, slots: &Slots, slot: &Slot) -> Option<Diagnosti
             );
             let note = "a root SRV or UAV holds a raw or structured buffer without a counter, \
                         or an acceleration structure";
-            let diagnostic = Diagnostic::new(Code::NeedsTable, slot.span, message);
+            let diagnostic = Diagnostic::new(Code::NeedsTable, slot.span, message)
+                .with_title(format!("a root descriptor cannot hold {}", resource.title()));
             Some(diagnostic.with_caption("a root descriptor").with_note(note))
         }
         RootElement::RootConstants(it) => too_few_constants(resource, &it, slot.span, binder)
@@ -136,7 +138,8 @@ fn too_few_constants(
         count(constants.num_constants, "constant"),
         bytes.div_ceil(4)
     );
-    let diagnostic = Diagnostic::new(Code::TooFewConstants, span, message);
+    let diagnostic = Diagnostic::new(Code::TooFewConstants, span, message)
+        .with_title(format!("{} does not fit in its root constants", resource.title()));
     Some(diagnostic.with_caption(format!("holds {given_bytes} bytes")))
 }
 
@@ -151,7 +154,12 @@ fn indexed_constants(
          only constant indices; use a `CBV`, or `[unroll]` the loop",
         binder()
     );
-    Some(Diagnostic::new(Code::IndexedConstants, span, message))
+    let title = format!("{array} is in root constants, so its index must be a constant");
+    Some(
+        Diagnostic::new(Code::IndexedConstants, span, message)
+            .with_title(title)
+            .with_caption("root constants"),
+    )
 }
 
 fn wrong_filter(
@@ -167,5 +175,8 @@ fn wrong_filter(
         false => ("compares", filter.plain()),
     };
     let message = format!(", but {} has `{filter}`, which {behaviour}; use `{suitable}`", binder());
-    Some(Diagnostic::new(Code::SamplerKind, span, message).with_caption(behaviour))
+    let title = format!("{} gets a sampler that {behaviour}", resource.title());
+    Some(
+        Diagnostic::new(Code::SamplerKind, span, message).with_title(title).with_caption(behaviour),
+    )
 }

@@ -10,12 +10,15 @@ use crate::module::Shader;
 pub(super) fn check(file: &str, shader: &Shader, global: Option<&Slots>) -> Vec<Finding> {
     let flags = global.map_or(RootFlags::empty(), |slots| slots.flags);
     let mut findings = Vec::new();
-    let finding = |code: Code, problem: String| {
-        at_flags(global, code, format!("{} {problem}", shader.subject(file)))
+    let finding = |code: Code, title: &str, problem: String| {
+        at_flags(global, code, title, format!("{} {problem}", shader.subject(file)))
     };
-    let lack = |code: Code, need: &str, missing_flags: RootFlags| Finding {
-        missing_flags,
-        ..finding(code, format!("{need}; {}", add(global, missing_flags)))
+    let lack = |code: Code, need: &str, missing_flags: RootFlags| {
+        let title = format!("a shader that {need} needs a root flag");
+        Finding {
+            missing_flags,
+            ..finding(code, &title, format!("{need}; {}", add(global, missing_flags)))
+        }
     };
 
     let denial = shader.stage.map_or(RootFlags::empty(), |it| flags & it.visibility().deny_flag());
@@ -24,7 +27,11 @@ pub(super) fn check(file: &str, shader: &Shader, global: Option<&Slots>) -> Vec<
     {
         let used = resource.mention(resource.registers());
         let problem = format!("uses {used}, but `{denial}` shuts it out; remove the flag");
-        findings.push(finding(Code::DeniedStage, problem));
+        findings.push(finding(
+            Code::DeniedStage,
+            "the root flags deny this stage its resources",
+            problem,
+        ));
     }
     let missing = shader.heap_flags - flags;
     if !missing.is_empty() {
@@ -42,9 +49,16 @@ pub(super) fn check(file: &str, shader: &Shader, global: Option<&Slots>) -> Vec<
 /// For a shader outside a state object, where a local signature has no place.
 pub(super) fn refuse_local(file: &str, shader: &Shader, slots: &Slots) -> Option<Finding> {
     slots.flags.contains(RootFlags::LOCAL_ROOT_SIGNATURE).then(|| {
-        let message =
-            format!("{} needs a global signature, and this one is local", shader.subject(file));
-        at_flags(Some(slots), Code::PipelineFlags, message)
+        let message = format!(
+            "{} needs a global signature, and this one is local; remove `LOCAL_ROOT_SIGNATURE`",
+            shader.subject(file)
+        );
+        at_flags(
+            Some(slots),
+            Code::PipelineFlags,
+            "a pipeline cannot have a local signature",
+            message,
+        )
     })
 }
 
@@ -61,11 +75,11 @@ fn add(global: Option<&Slots>, flags: RootFlags) -> String {
     }
 }
 
-fn at_flags(global: Option<&Slots>, code: Code, message: String) -> Finding {
+fn at_flags(global: Option<&Slots>, code: Code, title: &str, message: String) -> Finding {
     let diagnostic = match global.map(|slots| slots.flags_span) {
         Some(Some(span)) => Diagnostic::new(code, span, message).with_caption("the flags"),
         Some(None) => Diagnostic::new(code, Span::at(0), message).with_caption("in this signature"),
         None => Diagnostic::new(code, Span::WHOLE, message),
     };
-    Finding::new(diagnostic, global.map(|slots| slots.number))
+    Finding::new(diagnostic.with_title(title), global.map(|slots| slots.number))
 }

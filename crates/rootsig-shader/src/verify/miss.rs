@@ -6,12 +6,13 @@ use rootsig::{Registers, Visibility};
 use super::slots::{Slot, Slots};
 use crate::finding::Finding;
 use crate::module::Shader;
-use crate::resource::with_space;
+use crate::resource::{Resource, with_space};
 
 /// `uses` begins the message.
 pub(super) fn explain<'a>(
     uses: &str,
     shader: &Shader,
+    resource: &Resource,
     needed: Registers,
     signatures: impl Iterator<Item = &'a Slots> + Clone,
 ) -> Finding {
@@ -20,19 +21,36 @@ pub(super) fn explain<'a>(
     let nearest = candidates
         .filter(|(_, slot)| slot.registers.kind == needed.kind)
         .min_by_key(|(_, slot)| Remoteness::of(slot, shader, needed));
-    let Some((slots, slot)) = nearest else {
-        return none_of_its_kind(uses, needed, &signatures.collect::<Vec<_>>());
+    let mut finding = match nearest {
+        Some((slots, slot)) => near_miss(uses, shader, needed, slots, slot),
+        None => none_of_its_kind(uses, needed, &signatures.collect::<Vec<_>>()),
     };
+    finding.diagnostic.title = Some(format!("{} is not bound", resource.title()));
+    finding
+}
 
+fn near_miss(
+    uses: &str,
+    shader: &Shader,
+    needed: Registers,
+    slots: &Slots,
+    slot: &Slot,
+) -> Finding {
     let bound = slot.registers;
     let binder = slots.mention_parameter(slot.parameter);
     let stage = slot.visibility.stage_name();
     let reason = match Remoteness::of(slot, shader, needed) {
         Remoteness { is_apart: true, .. } => {
-            format!("nothing binds it; the nearest is {}, in {binder}", with_space(bound))
+            let nearest = with_space(bound);
+            format!(
+                "nothing binds it; the nearest is {nearest}, in {binder}; bind {needed}, or use another register"
+            )
         }
         Remoteness { is_in_other_space: true, .. } => {
-            format!("{binder} binds that register in space {} instead", bound.space)
+            format!(
+                "{binder} binds that register in space {} instead; give both the same space",
+                bound.space
+            )
         }
         Remoteness { is_unseen: true, .. } => {
             format!("only the {stage} stage sees it; widen the visibility of {binder}")

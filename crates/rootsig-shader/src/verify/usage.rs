@@ -43,7 +43,7 @@ impl Usage {
             Some(&only) if only != Visibility::ALL && only != parameter.visibility => {
                 let stage = only.stage_name();
                 let remark = format!(
-                    "is used only by the {stage} stage, so it could have `visibility = {only}`"
+                    "is used only by the {stage} stage; it could have `visibility = {only}`"
                 );
                 (Code::WideVisibility, remark)
             }

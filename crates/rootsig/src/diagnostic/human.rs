@@ -60,7 +60,10 @@ impl Report {
             Severity::Note => Color::Cyan,
         };
         let kind = format!("{}[{}]", self.severity, self.code);
-        let mut out = format!("{}: {}\n", kind.fg(color.then_some(tint)), printable(&self.message));
+        let mut clauses = clauses(&self.message);
+        let help = (clauses.len() > 1).then(|| clauses.pop()).flatten();
+        let title = self.title.as_deref().unwrap_or_else(|| clauses.remove(0));
+        let mut out = format!("{}: {}\n", kind.fg(color.then_some(tint)), printable(title));
 
         let mut drawing = Drawing::default();
         for marks in group(self.marks(tint)) {
@@ -77,19 +80,22 @@ impl Report {
         }
         out += &drawing.draw(color);
 
-        for note in &self.notes {
-            out += &format!("  = note: {}\n", printable(note));
-        }
-        for fix in &self.fixes {
-            let kind = if fix.is_safe { "fix" } else { "suggestion" };
-            out += &format!("  = {kind}: {}\n", printable(&fix.message));
+        let help = help.filter(|help| self.fixes.iter().all(|fix| fix.message != *help));
+        let notes = clauses.into_iter().chain(self.notes.iter().map(String::as_str));
+        let fixes = self.fixes.iter();
+        let fixes = fixes.map(|it| (if it.is_safe { "fix" } else { "suggestion" }, &*it.message));
+        for (kind, text) in
+            notes.map(|it| ("note", it)).chain(help.map(|it| ("help", it))).chain(fixes)
+        {
+            out += &format!("  = {kind}: {}\n", printable(text));
         }
         out
     }
 
     fn marks(&self, tint: Color) -> impl Iterator<Item = Mark<'_>> {
-        let primary =
-            Mark { place: &self.place, words: &self.caption, color: tint, is_primary: true };
+        let is_bare = self.caption.is_empty() && self.place.text_span().is_some();
+        let words = if is_bare { self.code.caption() } else { &self.caption };
+        let primary = Mark { place: &self.place, words, color: tint, is_primary: true };
         let related = self.labels.iter().map(|label| Mark {
             place: &label.place,
             words: &label.message,
@@ -98,6 +104,16 @@ impl Report {
         });
         [primary].into_iter().chain(related)
     }
+}
+
+/// The parts of a message between its semicolons, but for those in quoted text.
+fn clauses(message: &str) -> Vec<&str> {
+    let mut is_quoted = false;
+    let ends_clause = |c: char| {
+        is_quoted ^= c == '`';
+        c == ';' && !is_quoted
+    };
+    message.split(ends_clause).map(str::trim_start).collect()
 }
 
 /// Gathers marks that are near each other, each group in the order of its text.
@@ -132,9 +148,8 @@ impl Drawing<'_> {
             .with_config(Config::new().with_color(color));
         for (id, Section { excerpt, marks }) in self.sections.iter().enumerate() {
             for (mark, range) in marks.iter().zip(&excerpt.ranges) {
-                let words = if mark.words.is_empty() { "here" } else { mark.words };
                 let label = ariadne::Label::new((id, range.clone()));
-                report.add_label(label.with_message(printable(words)).with_color(mark.color));
+                report.add_label(label.with_message(printable(mark.words)).with_color(mark.color));
             }
         }
         let mut drawn = Vec::new();

@@ -52,8 +52,10 @@ pub struct Diagnostic<P = Span> {
     pub severity: Severity,
     /// What kind of mistake it is.
     pub code: Code,
-    /// One line that quotes the offending text and says what would be right.
+    /// One line that is complete by itself: what is wrong, and after its last `;` what to do.
     pub message: String,
+    /// A few words for people to read first, where the message takes long to say what is wrong.
+    pub title: Option<String>,
     /// The offending text.
     pub place: P,
     /// A few words to show at `place`; may be empty.
@@ -117,6 +119,7 @@ impl<P> Diagnostic<P> {
             severity: code.severity(),
             code,
             message: message.into(),
+            title: None,
             place,
             caption: String::new(),
             labels: Vec::new(),
@@ -129,6 +132,11 @@ impl<P> Diagnostic<P> {
     /// Sets the severity.
     pub fn with_severity(self, severity: Severity) -> Self {
         Self { severity, ..self }
+    }
+
+    /// Sets the title.
+    pub fn with_title(self, title: impl Into<String>) -> Self {
+        Self { title: Some(title.into()), ..self }
     }
 
     /// Sets the words shown at the offending text.
@@ -185,6 +193,7 @@ impl<P> Diagnostic<P> {
             severity: self.severity,
             code: self.code,
             message: self.message,
+            title: self.title,
             caption: self.caption,
             labels: self.labels.into_iter().map(label).collect(),
             notes: self.notes,

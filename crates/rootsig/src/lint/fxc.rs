@@ -9,7 +9,7 @@ use crate::model::{
 use crate::schema::Field;
 
 const BOUNDS_CHECKS: RangeFlags = RangeFlags::DESCRIPTORS_STATIC_KEEPING_BUFFER_BOUNDS_CHECKS;
-const TOO_NEW: &str = "it is newer than that compiler";
+const TOO_NEW: &str = "it is newer than that compiler, so remove it or build with DXC";
 
 impl Linter<'_, '_> {
     pub(super) fn not_in_fxc(&mut self) {

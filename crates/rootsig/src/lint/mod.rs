@@ -94,7 +94,9 @@ impl Linter<'_, '_> {
             let diagnostic =
                 Diagnostic::new(Code::DeniedParameter, self.places.element(node.index), message);
             self.findings.push(
-                diagnostic.with_caption("no stage can use this").with_label(flag, "denied here"),
+                diagnostic
+                    .with_caption("no stage can use this")
+                    .with_label(flag, "denies that stage"),
             );
         }
     }
@@ -168,7 +170,7 @@ impl Linter<'_, '_> {
             let title = node.element.title();
             let all = Visibility::ALL;
             let message = format!(
-                "`{title}` has `{visibility}` in a local signature, where only `{all}` is allowed"
+                "`{title}` has `{visibility}` in a local signature; only `{all}` is allowed there"
             );
             let diagnostic = Diagnostic::new(
                 Code::LocalScope,

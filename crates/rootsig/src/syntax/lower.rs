@@ -46,7 +46,7 @@ fn obey_directives(text: &str, draft: &mut Draft) {
         if version != first {
             let message = format!("the target is given as {first} and as {version}; keep one");
             let mistake = Diagnostic::new(Code::Config, span, message);
-            draft.findings.push(mistake.with_label(first_span, "first here"));
+            draft.findings.push(mistake.with_label(first_span, "the first target"));
         }
     }
     draft.target = draft.findings.options.target_for(stated.map(|(version, _)| version));

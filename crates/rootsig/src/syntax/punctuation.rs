@@ -54,8 +54,8 @@ impl<'t> Lowering<'t, '_> {
         let message =
             format!("expected `,` between {} and {}", self.quote(previous), self.quote(next));
         let diagnostic = Diagnostic::new(Code::Syntax, next, message)
-            .with_caption("a `,` is missing before this")
-            .with_label(previous, "and after this")
+            .with_caption("the next item")
+            .with_label(previous, "needs a `,` after it")
             .with_fix("add the `,`", [Edit::new(Span::at(previous.end()), ",")]);
         self.draft.misread(diagnostic);
     }

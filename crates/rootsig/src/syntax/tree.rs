@@ -13,7 +13,7 @@ use crate::schema::{Field, Shape};
 pub(crate) struct Tree<'a> {
     pub text: &'a str,
     pub trivia: Trivia,
-    /// The limit that the text passes, in which case the tree is empty.
+    /// The limit that the text exceeds, in which case the tree is empty.
     pub excess: Option<Excess>,
     /// Whether the text's parentheses or words were out of order. If so, it has a mistake.
     pub is_repaired: bool,

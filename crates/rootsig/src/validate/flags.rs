@@ -66,6 +66,6 @@ impl Validator<'_, '_> {
         if places[0] == places[1] {
             return diagnostic;
         }
-        diagnostic.with_caption("this flag").with_label(places[0], "contradicts this one")
+        diagnostic.with_caption("contradicts the first").with_label(places[0], "the first flag")
     }
 }

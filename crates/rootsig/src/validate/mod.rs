@@ -140,8 +140,8 @@ impl Validator<'_, '_> {
                 Diagnostic::new(Code::RepeatedRootFlags, self.places.element(index), message);
             self.findings.push(
                 diagnostic
-                    .with_caption("again here")
-                    .with_label(self.places.element(first), "first here"),
+                    .with_caption("the second `RootFlags`")
+                    .with_label(self.places.element(first), "the first"),
             );
         }
         if flags.contains(RootFlags::LOCAL_ROOT_SIGNATURE) {
