@@ -131,7 +131,9 @@ fn two_used_resources_in_one_register_clash() {
     };
     assert_eq!(
         clashes("ps_6_0", "a[0]; b; c;"),
-        ["`b` and `a` are both in t3, and `main` uses both; compilers refuse that, so give one another register"]
+        [
+            "`b` and `a` are both in t3, and `main` uses both; compilers refuse that, so give one another register"
+        ]
     );
     assert!(clashes("ps_6_0", "b; c;").is_empty());
     assert!(clashes("ps_5_0", "a[0]; b;").is_empty());

@@ -3,6 +3,7 @@
 use super::expression::{in_parentheses, is_plain, needless_parentheses};
 use super::guess::{self, Guess};
 use super::lowering::{Filling, Lowering, Understood, Unknown};
+use super::plain;
 use super::token::{Token, TokenKind, span_of};
 use super::tree::{Argument, Call, TreeNode};
 use crate::diagnostic::{Code, Diagnostic, Edit, Span};
@@ -39,8 +40,21 @@ impl<'t> Lowering<'t, '_> {
         self.draft.push(filling.element, call.span(), doubts);
     }
 
-    #[inline]
+    #[inline(always)]
     fn argument(&mut self, filling: &mut Filling, argument: Argument) -> Understood {
+        match plain::argument(argument, filling.shape, self.text) {
+            Some((field, word, token)) if !filling.given.contains(field) => {
+                filling.given.insert(field);
+                filling.element.set(field, word);
+                self.draft.places.mark(field, word, token.span());
+                true
+            }
+            _ => self.other_argument(filling, argument),
+        }
+    }
+
+    #[inline(never)]
+    fn other_argument(&mut self, filling: &mut Filling, argument: Argument) -> Understood {
         let plain = argument.field(filling.shape, self.text);
         let Some(field) = plain.or_else(|| self.unplaced(filling, argument)) else { return false };
         if filling.given.contains(field) {

@@ -6,7 +6,7 @@
 //! | Step | Modules |
 //! |---|---|
 //! | text to a tree | `token`, `lexer`, `repair`, `parser`, `tree` |
-//! | the tree to elements | `lower`, `arguments`, `value`, `register`, `number`, with the state in `lowering` |
+//! | the tree to elements | `lower`, `arguments`, `plain`, `value`, `register`, `number`, with the state in `lowering` |
 //! | mistakes of structure | `recovery`, `punctuation`, `unclosed`, `expression` |
 //! | other spellings | `spelling` for those that are accepted, `guess` for the rest |
 //! | edits to the text | `rewrite` |
@@ -19,6 +19,7 @@ mod lower;
 mod lowering;
 mod number;
 mod parser;
+mod plain;
 mod punctuation;
 mod recovery;
 mod register;

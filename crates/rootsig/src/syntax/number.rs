@@ -12,29 +12,8 @@ fn is_decimal(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// A number as nearly all are written: up to nine digits, with no sign and no leading zero.
-#[inline]
-pub(super) fn short_decimal(digits: &[u8]) -> Option<u32> {
-    if !matches!(digits, [_] | [b'1'..=b'9', ..]) || digits.len() > 9 {
-        return None;
-    }
-    digits.iter().try_fold(0, |value, &digit| Some(10 * value + char::from(digit).to_digit(10)?))
-}
-
 impl<'a> Lowering<'a, '_> {
-    #[inline]
     pub(super) fn integer(&mut self, field: Field, tokens: &[Token]) -> Option<u32> {
-        let text = &self.text.as_bytes()[span_of(tokens).range()];
-        match field.values() {
-            _ if let Some(value) = short_decimal(text) => Some(value),
-            Values::IntegerOr(name) if text == name.as_bytes() => Some(u32::MAX),
-            _ => self.unusual_integer(field, tokens),
-        }
-    }
-
-    /// An integer with a sign, a leading zero or ten digits, a name in another case, or a mistake.
-    #[cold]
-    fn unusual_integer(&mut self, field: Field, tokens: &[Token]) -> Option<u32> {
         let span = span_of(tokens);
         match (self.signed_number(tokens), field.values()) {
             (Some((false, digits)), _) if is_decimal(digits) => self.decimal(digits, span),

@@ -3,7 +3,6 @@
 use super::expression::in_parentheses;
 use super::guess::Guess;
 use super::lowering::{Filling, Lowering, Unknown};
-use super::number::short_decimal;
 use super::token::{Token, TokenKind, span_of};
 use crate::diagnostic::{Code, Diagnostic, Edit, Span};
 use crate::model::ResourceKind;
@@ -11,15 +10,12 @@ use crate::schema::{Field, Shape};
 use crate::text::quote;
 
 impl Lowering<'_, '_> {
-    #[inline]
     pub(super) fn register(&mut self, filling: &mut Filling, tokens: &[Token]) -> Option<u32> {
         let kind = filling.shape.kind()?;
         if let [register @ Token { kind: TokenKind::Register, .. }] = tokens
-            && let [letter, digits @ ..] = register.bytes(self.text)
-            && char::from(*letter) == kind.letter()
+            && let Some(digits) = register.text(self.text).strip_prefix(kind.letter())
         {
-            let unusual = || self.decimal(&register.text(self.text)[1..], register.span());
-            return short_decimal(digits).or_else(unusual);
+            return self.decimal(digits, register.span());
         }
         self.wrong_register(filling, kind, span_of(tokens));
         None

@@ -3,9 +3,9 @@
 use super::expression::{in_parentheses, is_plain, needless_parentheses, not_worked_out};
 use super::guess::{self, Guess};
 use super::lowering::{Filling, Lowering};
-use super::spelling;
 use super::token::{Token, TokenKind, span_of};
 use super::tree::Argument;
+use super::{plain, spelling};
 use crate::diagnostic::{Code, Diagnostic, Edit, Severity, Span};
 use crate::model::{Names, bits};
 use crate::schema::{Field, Values};
@@ -86,10 +86,8 @@ impl Lowering<'_, '_> {
 
     #[inline(always)]
     fn name(&mut self, field: Field, names: &Names, span: Span) -> Option<u32> {
-        match (names.exactly)(&self.text.as_bytes()[span.range()]) {
-            Some(value) if spelling::refusers(field, value, false).is_none() => Some(value),
-            _ => self.unusual_name(field, names, span),
-        }
+        let word = &self.text.as_bytes()[span.range()];
+        plain::name(field, names, word).or_else(|| self.unusual_name(field, names, span))
     }
 
     /// A name in small letters, one that a compiler refuses, or none at all.
