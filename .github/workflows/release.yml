@@ -22,7 +22,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # The container's glibc is the oldest that the Linux archive is sure to run on.
+        # The container's glibc is the oldest that the Linux libraries are sure to run on.
         include:
           - target: x86_64-unknown-linux-gnu
             runner: ubuntu-24.04

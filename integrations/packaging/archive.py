@@ -16,6 +16,8 @@ import licenses
 from checkout import ROOT, cargo, output_of, rustc_setting
 from targets import TARGETS, Target
 
+PROFILE = "release-lto"
+PROGRAM_LIMIT = 6_000_000
 SHARED_LIBRARY_LIMIT = 3_000_000
 # The libraries have these optimized for size. What compiles and serializes stays optimized for speed.
 SMALL_IN_LIBRARIES = [
@@ -43,17 +45,17 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def build(target: Target, target_dir: Path) -> Path:
-    """Gives the folder with the results. For the host it is that of `cargo build --release`."""
+    """Gives the folder with the results."""
     is_host = target.triple == rustc_setting("host-tuple")
-    flags = ["--locked", "--release", *([] if is_host else ["--target", target.triple])]
+    flags = ["--locked", "--profile", PROFILE, *([] if is_host else ["--target", target.triple])]
     if target.rustflags:
         variable = f"CARGO_TARGET_{target.triple.upper().replace('-', '_')}_RUSTFLAGS"
         os.environ[variable] = target.rustflags
-    small = [f'--config=profile.release.package.{it}.opt-level="z"' for it in SMALL_IN_LIBRARIES]
+    small = [f'--config=profile.{PROFILE}.package.{it}.opt-level="z"' for it in SMALL_IN_LIBRARIES]
     # Cargo leaves out link-time optimization if it builds the Rust library too.
     cargo("rustc", *flags, *small, "--package", "rootsig-capi", "--crate-type", "cdylib,staticlib")
-    cargo("build", *flags, "--package", "rootsig-cli")
-    return target_dir / ("" if is_host else target.triple) / "release"
+    cargo("rustc", *flags, "--package", "rootsig-cli", "--bins", "--", *target.program_flags)
+    return target_dir / ("" if is_host else target.triple) / PROFILE
 
 
 def copy(source: Path, place: Path) -> None:
@@ -96,10 +98,10 @@ def add_import_library(prefix: Path, built: Path, target: Target) -> None:
     output_of(linker, "-flavor", "link", "-machine:x64", f"-def:{definition}", f"-out:{library}")
 
 
-def check_size(shared: Path) -> None:
-    size = shared.stat().st_size
-    verdict = f"{shared.name} has {size:,} bytes, and must stay under {SHARED_LIBRARY_LIMIT:,}"
-    if size >= SHARED_LIBRARY_LIMIT:
+def check_size(binary: Path, limit: int) -> None:
+    size = binary.stat().st_size
+    verdict = f"{binary.name} has {size:,} bytes, and must stay under {limit:,}"
+    if size >= limit:
         sys.exit(f"error: {verdict}")
     print(verdict, file=sys.stderr)
 
@@ -122,6 +124,8 @@ def add_documents(prefix: Path, target: Target) -> None:
     copy(licenses.of_standard_library(), folder / "THIRD-PARTY-RUST.html")
     if target.compiler == "MinGW":
         copy(licenses.of_mingw_runtime(), folder / "THIRD-PARTY-MINGW.txt")
+    elif target.compiler == "Linux":
+        (folder / "THIRD-PARTY-GLIBC.txt").write_bytes(licenses.of_glibc())
 
 
 def pack(prefix: Path, out_dir: Path, target: Target) -> Path:
@@ -168,7 +172,8 @@ def main() -> None:
                 fill(prefix, debug_build.resolve(), target, version)
             else:
                 fill(prefix, build(target, target_dir), target, version)
-                check_size(prefix / target.shared)
+                check_size(prefix / target.program, PROGRAM_LIMIT)
+                check_size(prefix / target.shared, SHARED_LIBRARY_LIMIT)
             print(pack(prefix, out_dir, target))
 
 

@@ -57,3 +57,9 @@ def of_standard_library() -> Path:
 def of_mingw_runtime() -> Path:
     """Where Debian and Ubuntu keep it. Its start-up code is linked in."""
     return Path("/usr/share/doc/mingw-w64-common/copyright")
+
+
+def of_glibc() -> bytes:
+    """From where Debian and Ubuntu keep it. The program is linked with it statically."""
+    files = ["/usr/share/doc/libc6/copyright", "/usr/share/common-licenses/LGPL-2.1"]
+    return b"\n".join(Path(it).read_bytes() for it in files)

@@ -17,6 +17,8 @@ class Target(NamedTuple):
     # What the static library needs, as `rustc --print native-static-libs` tells.
     system_libraries: str
     rustflags: str = ""
+    # For the program alone.
+    program_flags: tuple[str, ...] = ()
 
     @property
     def is_windows(self) -> bool:
@@ -32,6 +34,8 @@ LINUX = Target(
     static="lib/librootsig_capi.a",
     import_library="",
     system_libraries="util;rt;pthread;m;dl",
+    # Static, and still position-independent: it starts sooner, and runs with any glibc or none.
+    program_flags=("-C", "target-feature=+crt-static"),
 )
 
 MSVC = Target(

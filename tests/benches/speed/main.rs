@@ -1,9 +1,6 @@
 //! Measures rootsig beside its baselines. `docs/performance.md` has the figures.
 //!
-//! `cargo bench --bench speed -- [NAME…] [--corpus FILE] [--peer PROGRAM] [--header FILE]`
-//!
-//! The names are `library`, `serialize`, `process`, `tree`, `list`, `scaling` and `verify`; without
-//! any, all are run.
+//! `cargo bench --profile release-lto --bench speed -- --help` lists its arguments.
 
 #![allow(clippy::disallowed_methods, reason = "these files are no run's inputs or outputs")]
 
@@ -17,7 +14,7 @@ use clap::Parser;
 
 #[derive(Parser)]
 struct Arguments {
-    /// The measurements to make
+    /// The measurements to make [default: library serialize process tree engine list mistakes scaling verify]
     names: Vec<String>,
 
     /// Signatures: a JSON object with `source` and `version` on each line
@@ -31,6 +28,14 @@ struct Arguments {
     /// A large header whose one signature is a macro, in place of a generated one
     #[arg(long)]
     header: Option<PathBuf>,
+
+    /// A folder of an engine's shaders, to check whole
+    #[arg(long)]
+    engine: Option<PathBuf>,
+
+    /// The rootsig to run, such as a release archive's
+    #[arg(long, default_value = env!("CARGO_BIN_EXE_rootsig"))]
+    program: PathBuf,
 
     /// Only compile the corpus this many times, for callgrind to watch
     #[arg(long, hide = true)]
@@ -49,16 +54,22 @@ fn main() {
     let scratch = tempfile::tempdir().expect("a temporary folder can be made");
     let folder: &Path = scratch.path();
     let header = processes::large_header(folder, arguments.header.as_deref());
-    let measurements: [(&str, &dyn Fn()); 7] = [
+    let rootsig = &std::path::absolute(&arguments.program).expect("the program's path is valid");
+    let measurements: [(&str, &dyn Fn()); 9] = [
         ("library", &|| {
             library::text_to_rts0(folder, &arguments.corpus, arguments.peer.as_deref())
         }),
         ("serialize", &|| serialize::beside_vkd3d(folder, &arguments.corpus)),
-        ("process", &|| processes::one_compile(folder, &header)),
-        ("tree", &|| processes::check_tree(folder, &header)),
-        ("list", &|| processes::list_tree(folder)),
-        ("scaling", &|| processes::scaling(folder)),
-        ("verify", &|| processes::verify(folder)),
+        ("process", &|| processes::one_compile(rootsig, folder, &header)),
+        ("tree", &|| processes::check_tree(rootsig, folder, &header)),
+        ("engine", &|| match &arguments.engine {
+            Some(shaders) => processes::check_engine(rootsig, shaders),
+            None => println!("  not measured, which needs --engine"),
+        }),
+        ("mistakes", &|| processes::shared_mistakes(rootsig, folder)),
+        ("list", &|| processes::list_tree(rootsig, folder)),
+        ("scaling", &|| processes::scaling(rootsig, folder)),
+        ("verify", &|| processes::verify(rootsig, folder)),
     ];
     for (name, measure) in measurements {
         if arguments.names.is_empty() || arguments.names.iter().any(|wanted| wanted == name) {

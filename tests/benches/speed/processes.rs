@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-const ROOTSIG: &str = env!("CARGO_BIN_EXE_rootsig");
 const SHADERS: usize = 2000;
 const COMPILED_SHADERS: usize = 1000;
 
@@ -53,15 +52,18 @@ impl Run {
         start.elapsed()
     }
 
-    /// The most memory that it had resident, as GNU time tells it.
-    fn memory(&self) -> String {
+    /// The sum of the figures that GNU time prints for `format`.
+    fn gnu_time(&self, format: &str) -> Option<f64> {
         let mut time = Command::new("time");
-        time.args(["-f", "%M"]).arg(self.command.get_program()).args(self.command.get_args());
-        let output = time.current_dir(self.command.get_current_dir().expect("it has one")).output();
-        let kibibytes = output
-            .ok()
-            .and_then(|it| String::from_utf8_lossy(&it.stderr).lines().last()?.parse::<f64>().ok());
-        kibibytes.map_or("memory not measured".to_owned(), |kibibytes| {
+        time.args(["-f", format]).arg(self.command.get_program()).args(self.command.get_args());
+        let said = time.current_dir(self.command.get_current_dir()?).output().ok()?.stderr;
+        let said = String::from_utf8_lossy(&said);
+        said.lines().last()?.split(' ').map(|it| it.parse::<f64>().ok()).sum()
+    }
+
+    /// The most memory that it had resident.
+    fn memory(&self) -> String {
+        self.gnu_time("%M").map_or("memory not measured".to_owned(), |kibibytes| {
             format!("{:.1} MB", kibibytes * 1024.0 / 1e6)
         })
     }
@@ -103,7 +105,7 @@ pub fn large_header(folder: &Path, given: Option<&Path>) -> PathBuf {
     path
 }
 
-pub fn one_compile(folder: &Path, header: &Path) {
+pub fn one_compile(rootsig: &Path, folder: &Path, header: &Path) {
     write(&folder.join("empty.rs"), "fn main() {}");
     Run::new(folder, "rustc", ["-O", "empty.rs"]).time();
     write(
@@ -111,7 +113,7 @@ pub fn one_compile(folder: &Path, header: &Path) {
         format!("#define RS \"{SMALL_SIGNATURE}\"\n[RootSignature(RS)] void main() {{}}\n"),
     );
     let compile = |input: &Path, extra: &[&str]| {
-        let mut run = Run::new(folder, ROOTSIG, [OsStr::new("compile"), input.as_os_str()]);
+        let mut run = Run::new(folder, rootsig, [OsStr::new("compile"), input.as_os_str()]);
         run.command.args(["--allow", "needs-profile"]).args(extra);
         run
     };
@@ -144,10 +146,10 @@ pub fn one_compile(folder: &Path, header: &Path) {
     }
 }
 
-pub fn check_tree(folder: &Path, header: &Path) {
+pub fn check_tree(rootsig: &Path, folder: &Path, header: &Path) {
     let include = header.parent().expect("the header is in a folder");
     let name = header.file_name().expect("the header has a name").display();
-    let listed = Command::new(ROOTSIG).arg("list").arg(header).output().expect("the program runs");
+    let listed = Command::new(rootsig).arg("list").arg(header).output().expect("the program runs");
     let listed = String::from_utf8_lossy(&listed.stdout);
     let signature = listed.split_whitespace().next().expect("the header has a signature");
     let paths: Vec<PathBuf> = (0..SHADERS)
@@ -171,7 +173,7 @@ void main(uint3 id : SV_DispatchThreadID) {{ put(id.xy); }}
     }
     let mut check = [Run::new(
         folder,
-        ROOTSIG,
+        rootsig,
         [OsStr::new("check"), "tree".as_ref(), "-I".as_ref(), include.as_ref()],
     )];
     check[0].command.args(["--profile", "cs_6_6"]);
@@ -204,7 +206,18 @@ void main(uint3 id : SV_DispatchThreadID) {{ put(id.xy); }}
     );
 }
 
-pub fn list_tree(folder: &Path) {
+/// Checks a folder of real shaders, with nothing set but the shader model.
+pub fn check_engine(rootsig: &Path, shaders: &Path) {
+    let mut check = [Run::new(shaders, rootsig, ["check", "--no-config", "--profile", "6_6"])];
+    let [time] = medians(&mut check, 21);
+    let processor = check[0].gnu_time("%U %S");
+    let processor = processor.map_or("not measured".to_owned(), |it| format!("{it:.2} s"));
+    println!("  check: {time:.2?}; processor time {processor}; {}", check[0].memory());
+    let said = check[0].command.stderr(Stdio::piped()).output().expect("the program runs").stderr;
+    println!("  {}", String::from_utf8_lossy(&said).lines().last().unwrap_or_default());
+}
+
+pub fn list_tree(rootsig: &Path, folder: &Path) {
     let define = |index| format!("#define RS{index} \"CBV(b{index}), SRV(t0)\"\n");
     write(&folder.join("listed/shared.hlsli"), (0..SHADERS).map(define).collect::<String>());
     for index in 0..SHADERS {
@@ -213,7 +226,7 @@ pub fn list_tree(folder: &Path) {
         write(&folder.join(format!("listed/{index}.hlsl")), text);
     }
     let commands = ["list", "check"];
-    let mut runs = commands.map(|command| Run::new(folder, ROOTSIG, [command, "listed"]));
+    let mut runs = commands.map(|command| Run::new(folder, rootsig, [command, "listed"]));
     let times = medians(&mut runs, 9);
     for ((command, time), run) in commands.iter().zip(times).zip(&runs) {
         println!(
@@ -223,7 +236,31 @@ pub fn list_tree(folder: &Path) {
     }
 }
 
-pub fn scaling(folder: &Path) {
+/// Shaders that all include one header with mistakes, beside the same without them.
+pub fn shared_mistakes(rootsig: &Path, folder: &Path) {
+    const MISTAKES: usize = 50;
+    const INCLUDERS: usize = 800;
+    let mut runs = [("clean", 0), ("mistaken", 1)].map(|(name, space)| {
+        let declare = |it| format!("Texture2D map{it} : register(t{it}, space{space});\n");
+        let uses: String = (0..MISTAKES).map(|it| format!(" + map{it}.Load(0)")).collect();
+        let header = format!(
+            "#define RS \"DescriptorTable(SRV(t0, numDescriptors = {MISTAKES}))\"\n{}\
+             float4 shade() {{ return 0{uses}; }}\n",
+            (0..MISTAKES).map(declare).collect::<String>()
+        );
+        write(&folder.join(name).join("shared.hlsli"), header);
+        let shader = "#include \"shared.hlsli\"\n\
+                      [RootSignature(RS)] float4 main() : SV_Target { return shade(); }\n";
+        (0..INCLUDERS).for_each(|it| write(&folder.join(format!("{name}/{it}.hlsl")), shader));
+        Run::new(folder, rootsig, ["check", name])
+    });
+    let [clean, mistaken] = medians(&mut runs, 9);
+    println!(
+        "  check of {INCLUDERS} shaders: {clean:.2?}; with {MISTAKES} mistakes in their header: {mistaken:.2?}"
+    );
+}
+
+pub fn scaling(rootsig: &Path, folder: &Path) {
     type Parameter = fn(usize) -> String;
     let kinds: [(&str, i32, Parameter); 3] = [
         ("valid", 0, |index| format!("SRV(t{index}),\n")),
@@ -234,7 +271,7 @@ pub fn scaling(folder: &Path) {
         let mut runs = [200, 2000, 20_000].map(|count| {
             let input = format!("{count}.rootsig");
             write(&folder.join(&input), (0..count).map(parameter).collect::<String>());
-            Run { status, ..Run::new(folder, ROOTSIG, ["compile", &input]) }
+            Run { status, ..Run::new(folder, rootsig, ["compile", &input]) }
         });
         let [small, medium, large] = medians(&mut runs, 21);
         let steps = [medium.div_duration_f64(small), large.div_duration_f64(medium)];
@@ -245,7 +282,7 @@ pub fn scaling(folder: &Path) {
 }
 
 /// Every shader has its reflection, so names, sizes and members are read.
-pub fn verify(folder: &Path) {
+pub fn verify(rootsig: &Path, folder: &Path) {
     let sets: [(&str, &[&str], &[&str]); 4] = [
         (
             "shaders",
@@ -271,7 +308,7 @@ pub fn verify(folder: &Path) {
             let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(fixture);
             write(&folder.join(path), fs::read(source).expect("the fixture is there"));
         }
-        let mut run = [Run::new(folder, ROOTSIG, ["verify"])];
+        let mut run = [Run::new(folder, rootsig, ["verify"])];
         run[0].command.args(arguments).args(&paths);
         let [time] = medians(&mut run, 21);
         let each = time / COMPILED_SHADERS as u32;

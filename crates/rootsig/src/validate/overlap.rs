@@ -47,8 +47,8 @@ pub(super) fn check(description: &Description, places: &Places, findings: &mut F
                 let (earlier, later) =
                     if claim.index < other.index { (claim, *other) } else { (*other, claim) };
                 let mut diagnostic = overlap(description, places, earlier, later);
-                let mender = Mender { description, places, findings, claims: &claims, bank };
-                diagnostic.fixes = mender.suggestions(earlier, later);
+                let suggester = Suggester { description, places, findings, claims: &claims, bank };
+                diagnostic.fixes = suggester.suggestions(earlier, later);
                 findings.push(diagnostic);
                 if findings.is_full() {
                     return;
@@ -129,7 +129,7 @@ fn overlap(
 }
 
 /// Suggests ways to part two claims. Which is right depends on the shaders.
-struct Mender<'a> {
+struct Suggester<'a> {
     description: &'a Description,
     places: &'a Places,
     findings: &'a Findings<'a>,
@@ -139,7 +139,7 @@ struct Mender<'a> {
     bank: &'a [Claim],
 }
 
-impl Mender<'_> {
+impl Suggester<'_> {
     #[cold]
     fn suggestions(&self, earlier: &Claim, later: &Claim) -> Vec<Fix> {
         let moved = self.free_register(later).or_else(|| self.free_space(later));
