@@ -43,6 +43,16 @@ impl ManyInputs {
         let texts = self.source.iter().cloned().map(Origin::Text);
         self.paths.iter().map(|path| Origin::of_path(path)).chain(texts).collect()
     }
+
+    /// For `mut_arg("paths", …)`, in a command that takes [`Self::or_working_folder`].
+    pub fn optional(paths: Arg) -> Arg {
+        paths.required_unless_present(clap::builder::Resettable::Reset)
+    }
+
+    pub fn or_working_folder(&self) -> Vec<Origin> {
+        let origins = self.origins();
+        if origins.is_empty() { vec![Origin::File(".".into())] } else { origins }
+    }
 }
 
 #[derive(Args)]

@@ -10,7 +10,7 @@ use crate::output::Output;
 use crate::{Failure, Outcome, output, progress};
 
 #[derive(Args)]
-#[command(mut_arg("paths", |it| it.required_unless_present(clap::builder::Resettable::Reset)))]
+#[command(mut_arg("paths", ManyInputs::optional))]
 #[command(after_help = "\
 With no path it checks the working folder.
 
@@ -33,10 +33,7 @@ pub struct Check {
 impl Run for Check {
     fn run(self, console: &mut Console) -> Outcome {
         console.treat_reports_as_results();
-        let mut origins = self.inputs.origins();
-        if origins.is_empty() {
-            origins.push(Origin::File(".".into()));
-        }
+        let origins = self.inputs.or_working_folder();
         let checker = self.reading.checker(&origins);
         if self.fix {
             return fix(console, &checker, &origins);

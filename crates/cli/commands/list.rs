@@ -9,9 +9,14 @@ use crate::console::Console;
 use crate::{Outcome, progress};
 
 #[derive(Args)]
-#[command(
-    after_help = "Examples:\n  rootsig list shaders/\n  rootsig list common.hlsli --format json\n  rootsig list --shaders shaders/"
-)]
+#[command(mut_arg("paths", ManyInputs::optional))]
+#[command(after_help = "\
+With no path it lists the working folder.
+
+Examples:
+  rootsig list shaders/
+  rootsig list common.hlsli --format json
+  rootsig list --shaders")]
 pub struct List {
     #[command(flatten)]
     inputs: ManyInputs,
@@ -30,7 +35,7 @@ pub struct List {
 
 impl Run for List {
     fn run(self, console: &mut Console) -> Outcome {
-        let origins = self.inputs.origins();
+        let origins = self.inputs.or_working_folder();
         let checker = self.reading.checker(&origins);
         match self.shaders {
             true => self.show(

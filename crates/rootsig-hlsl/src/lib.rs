@@ -49,7 +49,7 @@ pub use headers::finder::Finder;
 pub use headers::missing::MissingHeader;
 pub use options::{Compiler, Options, Profile};
 pub use rootsig_fs::Disk;
-pub use sema::{Bindings, Declarations, EntryPoint, Registered, Use};
+pub use sema::{Bindings, EntryPoint, IoDeclarations, Registered, Use};
 pub use signatures::format::format;
 pub use signatures::signature::{MacroUse, Signature};
 pub use source::file::MacroNames;

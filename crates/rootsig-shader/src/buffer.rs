@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 /// Arrays' elements and matrices' vectors each begin a row of this many bytes.
-pub(crate) const ROW_BYTES: u32 = 16;
+pub const ROW_BYTES: u32 = 16;
 
 /// What is known of a constant buffer's contents. By default, nothing.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -55,7 +55,7 @@ mod text;
 mod varying;
 mod verify;
 
-pub use buffer::{Buffer, MatrixOrder, Member, Scalar, Struct, Type};
+pub use buffer::{Buffer, MatrixOrder, Member, ROW_BYTES, Scalar, Struct, Type};
 pub use dense::{Dense, DenseStruct};
 pub use finding::Finding;
 pub use infer::{Inferred, Placement, infer};

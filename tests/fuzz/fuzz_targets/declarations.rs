@@ -1,12 +1,12 @@
-//! The reader of HLSL's declarations, and the lints on what it finds.
+//! The reader of HLSL's declarations, and the lints and generated code for what it finds.
 //!
 //! Form feeds cut the input into a shader, the file `a.hlsli`, and a shader that is read before.
 #![no_main]
 
 use rootsig::diagnostic::Source;
-use rootsig_fuzz::{one_header, render};
+use rootsig_fuzz::{one_header, render, request_for};
 use rootsig_hlsl::{Finder, Options};
-use rootsig_input::{Checker, Config, Input, Origin, Request, Tree};
+use rootsig_input::{Checker, Generation, Input, Language, Origin, Project, Tree};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut files = bytes.splitn(3, |&byte| byte == 0x0c);
@@ -23,9 +23,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     assert_eq!(read(&used, shader), fresh);
     assert_eq!(read(&used, shader), fresh);
 
-    let mut request = Request::default();
-    request.config = Config::Given(Box::default());
     let origins = [Origin::Loaded(Input::new("input.hlsl", shader))];
-    let checker = Checker::with_files(request, Tree::default(), one_header(header));
+    let checker = Checker::with_files(request_for(bytes), Tree::default(), one_header(header));
     render(checker.check(&origins, &|_, _| {}).reports);
+
+    let language = [Language::C, Language::Cpp, Language::Rust][bytes.len() % 3];
+    let project = Project::with_files(request_for(bytes), one_header(header));
+    render(project.generate(&origins[0], &Generation::new(language)).reports);
 });

@@ -10,7 +10,19 @@ pub use header::one_header;
 use rootsig::diagnostic::{Report, Source};
 use rootsig::read::{self, Named};
 use rootsig::{Compat, Description, Error, Options, RootSignature, Version};
+use rootsig_input::{Config, Request};
 pub use structs::Structs;
+
+/// What parts the two shaders of a pipeline in one input.
+pub const STAGE_BREAK: &[u8] = b"\x0c\x0c\x0c\x0c";
+
+/// A request whose profile, and so whose compiler's rules, vary with the input's length.
+pub fn request_for(bytes: &[u8]) -> Request {
+    let mut request = Request::default();
+    request.config = Config::Given(Box::default());
+    request.profile = ["", "5_0", "5_1", "6_6"][bytes.len() % 4].parse().ok();
+    request
+}
 
 /// Options that vary with the input's length, so that a seed can be any real file.
 pub fn options_for(bytes: &[u8]) -> Options {

@@ -99,5 +99,5 @@ fn clash(shader: &Shader, entry_point: &EntryPoint, shared: Registers, pair: [us
 }
 
 pub(super) fn name_of(resource: &Resource) -> String {
-    quote(resource.name.as_deref().unwrap_or_default()).to_string()
+    quote(resource.name.as_deref().unwrap_or_default())
 }

@@ -52,7 +52,7 @@ pub struct EntryPoint {
     /// The text through which a profile could change it, if none is given. It is among the gaps.
     pub needs_profile: Option<Location>,
     /// Its inputs and outputs, if it is a graphics stage.
-    pub io: Option<Declarations>,
+    pub io: Option<IoDeclarations>,
     /// False if the size of its payload or its attributes depends on a profile, a missing header
     /// or whether 16-bit types are enabled.
     pub are_ray_sizes_sure: bool,
@@ -61,13 +61,13 @@ pub struct EntryPoint {
 /// A shader's inputs and outputs, as they are declared.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Declarations {
+pub struct IoDeclarations {
     /// Those that are understood, for the packer.
     pub interface: Interface,
     pub(super) locations: [Vec<Location>; 3],
 }
 
-impl Declarations {
+impl IoDeclarations {
     /// The name of the field, the parameter or the function that declares one.
     pub fn location(&self, (side, index): VaryingId) -> Option<&Location> {
         self.locations[side as usize].get(index)

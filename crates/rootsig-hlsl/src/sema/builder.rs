@@ -6,7 +6,7 @@ use rootsig_shader::{Library, Shader, Stage};
 use super::allocate::{Claim, allocate};
 use super::assign::{self, name_of};
 use super::bindings::{Bindings, EntryPoint, Use};
-use super::entries::{Entry, Varyings};
+use super::entries::{Entry, Semantics};
 use super::gaps::Gaps;
 use super::guesses::Guesses;
 use super::reach::{Reach, Route};
@@ -74,15 +74,15 @@ impl<'a> ModuleBuilder<'a> {
         let Some(function) = item.function() else { return };
         let is_library = self.bindings.module.library.is_some();
         let reach = Reach::of(self.resolver, entry.id);
-        let varyings = Varyings::of(self.resolver.at(entry.id), function);
+        let semantics = Semantics::of(self.resolver.at(entry.id), function);
         let mut shader = Shader::new(match entry.attributes.stage {
             Some(Stage::Compute) if reach.dispatches_mesh => Some(Stage::Amplification),
             None if entry.is_exported && is_library => Some(Stage::Library),
-            stage => stage.or(varyings.stage()).or(profile_stage),
+            stage => stage.or(semantics.stage()).or(profile_stage),
         });
         shader.name = Some(item.name.to_string());
         shader.reads_vertex_buffers =
-            shader.stage == Some(Stage::Vertex) && varyings.reads_vertex_buffers();
+            shader.stage == Some(Stage::Vertex) && semantics.reads_vertex_buffers();
         let resolver = self.resolver.at(entry.id);
         let graphics_stage = shader.stage.filter(|it| it.has_io());
         let io;

@@ -89,7 +89,7 @@ pub(super) fn likely(resolver: Resolver, marked: Vec<Entry>) -> Vec<Entry> {
     let mut others: Vec<Entry> =
         unmarked.map(|(id, _, it)| Entry::of(id, it)).chain(exported).collect();
     let is_main = |id: ItemId| index.item(id).symbol == const { Symbol::of("main") };
-    others.retain(|it| is_main(it.id) || Varyings::suit_a_shader(resolver.at(it.id)));
+    others.retain(|it| is_main(it.id) || Semantics::suit_a_shader(resolver.at(it.id)));
     others.retain(|it| index.owner(it.id).is_none());
     if !others.is_empty() {
         // Each name with the item before which its functions are called.
@@ -116,7 +116,7 @@ pub(super) fn likely(resolver: Resolver, marked: Vec<Entry>) -> Vec<Entry> {
 
 fn stage(resolver: Resolver, entry: Entry) -> Option<Stage> {
     let function = resolver.index.item(entry.id).function()?;
-    entry.attributes.stage.or_else(|| Varyings::of(resolver.at(entry.id), function).stage())
+    entry.attributes.stage.or_else(|| Semantics::of(resolver.at(entry.id), function).stage())
 }
 
 /// Whether a function that only has semantics is a shader, and no helper of the plain entry points
@@ -127,7 +127,7 @@ fn stands_beside(resolver: Resolver, id: ItemId, stages: &FxHashSet<Option<Stage
     let [result, parameters @ ..] = &function.varyings[..] else { return false };
     let returns_its_input = result.type_name.built_in.is_none()
         && parameters.iter().all(|it| it.type_name.name == result.type_name.name);
-    let stage = Varyings::of(resolver.at(id), function).stage();
+    let stage = Semantics::of(resolver.at(id), function).stage();
     names_a_stage(&item.name)
         || resolver.index.place(id, item.spot).file == SourceMap::MAIN_FILE
             && !returns_its_input
@@ -150,7 +150,7 @@ pub(super) fn named(resolver: Resolver, name: &str) -> Option<Entry> {
     let name = name.rsplit("::").next()?;
     Entry::all_named(index, Symbol::of(name)).into_iter().max_by_key(|entry| {
         let item = index.item(entry.id);
-        let suits = Varyings::suit_a_shader(resolver.at(entry.id));
+        let suits = Semantics::suit_a_shader(resolver.at(entry.id));
         (
             entry.attributes.has_signature,
             entry.attributes.stage.is_some(),
@@ -195,12 +195,12 @@ fn semantic(name: &str) -> Semantic {
 
 /// The semantics of a function's inputs and outputs. `None` for one that has none.
 #[derive(Default)]
-pub(super) struct Varyings {
+pub(super) struct Semantics {
     inputs: Vec<Option<Semantic>>,
     outputs: Vec<Option<Semantic>>,
 }
 
-impl Varyings {
+impl Semantics {
     pub fn of(resolver: Resolver, function: &Function) -> Self {
         let mut varyings = Self::default();
         for varying @ Varying { type_name, .. } in &function.varyings {

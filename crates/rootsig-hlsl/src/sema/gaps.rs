@@ -113,10 +113,8 @@ impl<'a> Gaps<'a> {
     fn in_parameters(&self, entry: ItemId) -> Option<Gap> {
         let resolver = self.resolver.at(entry);
         let mut varyings = resolver.index.item(entry).function()?.varyings.iter();
-        let has_uniform = varyings.any(|it| {
-            !it.is_input && !it.is_output
-                || matches!(resolver.resolve(&it.type_name).flattened().0, Ty::Object(..))
-        });
+        let has_uniform = varyings
+            .any(|it| !it.is_input && !it.is_output || resolver.resolve(&it.type_name).is_object());
         let remark = "has a `uniform` parameter or a resource as one, whose registers are unknown";
         has_uniform.then(|| self.about(entry, remark))
     }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::index::{Index, ItemId};
 use super::reach::{Reach, heap_named};
-use super::types::{Resolver, Ty};
+use super::types::Resolver;
 use crate::ast::symbol::Symbol;
 use crate::ast::{ItemKind, Storage};
 use crate::preprocess::trace::{Guess, Trace};
@@ -124,7 +124,7 @@ impl<'a> Guesses<'a> {
 
     fn is_in_globals(&self, id: ItemId) -> bool {
         self.resolver.index.item(id).variable().is_some_and(|it| it.storage == Storage::Uniform)
-            && !matches!(self.resolver.at(id).variable_type().flattened().0, Ty::Object(..))
+            && !self.resolver.at(id).variable_type().is_object()
     }
 
     fn extent(&self, id: ItemId) -> FileSpan {

@@ -6,14 +6,12 @@
 use std::sync::Arc;
 
 use rootsig::sort::StableSort;
-use rootsig_shader::{Buffer, Dense, MatrixOrder, Member, Scalar, Struct, Type};
+use rootsig_shader::{Buffer, Dense, MatrixOrder, Member, ROW_BYTES, Scalar, Struct, Type};
 
 use super::fields::{BitRun, Field, Role, each_field, struct_name};
 use super::index::ItemId;
 use super::target::Target;
 use super::types::{Family, Length, Resolver, Ty};
-
-pub(super) const ROW_BYTES: u32 = 16;
 
 /// A buffer with these variables, each with the offset that it asks for. `is_whole` says that it
 /// has no others.

@@ -26,7 +26,7 @@ mod types;
 use std::iter::zip;
 use std::sync::Arc;
 
-pub use bindings::{Bindings, Declarations, EntryPoint, Registered, Use};
+pub use bindings::{Bindings, EntryPoint, IoDeclarations, Registered, Use};
 use builder::ModuleBuilder;
 use entries::Entry;
 use fragments::PlacedFragment;

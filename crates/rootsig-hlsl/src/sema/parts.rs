@@ -105,11 +105,11 @@ impl<'a> Selections<'a> {
 
     /// `None` if the part at this path is not used, and otherwise whether it surely is.
     pub fn uses(&self, variable: ItemId, path: &[Step]) -> Option<bool> {
-        let verdict = |&(steps, is_sure): &Access| match steps.starts_with(path) {
+        let certainty = |&(steps, is_sure): &Access| match steps.starts_with(path) {
             true => Some(is_sure),
             false => path.starts_with(steps).then_some(false),
         };
-        self.of(variable).iter().filter_map(verdict).max()
+        self.of(variable).iter().filter_map(certainty).max()
     }
 
     /// Whether more of a variable may be used than the parts at these paths.

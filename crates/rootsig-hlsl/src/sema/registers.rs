@@ -1,9 +1,8 @@
 //! What a declaration's `register` annotations come to. Each compiler heeds different ones.
 
 use rootsig::ResourceKind;
-use rootsig_shader::Stage;
+use rootsig_shader::{ROW_BYTES, Stage};
 
-use super::layout::ROW_BYTES;
 use super::target::Dialect;
 use super::types::Resolver;
 use crate::ast::{Register, Storage};

@@ -68,16 +68,16 @@ impl<T: Clone> MacroKeyedCache<T> {
         Self { entries: RwLock::default(), capacity }
     }
 
-    pub fn get(&self, grounds: &CacheKey) -> Option<T> {
+    pub fn get(&self, wanted: &CacheKey) -> Option<T> {
         let entries = self.entries.read().unwrap_or_else(PoisonError::into_inner);
         let holds = |it: &&Cached<T>| {
-            it.key == grounds.key && it.digest == grounds.macros.digest(&it.lookups)
+            it.key == wanted.key && it.digest == wanted.macros.digest(&it.lookups)
         };
-        entries.iter().rfind(holds).map(|memory| memory.result.clone())
+        entries.iter().rfind(holds).map(|it| it.result.clone())
     }
 
-    pub fn keep(&self, grounds: &CacheKey, lookups: FxHashSet<Symbol>, weight: usize, result: T) {
-        let digest = grounds.macros.digest(&lookups);
+    pub fn keep(&self, wanted: &CacheKey, lookups: FxHashSet<Symbol>, weight: usize, result: T) {
+        let digest = wanted.macros.digest(&lookups);
         let mut entries = self.entries.write().unwrap_or_else(PoisonError::into_inner);
         let mut total = weight + entries.iter().map(|it| it.weight).sum::<usize>();
         while (total > self.capacity || entries.len() >= MOST_RESULTS)
@@ -85,6 +85,6 @@ impl<T: Clone> MacroKeyedCache<T> {
         {
             total -= oldest.weight;
         }
-        entries.push_back(Cached { key: grounds.key, lookups, digest, weight, result });
+        entries.push_back(Cached { key: wanted.key, lookups, digest, weight, result });
     }
 }

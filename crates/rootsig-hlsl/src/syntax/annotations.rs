@@ -1,13 +1,11 @@
 //! Reads attributes, and what follows a `:`: registers, offsets, widths and semantics.
 
-use rootsig_shader::Stage;
+use rootsig_shader::{ROW_BYTES, Stage};
 
 use super::constant::constant;
 use super::cursor::Cursor;
 use crate::ast::{Annotations, Attributes, Register};
 use crate::options::stage_of_prefix;
-
-const ROW_BYTES: u32 = 16;
 
 /// The attributes before a declaration.
 #[derive(Default)]

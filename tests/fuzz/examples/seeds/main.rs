@@ -7,6 +7,7 @@ use std::path::Path;
 
 use rootsig::container::Container;
 use rootsig::{RootSignature, Version};
+use rootsig_fuzz::STAGE_BREAK;
 
 const FUZZ: &str = env!("CARGO_MANIFEST_DIR");
 
@@ -33,6 +34,11 @@ fn main() {
     write("fxc", fxc.iter().chain(&parts(&fxc, &[b"SHEX", b"SHDR"])));
     write("shader", &dxil);
 
+    let stages: Vec<_> = dxil.iter().chain(&fxc).filter(|it| it.len() < 4096).collect();
+    let pairs = stages.windows(2).map(|it| [it[1], STAGE_BREAK, it[0]].concat());
+    write("linkage", pairs.chain(fixtures("hlsl")));
+    write("settings", fixtures("toml").into_iter().chain(settings_in_manual()));
+
     let small = || signatures.iter().filter(|it| it.elements().len() <= 4).take(12);
     let blobs = small().flat_map(|it| [it.container(), it.rts0()]).chain(fixtures("dxbc"));
     let headers = small().map(|it| it.c_header("seed"));
@@ -55,6 +61,13 @@ fn write(target: &str, seeds: impl IntoIterator<Item = impl AsRef<[u8]>>) {
 fn fixtures(extension: &str) -> Vec<Vec<u8>> {
     let pattern = format!("{}/../../fixtures/**/*.{extension}", glob::Pattern::escape(FUZZ));
     glob::glob(&pattern).unwrap().map(|path| fs::read(path.unwrap()).unwrap()).collect()
+}
+
+fn settings_in_manual() -> Vec<Vec<u8>> {
+    let pages =
+        ["checking", "generated", "projects"].map(|it| format!("{FUZZ}/../../docs/{it}.md"));
+    let text = pages.map(|it| fs::read_to_string(it).unwrap()).concat();
+    text.split("```").filter_map(|it| Some(it.strip_prefix("toml")?.into())).collect()
 }
 
 /// Signatures as text, with mistakes and without.

@@ -6,7 +6,7 @@ use rootsig_shader::pack::{Interface, Side};
 use rootsig_shader::{Io, Stage};
 use signature::Signature;
 
-use super::bindings::Declarations;
+use super::bindings::IoDeclarations;
 use super::types::Resolver;
 use crate::ast::symbol::Symbol;
 use crate::ast::{Function, Topology, Trouble};
@@ -18,7 +18,7 @@ const STREAMS: [Symbol; 3] =
     [Symbol::of("PointStream"), Symbol::of("LineStream"), Symbol::of("TriangleStream")];
 
 /// Those of the resolver's function, as a shader of this stage.
-pub(super) fn read(resolver: Resolver, trace: &Trace, stage: Stage) -> (Io, Declarations) {
+pub(super) fn read(resolver: Resolver, trace: &Trace, stage: Stage) -> (Io, IoDeclarations) {
     let sides = Side::ALL.map(|side| Signature::new(trace, stage, side));
     let mut reader = Reader { stage, sides };
     if let Some(function) = resolver.index.item(resolver.item).function() {
@@ -37,7 +37,7 @@ pub(super) fn read(resolver: Resolver, trace: &Trace, stage: Stage) -> (Io, Decl
         (io[side].known, io[side].unknown) = (signature.varyings, signature.unknown);
         signature.locations
     });
-    (io, Declarations { interface, locations })
+    (io, IoDeclarations { interface, locations })
 }
 
 struct Reader<'a> {

@@ -5,7 +5,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Route, Search};
 use crate::ast::Storage;
 use crate::sema::index::{Index, ItemId};
-use crate::sema::types::Ty;
 
 pub(super) type ChoiceId = usize;
 
@@ -84,8 +83,7 @@ impl Search<'_> {
                 Some(Storage::InBuffer(distance)) => Holder::Item(id - distance),
                 _ => continue,
             };
-            let ty = self.resolver.at(id).variable_type();
-            let is_object = matches!(ty.flattened().0, Ty::Object(..));
+            let is_object = self.resolver.at(id).variable_type().is_object();
             unsure.entry(if is_object { Holder::Item(id) } else { holder }).or_default().push(id);
         }
         if unsure.is_empty() && self.reach.heaps.iter().all(|(_, route)| route.is_sure) {
