@@ -174,7 +174,7 @@ enum RootsigStatus rootsig_compile(const void *input,
 /**
  * Turns a signature in any form into source text. The arguments are those of `rootsig_compile`.
  *
- * Text has no version, so a note says when compiling it again needs the option "target".
+ * A comment in the text carries any version but 1.1.
  *
  * # Safety
  *

@@ -32,7 +32,8 @@ pub fn beside_vkd3d(folder: &Path, corpus: &Path) {
 
 fn build(folder: &Path) -> PathBuf {
     // As in the archive. Beside an rlib, it would get no link-time optimization.
-    let release = "rustc --quiet --locked --release --package rootsig-capi --crate-type cdylib";
+    let release =
+        "rustc --quiet --locked --profile release-lto --package rootsig-capi --crate-type cdylib";
     succeed(Command::new(env!("CARGO")).args(release.split(' ')).current_dir(CHECKOUT));
     let library = Path::new(env!("CARGO_BIN_EXE_rootsig")).with_file_name("librootsig_capi.so");
     let program = folder.join("serialize");

@@ -18,7 +18,7 @@ fn entries() -> Vec<(String, String)> {
 }
 
 /// The arguments of a command line whose only quoting is `"…"`.
-fn arguments(line: &str) -> Vec<String> {
+pub(super) fn arguments(line: &str) -> Vec<String> {
     let pieces = line.strip_prefix("rootsig ").unwrap().split('"').enumerate();
     let words = pieces.flat_map(|(index, piece)| match index % 2 {
         0 => piece.split_whitespace().collect(),

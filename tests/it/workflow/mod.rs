@@ -8,6 +8,7 @@ mod commands;
 mod completion;
 mod dimming;
 mod features;
+mod first_use;
 mod fix;
 mod folders;
 mod histories;

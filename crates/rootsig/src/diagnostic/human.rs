@@ -1,5 +1,6 @@
 //! Reports for people, drawn by ariadne.
 
+use std::cmp::Reverse;
 use std::fmt;
 use std::sync::Arc;
 
@@ -146,12 +147,18 @@ impl Drawing<'_> {
         let heading = first.excerpt.heading;
         let mut report = ariadne::Report::build(ReportKind::Error, (0, heading..heading))
             .with_config(Config::new().with_color(color));
+        let mut labels = Vec::new();
         for (id, Section { excerpt, marks }) in self.sections.iter().enumerate() {
             for (mark, range) in marks.iter().zip(&excerpt.ranges) {
-                let label = ariadne::Label::new((id, range.clone()));
-                report.add_label(label.with_message(printable(mark.words)).with_color(mark.color));
+                let line = excerpt.text.get_offset_line(range.start).map(|(_, line, _)| line);
+                let label = ariadne::Label::new((id, range.clone())).with_color(mark.color);
+                // On one line the rightmost label comes first, so that no arrows cross.
+                let position = (id, line, Reverse(range.start));
+                labels.push((position, label.with_message(printable(mark.words))));
             }
         }
+        labels.stable_sort_by_key(|(position, _)| *position);
+        report.add_labels(labels.into_iter().zip(0..).map(|((_, it), order)| it.with_order(order)));
         let mut drawn = Vec::new();
         report.finish().write(self, &mut drawn).expect("a Vec takes any write");
 
