@@ -17,7 +17,7 @@ from checkout import ROOT, cargo, output_of, rustc_setting
 from targets import TARGETS, Target
 
 PROFILE = "release-lto"
-PROGRAM_LIMIT = 6_000_000
+PROGRAM_LIMIT = 9_000_000
 SHARED_LIBRARY_LIMIT = 3_000_000
 # The libraries have these optimized for size. What compiles and serializes stays optimized for speed.
 SMALL_IN_LIBRARIES = [

@@ -183,7 +183,7 @@ impl<'a> Expander<'a> {
 
     /// Counts a copy of a token's text and origins against the limit, and says whether to go on.
     pub fn charge_copy(&mut self, token: &Token) -> bool {
-        let escapes = token.text.bytes().filter(|byte| matches!(byte, b'"' | b'\\')).count();
+        let escapes = memchr::memchr2_iter(b'"', b'\\', token.text.as_bytes()).count();
         let runs = self.runs(token, &mut None).len() + escapes;
         self.charge(token.text.len() + runs * size_of::<Run>() / 4, token.place);
         !self.has_stopped

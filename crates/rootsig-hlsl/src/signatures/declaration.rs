@@ -13,7 +13,7 @@ pub(crate) struct Declaration {
     /// The keyword, or a macro's name.
     pub place: FileSpan,
     pub status: Status,
-    /// Whether it is a macro that would surely be a signature, but for a slip or a missing header.
+    /// Whether it is a macro that would surely be a signature, but for a typo or a missing header.
     pub is_doubtful_macro: bool,
     pub mapped: MappedText,
     pub coverage: Coverage,

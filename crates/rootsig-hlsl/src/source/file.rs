@@ -10,6 +10,7 @@ use rootsig::diagnostic::{Diagnostic, Location, Source, Span};
 use rustc_hash::FxHashSet;
 
 use super::cache::MacroKeyedCache;
+use super::compiled::CompileCache;
 use super::definition::{Definition, Problem};
 use super::keyword::{self, Kind};
 use super::lexer::{Lexeme, TokenKind, lex};
@@ -50,6 +51,8 @@ pub(crate) struct File {
     pub fragments: MacroKeyedCache<Arc<Fragment>>,
     /// Likewise, which of its macros hold signatures.
     pub signature_macros: MacroKeyedCache<MacroNames>,
+    /// The signatures whose text begins in it.
+    pub signatures: CompileCache,
 }
 
 /// A segment, and the innermost `#if`, `#elif` or `#else` that it is under, by their indices.
@@ -78,6 +81,7 @@ impl File {
             problems,
             conditional_declarations: OnceLock::new(),
             piece_names: OnceLock::new(),
+            signatures: CompileCache::default(),
         };
         file.find_triggers();
         file

@@ -11,7 +11,7 @@ const KEYWORDS: [(&str, Kind); 3] = [
     ("LocalRootSignature", Kind::Local),
 ];
 
-/// Every keyword has two of these, so one slip leaves one. Searching for them is quick.
+/// Every keyword has two of these, so one typo leaves one. Searching for them is quick.
 pub(crate) const TRACES: [&str; 3] = ["oot", "gnat", "GNAT"];
 
 /// How long a word can be and still be taken for a keyword.

@@ -1,6 +1,7 @@
 //! One file as the preprocessor sees it, and places in the files of a shader.
 
 pub mod cache;
+mod compiled;
 pub mod cost;
 pub mod definition;
 pub mod file;

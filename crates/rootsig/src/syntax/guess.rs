@@ -1,7 +1,7 @@
 //! What a word that the language lacks was meant to be, and whether that is certain.
 //!
 //! A certain guess becomes a safe fix, which `--fix` writes unseen. So a guess is certain only if
-//! the word is the name itself in another dress, or is a [slip](is_slip) of the fingers. A word
+//! the word is the name itself in another dress, or is a [typo](is_typo). A word
 //! that merely lies near a name may mean something else, as `bounded` does.
 
 use super::token::{Token, TokenKind};
@@ -219,7 +219,7 @@ fn among<T: Copy>(
         return Some(Guess::certain(meant));
     }
     let (name, meant) = nearest(word, candidates.map(|candidate| (candidate.0, candidate)))?;
-    Some(Guess::certain(meant).certain_if(is_slip(word, name)))
+    Some(Guess::certain(meant).certain_if(is_typo(word, name)))
 }
 
 /// A word's letters and digits, in capitals. A `-` goes only from between two of them, being a sign
@@ -230,12 +230,12 @@ fn squeeze(word: &str) -> Option<String> {
     (word.len() <= MAX_WORD_BYTES).then(|| word.replace(is_divider, "").to_ascii_uppercase())
 }
 
-/// Whether `word` is `name` with one slip of the fingers, of a kind that makes no other word.
+/// Whether `word` is `name` with one typo, of a kind that makes no other word.
 ///
 /// Two letters may be swapped, and a letter doubled or undoubled, anywhere. A letter may be added,
-/// dropped or changed only in a long word, and not at its start: `NULL` is no slip for `HULL`, nor
-/// `EVER` for `NEVER`. A digit is never a slip.
-fn is_slip(word: &str, name: &str) -> bool {
+/// dropped or changed only in a long word, and not at its start: `NULL` is no typo for `HULL`, nor
+/// `EVER` for `NEVER`. A digit is never a typo.
+fn is_typo(word: &str, name: &str) -> bool {
     let typed = word.to_ascii_uppercase().into_bytes();
     let right = name.to_ascii_uppercase().into_bytes();
     let at = typed.iter().zip(&right).take_while(|(typed, right)| typed == right).count();

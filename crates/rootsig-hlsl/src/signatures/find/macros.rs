@@ -21,7 +21,7 @@ const LEADING_TOKENS: usize = 64;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Confidence {
-    /// It would be sure, but for a slip, a missing quote or a missing header.
+    /// It would be sure, but for a typo, a missing quote or a missing header.
     Likely,
     /// It expands to literals that begin with a keyword and `(`.
     Sure,

@@ -76,7 +76,7 @@ fn declaration(expander: &mut Expander, opened: Opened, plain: &Plain) -> Option
     let text = &declaration.mapped.text;
     let name = match plain.kind {
         Kind::Macro if rootsig::resembles(text) != Resemblance::Signature => return None,
-        Kind::Macro if could_be_fragment(text) => return None,
+        Kind::Macro if could_be_fragment(file, text) => return None,
         Kind::Macro => Some(file.slice(plain.head[0].span).to_owned()),
         Kind::Global | Kind::Local => Some(file.slice(plain.head[1].span).to_owned()),
         Kind::Attribute => {
@@ -91,8 +91,8 @@ fn declaration(expander: &mut Expander, opened: Opened, plain: &Plain) -> Option
 }
 
 /// Whether a text is wrong alone, but for no more than being a piece of a signature.
-fn could_be_fragment(text: &str) -> bool {
-    let is_valid = |text: &str| rootsig::compile(text, &Options::default()).is_ok();
+fn could_be_fragment(file: &File, text: &str) -> bool {
+    let is_valid = |text: &str| file.signatures.compile(text, &Options::default()).is_ok();
     let is_open = text.trim_ascii_end().ends_with(['(', '=', '|', ',']);
     let closed = text.trim_ascii_end().trim_end_matches(',');
     let completions = [

@@ -111,7 +111,7 @@ impl Signature {
         self.declaration.reports.first().filter(|_| self.declaration.status == Status::Misspelt)
     }
 
-    /// Whether it is a macro that looks like a signature only if a slip or a missing header is
+    /// Whether it is a macro that looks like a signature only if a typo or a missing header is
     /// allowed for.
     pub fn is_doubtful_macro(&self) -> bool {
         self.declaration.is_doubtful_macro
@@ -119,12 +119,8 @@ impl Signature {
 
     /// Whether it is a local signature, or names the flag that would make it one.
     pub fn may_be_local(&self) -> bool {
-        const FLAG: &[u8] = b"LOCAL_ROOT_SIGNATURE";
-        let text = self.text().as_bytes();
-        let is_flag = |at: usize| {
-            text[at..].get(..FLAG.len()).is_some_and(|it| it.eq_ignore_ascii_case(FLAG))
-        };
-        self.kind() == Kind::Local || memchr::memchr2_iter(b'L', b'l', text).any(is_flag)
+        self.kind() == Kind::Local
+            || self.text().to_ascii_uppercase().contains("LOCAL_ROOT_SIGNATURE")
     }
 
     /// Where each quoted stretch of the text is spelt, once for each time that it occurs.
@@ -165,8 +161,10 @@ impl Signature {
     }
 
     fn compile_text(&self, options: &Options) -> (Option<RootSignature>, Vec<Diagnostic>) {
+        let start = self.declaration.mapped.runs.first().map(|run| run.place);
+        let cache = &self.source_map.file(start.unwrap_or(self.declaration.place)).signatures;
         match &self.declaration.coverage {
-            Coverage::Whole => match rootsig::compile(self.text(), options) {
+            Coverage::Whole => match cache.compile(self.text(), options) {
                 Ok(signature) => {
                     let diagnostics = signature.diagnostics().to_vec();
                     (Some(signature), diagnostics)
