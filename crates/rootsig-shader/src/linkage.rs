@@ -173,8 +173,10 @@ impl<'a> Link<'a> {
         );
         let spare = writer.all.iter().filter(|it| reader.find(it.varying).is_none());
         let spare: Vec<_> = spare.map(|it| (it.varying.label(), *it)).collect();
-        let is_in_its_place = |it: &&(_, Declared)| {
-            it.1.varying.start.is_some() && it.1.varying.start == input.varying.start
+        let is_in_its_place = |(_, Declared { varying, .. }): &&(_, Declared)| {
+            varying.start.is_some_and(|start| Some(start) == input.varying.start)
+                && SemanticKind::of_name(&varying.semantic)
+                    == SemanticKind::of_name(&input.varying.semantic)
         };
         let meant = nearest(&label, spare.iter().map(|it| (&*it.0, it)))
             .or_else(|| spare.iter().find(is_in_its_place).filter(|_| writer.stage != Stage::Mesh));

@@ -269,3 +269,9 @@ fn pack_needs_one_entry_point() {
 fn a_huge_array_is_unknown_rather_than_listed() {
     reports(0, pair("float a[4000000000] : A;", "float a : A7;", &[]));
 }
+
+#[test]
+fn a_system_value_is_not_suggested_for_another_semantic_in_its_row() {
+    let run = verify(&stages(POSITION, "float4 a : INDEX;"), &["vs.hlsl", "ps.hlsl"]);
+    reports(1, run).says("add it to the vertex shader's outputs");
+}

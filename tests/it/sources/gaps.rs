@@ -173,3 +173,15 @@ fn code_is_not_generated_from_a_guess_at_the_profile() {
         compile(&["-o", "a.bin"]).succeeds();
     }
 }
+
+#[test]
+fn an_unknown_word_does_not_hide_the_block_after_it() {
+    assert_gaps(&[
+        ("ALIGN cbuffer P { float x; };\nvoid main() { x; }", "1: this declaration"),
+        ("public tbuffer P { float x; };\nvoid main() { x; }", "1: this declaration"),
+        ("INLINE namespace n { Buffer t; };\nvoid main() { n::t[0]; }", "1: this declaration"),
+    ]);
+    let text = "BEGIN_PASS\ncbuffer P : register(b3) { float x; };\n\
+                [RootSignature(\"CBV(b0)\")] float main() : SV_Target { return x; }";
+    Folder::new().with("a.hlsl", text).rootsig(&["check"]).says("`P` is not bound");
+}

@@ -7,7 +7,7 @@ use super::constant::constant;
 use super::cursor::Cursor;
 use super::tokens::Word;
 use super::types::{Modifiers, lengths, parameters, type_name};
-use super::{Parser, Setting};
+use super::{Parser, Setting, holds_globals};
 use crate::ast::{
     Alias, Buffer, Constant, ItemKind, Members, Parameter, Storage, Trouble, TypeName, Variable,
 };
@@ -259,6 +259,9 @@ fn declared_type<'w>(
 ) -> Option<(TypeName, Cursor<'w>)> {
     for _ in 0..=MOST_STRANGE_WORDS {
         let start = *cursor;
+        if holds_globals(cursor.text(0)) {
+            return None;
+        }
         // A conversion has its type after its name.
         if cursor.is_at("operator") {
             return Some((type_name(&mut { start }, modifiers)?, start.up_to(start)));

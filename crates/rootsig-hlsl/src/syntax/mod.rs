@@ -182,13 +182,13 @@ impl Parser {
         if first.is_name() && words.text(1) == "(" && setting != Setting::Record {
             self.note(Trouble::UndefinedMacro, first);
         }
-        // A buffer's members are globals.
-        let is_buffer = matches!(first.text, "cbuffer" | "tbuffer");
+        let mut is_among_globals = false;
         while let Some(word) = words.rest.first() {
             if word.is_name() {
                 self.fragment.unread.push((Symbol::of(word.text), first.spot));
             }
-            if is_buffer { _ = words.take() } else { words.skip() }
+            is_among_globals |= holds_globals(word.text);
+            if is_among_globals { _ = words.take() } else { words.skip() }
         }
     }
 
@@ -224,6 +224,11 @@ impl Parser {
     fn scope_with(&self, inner: Symbol) -> Scope {
         self.scope.iter().copied().chain([inner]).collect()
     }
+}
+
+/// Whether a keyword begins a block whose members are globals.
+fn holds_globals(word: &str) -> bool {
+    matches!(word, "cbuffer" | "tbuffer" | "namespace")
 }
 
 fn is_first_in_line(cursor: Cursor) -> bool {
