@@ -227,6 +227,14 @@ fn a_missing_header_or_a_broken_signature_leaves_an_entry_point_partial() {
 }
 
 #[test]
+fn verify_names_a_missing_header_that_could_hold_the_signature() {
+    let folder = Folder::new().with("a.hlsl", format!("#include \"gone.h\"\n{PIXEL}"));
+    folder.rootsig(&["verify", "."]).exits(1).says("cannot find the include `gone.h`");
+    folder.write("rootsig.toml", "[[shaders]]\nfiles = ['a.hlsl']\nsignature = false");
+    assert!(!folder.rootsig(&["verify", "."]).succeeds().stderr.contains("gone.h"));
+}
+
+#[test]
 fn an_entry_point_in_a_header_counts_for_each_includer_and_is_reported_once() {
     let folder = Folder::new().with("body.hlsli", signed("\"CBV(b0)\""));
     let folder = ["a.hlsl", "b.hlsl"]

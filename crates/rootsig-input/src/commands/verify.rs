@@ -285,8 +285,11 @@ impl<'a> Run<'a> {
         let all: Vec<Associations> = files.iter().map(associate).collect();
         let has_signature =
             all.iter().any(|it| !it.signatures().is_empty() || !it.errors.is_empty());
-        if analysis.unit().is_some() && has_signature {
-            findings.add_reports_of(analysis, |_| true);
+        let has_entry_point = all.iter().any(|it| !it.all.is_empty());
+        if analysis.unit().is_some() && (has_signature || has_entry_point) {
+            // A header that is missing may be the one with the signature.
+            findings
+                .add_reports_of(analysis, |it| has_signature || it.code == Code::MissingInclude);
         }
         // Another file may use what a library leaves unused of a signature that was given.
         let has_all_users = self.is_alone && all.len() == 1;
