@@ -84,6 +84,16 @@ fn what_only_slang_has_is_reported() {
 }
 
 #[test]
+fn a_librarys_shader_cannot_take_a_resource_but_its_helper_can() {
+    let text = "GlobalRootSignature scene = { \"CBV(b0)\" };\n\
+                export float helper(Buffer<float> values) { return values[0]; }\n\
+                [shader(\"raygeneration\")] void shoot(RWBuffer<uint> output) { output[0] = 1; }";
+    let run = Folder::new().with("a.slang", text).rootsig(&["check"]);
+    let run = run.says("`shoot` has a `uniform` parameter").says("verified 0 of 1");
+    assert!(!run.stderr.contains("`helper` has"), "{}", run.stderr);
+}
+
+#[test]
 fn a_missing_profile_is_reported_where_it_matters() {
     let new = |text: &str| format!("\n#if __SHADER_TARGET_MINOR >= 6\n{text}\n#endif\n");
     let buffer = "Buffer<float> t : register(t0);";

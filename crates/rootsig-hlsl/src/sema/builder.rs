@@ -94,7 +94,7 @@ impl<'a> ModuleBuilder<'a> {
             is_sure: item.is_sure && !entry.attributes.are_doubtful && !self.trace.has_errors,
             resources: Vec::new(),
             heaps: Vec::new(),
-            gaps: self.gaps.of(entry.id, &reach, is_library),
+            gaps: self.gaps.of(entry, &reach, is_library),
             needs_profile: self
                 .foreign_stage_test(shader.stage)
                 .or_else(|| self.guesses.affecting(entry.id, &reach)),

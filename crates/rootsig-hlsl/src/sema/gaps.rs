@@ -8,6 +8,7 @@ use rootsig::text::quote;
 use rootsig_shader::Shape;
 use rustc_hash::FxHashMap;
 
+use super::entries::Entry;
 use super::index::{Index, ItemId};
 use super::reach::Reach;
 use super::types::{Resolver, Ty};
@@ -42,7 +43,7 @@ impl<'a> Gaps<'a> {
 
     /// Those that matter to an entry point, in the order of the text. A library's export may call
     /// what another library defines.
-    pub fn of(&self, entry: ItemId, reach: &Reach, is_export: bool) -> Vec<Report> {
+    pub fn of(&self, entry: Entry, reach: &Reach, is_export: bool) -> Vec<Report> {
         let index = self.resolver.index;
         let mut gaps = Vec::from_iter(self.general.clone());
         gaps.extend(reach.routes.keys().filter_map(|&id| self.in_item(id)));
@@ -60,7 +61,10 @@ impl<'a> Gaps<'a> {
         if !is_export {
             let remark = "has no body, so what it uses is unknown";
             gaps.extend(reach.imports.iter().map(|&id| self.about(id, remark)));
-            gaps.extend(self.in_parameters(entry));
+        }
+        // A function that only shaders call is given its resources by them.
+        if !is_export || entry.attributes.stage.is_some() {
+            gaps.extend(self.in_parameters(entry.id));
         }
         if !reach.untraced_counters.is_empty() && self.may_have_other_counter(reach) {
             let message = "which buffer's counter this uses is not understood";
