@@ -47,7 +47,7 @@ const JOBS: &[(&str, &[Subcommand])] = &[
     ]),
     ("Check", &[
         subcommand::<check::Check>("check", "Check every signature and shader in files and folders"),
-        subcommand::<verify::Verify>("verify", "Fail unless shaders, source or compiled, fit their signatures"),
+        subcommand::<verify::Verify>("verify", "Verify that shaders, source or compiled, fit their signatures"),
         subcommand::<list::List>("list", "List the signatures or the shaders in files and folders"),
         subcommand::<fmt::Fmt>("fmt", "Lay out the signatures in files and folders"),
     ]),

@@ -195,6 +195,12 @@ impl TranslationUnit {
         self.program()?.registers(&self.trace)
     }
 
+    /// A condition that leaves out an entry point, and that tests a profile that was not given.
+    pub fn hiding_entry_point(&self) -> Option<Location> {
+        self.trace.guesses.iter().find(|it| it.condition.file == SourceMap::MAIN_FILE)?;
+        self.program().ok()?.hiding_entry_point(&self.trace)
+    }
+
     /// The kind of record that its shaders have, if any has one and all of those agree.
     pub fn record_kind(&self) -> Option<RecordKind> {
         self.program().ok()?.record_kind()
@@ -217,7 +223,7 @@ impl TranslationUnit {
         });
         let stage = stages.next().filter(|&first| stages.all(|it| it == first))??;
         let is_kept = given.stage().is_some_and(|it| it == stage || it == Stage::Library);
-        (!is_kept).then(|| given.with_stage(stage))
+        (!is_kept && self.hiding_entry_point().is_none()).then(|| given.with_stage(stage))
     }
 
     fn program(&self) -> Limited<&Program> {

@@ -270,3 +270,67 @@ fn the_editor_follows_the_settings_and_says_why() {
     client.open("rootsig.toml", &settings.replace("post/", "psot/"));
     assert_eq!(client.codes("rootsig.toml"), ["unmatched-pattern"]);
 }
+
+#[test]
+fn a_stage_with_a_signature_of_its_own_must_fit_its_pipelines_too() {
+    let settings = "[[pipelines]]\nshaders = ['v.hlsl', 'p.hlsl']\nsignature = 'p.rootsig'";
+    let folder = Folder::new()
+        .with("rootsig.toml", settings)
+        .with("p.rootsig", "CBV(b3)")
+        .with("v.hlsl", VERTEX)
+        .with("p.hlsl", signed("\"DescriptorTable(SRV(t5))\""));
+    folder.rootsig(&["check"]).says("`albedo` is not bound").says("1 warning; verified 2 of 2");
+}
+
+#[test]
+fn shaders_that_the_settings_name_are_not_skipped_in_silence() {
+    for (settings, path) in [
+        ("[[pipelines]]\nshaders = ['v.hlsl', 'Debug/p.hlsl']", "Debug/p.hlsl"),
+        ("[[shaders]]\nfiles = ['Debug/*.hlsl']", "Debug/p.hlsl"),
+        ("[[shaders]]\nfiles = ['*.psh']", "p.psh"),
+    ] {
+        let folder = Folder::new()
+            .with("rootsig.toml", settings)
+            .with(".gitignore", "Debug/")
+            .with("v.hlsl", VERTEX)
+            .with(path, signed("\"CBV(b3)\""));
+        folder.rootsig(&["check"]).says("these shaders are not verified");
+        let named = folder.rootsig(&["check", ".", path]).says("`albedo` is not bound");
+        assert!(!named.stderr.contains("these shaders"), "{}", named.stderr);
+    }
+}
+
+#[test]
+fn an_entry_point_that_a_test_of_the_profile_hides_is_reported() {
+    let test = "#if __SHADER_TARGET_STAGE == __SHADER_STAGE_PIXEL";
+    let text = format!("{test}\n{}#endif\n{VERTEX}", signed("\"CBV(b3)\""));
+    let folder = Folder::new().with("a.hlsl", text);
+    for arguments in [&["check"][..], &["check", "--profile", "6_6"], &["verify", "."]] {
+        folder.rootsig(arguments).says("warning[not-verified]: an entry point that depends on");
+    }
+    folder.rootsig(&["check", "--profile", "ps_6_6"]).says("`albedo` is not bound");
+}
+
+#[test]
+fn a_pixel_shader_that_only_drops_pixels_is_found_with_its_stage() {
+    for (name, body) in [("PSMain", "clip(uv.x);"), ("psShadow", "if (uv.x < 0) discard;")] {
+        let text = format!("void {name}(float2 uv : UV) {{ {body} }}\n{VERTEX}");
+        let listed = Folder::new().with("a.hlsl", text);
+        let listed = listed.rootsig(&["list", "--shaders", "--format", "json"]).succeeds().json();
+        assert_eq!([&listed[0]["name"], &listed[0]["stage"]], [name, "pixel"]);
+    }
+}
+
+#[test]
+fn a_compute_shader_does_not_keep_the_other_stages_of_its_file_from_being_linked() {
+    let text = "#define RS \"RootFlags(0)\"\nfloat4 vs() : SV_Position { return 0; }\n\
+                [numthreads(1, 1, 1)] void cs() {}\nfloat4 ps(float3 n : NORMAL) : SV_Target { return n.x; }";
+    Folder::new().with("a.hlsl", text).rootsig(&["check"]).says("[stage-mismatch]");
+}
+
+#[test]
+fn an_export_that_is_left_to_the_program_says_what_it_lacks() {
+    let text = "GlobalRootSignature scene = { \"UAV(u0)\" };\nRWByteAddressBuffer image : register(u1);\n\
+                [shader(\"raygeneration\")] void shoot() { image.Store(0, 1); }";
+    Folder::new().with("a.hlsl", text).rootsig(&["check"]).says("`image` is not bound, unless");
+}

@@ -78,7 +78,10 @@ impl<'a> ModuleBuilder<'a> {
         let mut shader = Shader::new(match entry.attributes.stage {
             Some(Stage::Compute) if reach.dispatches_mesh => Some(Stage::Amplification),
             None if entry.is_exported && is_library => Some(Stage::Library),
-            stage => stage.or(semantics.stage()).or(profile_stage),
+            stage => {
+                let of_body = reach.discards().then_some(Stage::Pixel);
+                stage.or(semantics.stage()).or(of_body).or(profile_stage)
+            }
         });
         shader.name = Some(item.name.to_string());
         shader.reads_vertex_buffers =

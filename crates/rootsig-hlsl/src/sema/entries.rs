@@ -135,12 +135,13 @@ fn stands_beside(resolver: Resolver, id: ItemId, stages: &FxHashSet<Option<Stage
             && !stages.contains(&stage)
 }
 
-/// Whether a name is like `VSMain`, `blur_ps` or `PixelShader`.
-fn names_a_stage(name: &str) -> bool {
+/// Whether a name is like `VSMain`, `blur_ps`, `psShadow` or `PixelShader`.
+pub(super) fn names_a_stage(name: &str) -> bool {
     let lower = name.to_ascii_lowercase();
+    let first_word = name.split(|c: char| c.is_ascii_uppercase()).next().unwrap_or_default();
     ["VS", "PS"].iter().any(|it| name.starts_with(it) || name.ends_with(it))
         || ["main", "shader"].iter().any(|it| lower.starts_with(it) || lower.ends_with(it))
-        || lower.split('_').any(|part| matches!(part, "vs" | "ps"))
+        || lower.split('_').chain([first_word]).any(|part| matches!(part, "vs" | "ps"))
         || matches!(&*lower, "vert" | "frag" | "vertex" | "pixel" | "fragment")
 }
 
@@ -235,7 +236,9 @@ impl Semantics {
             return false;
         }
         let this = Self::of(resolver, function);
-        !this.outputs.is_empty() || this.stage().is_some()
+        !this.outputs.is_empty()
+            || this.stage().is_some()
+            || !this.inputs.is_empty() && names_a_stage(&resolver.index.item(resolver.item).name)
     }
 
     /// Only vertex and pixel shaders have no attribute that tells their stage. Only a pixel shader

@@ -6,6 +6,7 @@ use std::ops::Range;
 use rootsig::diagnostic::{Code, Diagnostic, Location, Report, Setting, Span};
 use rustc_hash::FxHashSet;
 
+use super::entries::names_a_stage;
 use super::index::{Index, ItemId};
 use super::reach::{Reach, heap_named};
 use super::types::Resolver;
@@ -13,7 +14,7 @@ use crate::ast::symbol::Symbol;
 use crate::ast::{ItemKind, Storage};
 use crate::preprocess::trace::{Guess, Trace};
 use crate::source::lexer::TokenKind;
-use crate::source::map::FileSpan;
+use crate::source::map::{FileSpan, SourceMap};
 use crate::source::outline::SegmentKind;
 
 /// The text of one shader that depends on the profile.
@@ -33,6 +34,8 @@ struct Conditional {
     declares: FxHashSet<Symbol>,
     /// Whether one of those is a variable outside any braces, which may be in `$Globals`.
     declares_global: bool,
+    /// The functions among them that have an attribute or a shader's name.
+    entry_points: Vec<Symbol>,
     leads_on: OnceCell<bool>,
     /// Whether it has a directive that could change any later text.
     changes_all: bool,
@@ -68,6 +71,16 @@ impl<'a> Guesses<'a> {
             self.first_in(&reach, has_globals)
         });
         Some(self.resolver.index.source_map.locate(place?))
+    }
+
+    /// The first condition in the file itself that leaves out what looks like an entry point.
+    pub fn hiding_entry_point(&self) -> Option<Location> {
+        let index = self.resolver.index;
+        let is_hidden = |&name: &Symbol| index.named(name).next().is_none();
+        let mut own =
+            self.conditionals.iter().filter(|it| it.condition.file == SourceMap::MAIN_FILE);
+        let hiding = own.find(|it| it.entry_points.iter().any(is_hidden))?;
+        Some(index.source_map.locate(hiding.condition))
     }
 
     /// The buffers that are reached, and all of their members, each of which counts for the layout.
@@ -163,6 +176,7 @@ impl Conditional {
             extent: guess.condition.span.to(end),
             declares: FxHashSet::default(),
             declares_global: false,
+            entry_points: Vec::new(),
             leads_on: OnceCell::new(),
             changes_all: false,
         };
@@ -197,6 +211,13 @@ impl Conditional {
                 if follows_type && matches!(text(at + 1), ";" | "," | "[" | ":" | "=" | "(" | "{") {
                     this.declares.insert(Symbol::of(text(at)));
                     this.declares_global |= depth == 0 && !matches!(text(at + 1), "(" | "{");
+                    let has_attribute = at.checked_sub(2).is_some_and(|it| text(it) == "]");
+                    if depth == 0
+                        && text(at + 1) == "("
+                        && (has_attribute || names_a_stage(text(at)))
+                    {
+                        this.entry_points.push(Symbol::of(text(at)));
+                    }
                 }
             }
         }

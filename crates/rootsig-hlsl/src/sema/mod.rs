@@ -35,7 +35,7 @@ use index::{Index, ItemId};
 use reach::Reach;
 use resources::Resources;
 use rootsig::RecordKind;
-use rootsig::diagnostic::{Code, Diagnostic, Report, Span};
+use rootsig::diagnostic::{Code, Diagnostic, Location, Report, Span};
 use rootsig::limits::MAX_LOOKUPS;
 use rootsig_shader::code::Declaration;
 use rootsig_shader::{Library, Resource, Stage};
@@ -134,6 +134,10 @@ impl Program {
             }
             all
         })
+    }
+
+    pub fn hiding_entry_point(&self, trace: &Trace) -> Option<Location> {
+        self.resolve(trace, |resolver| Guesses::new(resolver, trace).hiding_entry_point()).ok()?
     }
 
     pub fn record_kind(&self) -> Option<RecordKind> {

@@ -119,6 +119,17 @@ impl Analysis {
         if chosen.is_empty() { Err(vec![self.no_shader(Some(name), all)]) } else { Ok(chosen) }
     }
 
+    /// The report of an entry point that is not even counted, for want of a profile.
+    pub(crate) fn hidden_shader(&self) -> Option<Report> {
+        let place = self.unit()?.hiding_entry_point()?;
+        let may_have_signature = !self.signatures().is_empty() || self.settings.gives_signatures();
+        let code = if may_have_signature { Code::NotVerified } else { Code::UncheckedShader };
+        let message = "an entry point that depends on the profile is left out; \
+                       give its profile, or a variant for each";
+        let report = Diagnostic::new(code, place, message).with_caption("this hides it");
+        self.settings.options.leveled_in_place(report)
+    }
+
     /// Its containers: itself, or those among its arrays.
     pub(crate) fn containers(&self) -> Fallible<Vec<(&Self, &Input)>> {
         let parts: Vec<&Self> = match &self.body {

@@ -180,7 +180,7 @@ impl Associations {
         pipelines.extend(overrides.pipeline.clone().or_else(of_file));
 
         let given = overrides.global.as_ref().map(|it| Associated::new(it, Reason::Given));
-        let mut all = Vec::new();
+        let (mut all, mut also) = (Vec::new(), Vec::new());
         for shader in ShaderRef::all_in(&file) {
             let has_it = |&index: &usize| pipelines[index].has(&shader);
             let mut own: Vec<Option<usize>> = (0..named).filter(has_it).map(Some).collect();
@@ -194,6 +194,15 @@ impl Associations {
                     .clone()
                     .map(Stated::Signature)
                     .or_else(|| resolver.stated(analysis, &shader, named));
+                // A program creates the pipeline with one signature, whatever a stage has.
+                if let Some(Stated::Signature(own)) = &stated
+                    && let Some(shared) = pipeline.and_then(|it| pipelines[it].signature.as_ref())
+                    && own.reason != Reason::Given
+                    && !own.entry.is_same_as(&shared.entry)
+                {
+                    let global = Some(shared.clone());
+                    also.push(Association { shader: shader.index, global, ..Default::default() });
+                }
                 let (global, lack) = match stated {
                     Some(Stated::Exempt) => continue,
                     Some(Stated::Signature(stated)) => (Some(stated), None),
@@ -203,6 +212,7 @@ impl Associations {
                 all.push(Association { shader: shader.index, global, local: None, pipeline, lack });
             }
         }
+        all.extend(also);
         Self { all, pipelines, ..Self::empty(file) }
     }
 
@@ -354,13 +364,16 @@ impl ShaderRef {
 }
 
 impl Pipeline {
-    /// A file's shaders, if they could be just one pipeline.
+    /// A file's shaders but for its compute shaders, if they could be just one pipeline.
     pub fn of_file(file: &Arc<ShaderFile>) -> Option<Self> {
-        let pipeline = Self { shaders: ShaderRef::all_in(file).collect(), signature: None };
-        let signatures: Vec<&Arc<Entry>> = file.own_signatures.iter().flatten().collect();
+        let shaders =
+            ShaderRef::all_in(file).filter(|it| it.shader().stage != Some(Stage::Compute));
+        let pipeline = Self { shaders: shaders.collect(), signature: None };
+        let signatures = pipeline.shaders.iter().filter_map(|it| Some(it.own_signature()?.entry));
+        let signatures: Vec<Arc<Entry>> = signatures.collect();
         (file.module.library.is_none()
             && pipeline.has_fitting_stages()
-            && signatures.iter().all(|it| it.is_same_as(signatures[0])))
+            && signatures.iter().all(|it| it.is_same_as(&signatures[0])))
         .then_some(pipeline)
     }
 

@@ -2,16 +2,17 @@
 
 use std::cell::LazyCell;
 use std::collections::{BTreeSet, HashSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rootsig::diagnostic::{Code, Diagnostic, Location, Report};
 use rootsig::text::{nearest, quote};
+use rootsig_fs::FileId;
 
 use crate::analysis::{Analysis, advice};
 use crate::associate::Resolver;
 use crate::config::{Assignment, Pattern, Settings, ShaderSection};
-use crate::project::{Member, Origin, Project};
+use crate::project::{Builds, Member, Origin, Project};
 
 impl Project {
     /// [Checks](Self::check_sections) each file of settings that these inputs have.
@@ -19,7 +20,44 @@ impl Project {
         let mut seen = HashSet::new();
         let all = members.iter().filter_map(|member| self.builds(member.origin.folder()).ok());
         let distinct = all.filter(|builds| seen.insert(Arc::as_ptr(builds)));
-        distinct.flat_map(|builds| self.check_sections(&builds.shared)).collect()
+        let inputs = LazyCell::new(|| members.iter().map(|it| self.id_of(&it.origin)).collect());
+        let check = |builds: Arc<Builds>| {
+            [self.check_sections(&builds.shared), self.skipped(&builds.shared, &inputs)].concat()
+        };
+        distinct.flat_map(check).collect()
+    }
+
+    /// A warning for each stage and pattern whose files would be passed over in silence.
+    fn skipped(
+        &self,
+        settings: &Settings,
+        inputs: &LazyCell<HashSet<FileId>, impl FnOnce() -> HashSet<FileId>>,
+    ) -> Vec<Report> {
+        let is_read = |folder: &Path, path: &Path| {
+            inputs.contains(&self.files().id(path)) || self.is_found_in(folder, path)
+        };
+        let stages = settings.sections.pipelines.iter().flat_map(|section| &section.shaders);
+        let stages = stages.filter(|it| {
+            let folder = it.location.source().path().parent().unwrap_or(Path::new(""));
+            self.files().exists(&it.path) && !is_read(folder, &it.path)
+        });
+        let sections = settings.sections.shaders.iter();
+        let sections = sections.filter(|it| !matches!(it.signature, Some(Assignment::Exempt)));
+        let patterns = sections.flat_map(|section| &section.files).filter(|it| {
+            self.matching(it).next().is_some()
+                && !self.matching(it).any(|path| is_read(&it.folder, &path))
+        });
+        let message = "these shaders are not verified, since they are ignored, outside the folder or \
+                       of an unknown extension; name them on the command line, or see `extensions`";
+        let warn = |place: &Location| {
+            let report = Diagnostic::new(Code::NotVerified, place.clone(), message);
+            settings.options.leveled(report.with_caption("skipped"))
+        };
+        stages
+            .map(|it| &it.location)
+            .chain(patterns.map(|it| &it.location))
+            .filter_map(warn)
+            .collect()
     }
 
     /// The mistakes in the sections of some settings, whichever of their files are being checked.

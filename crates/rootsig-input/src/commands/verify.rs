@@ -280,6 +280,9 @@ impl<'a> Run<'a> {
             Ok([]) => Vec::new(),
             _ => analysis.choose_shaders(selection.name)?,
         };
+        if selection.name.is_none() {
+            analysis.hidden_shader().into_iter().for_each(|report| findings.add_report(report));
+        }
         let overrides = self.overrides(variant);
         let associate = |file| self.project.associate(analysis, file, &overrides);
         let all: Vec<Associations> = files.iter().map(associate).collect();

@@ -106,17 +106,31 @@ impl Project {
     /// The same for the files that may hold shaders. Git's rules for what to ignore count only for
     /// source, since compiled files are what they usually name.
     pub(crate) fn shader_members(&self, origins: &[Origin]) -> (Vec<Member>, Vec<Report>) {
-        // A file that cannot be opened may be a container, and reading it will say what is wrong.
-        let is_compiled = |path: &Path| {
-            Form::of_path(path) == Some(Form::Container)
-                || is_c(path)
-                || self.files().starts_with(path, &Container::MAGIC).unwrap_or(true)
-        };
         let (mut members, reports) =
-            self.members(origins, Ignored::ByRootsig, |it| !self.is_source(it) && is_compiled(it));
+            self.members(origins, Ignored::ByRootsig, |it| self.may_be_compiled(it));
         let (sources, _) = self.members(origins, Ignored::ByAny, |path| self.is_source(path));
         members.extend(sources.into_iter().filter(|member| !member.is_named()));
         (members, reports)
+    }
+
+    fn may_be_compiled(&self, path: &Path) -> bool {
+        // A file that cannot be opened may be a container, and reading it will say what is wrong.
+        !self.is_source(path)
+            && (Form::of_path(path) == Some(Form::Container)
+                || is_c(path)
+                || self.files().starts_with(path, &Container::MAGIC).unwrap_or(true))
+    }
+
+    /// Whether a run over a folder would find a file, as source or compiled.
+    pub(crate) fn is_found_in(&self, folder: &Path, path: &Path) -> bool {
+        let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
+        let list = || {
+            let files = files_under(self.files(), folder, Ignored::ByAny).flatten();
+            let sources = files.take(MAX_TREE_FILES).filter(|it| self.is_source(it));
+            Arc::new(sources.map(|it| self.files().id(&it)).collect())
+        };
+        self.may_be_compiled(path)
+            || self.found_sources.get(folder, list).contains(&self.files().id(path))
     }
 
     /// A C file in a folder counts for its arrays, even if it has a signature's text too.

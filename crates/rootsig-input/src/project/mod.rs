@@ -7,6 +7,7 @@ mod parallel;
 mod settings;
 mod tree;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -42,6 +43,8 @@ pub struct Project {
     settings_by_file: Memo<Option<PathBuf>, Fallible<Arc<Configured>>>,
     /// The files in the folders that patterns are for.
     listings: Memo<PathBuf, Arc<[PathBuf]>>,
+    /// Of those, the source files that are not ignored.
+    found_sources: Memo<PathBuf, Arc<HashSet<FileId>>>,
     /// The inputs that have been named. Those that are found in folders are not kept.
     analyses: Memo<PathBuf, Fallible<Vec<Arc<Analysis>>>>,
 }
@@ -65,6 +68,7 @@ impl Project {
             settings_by_folder: Memo::default(),
             settings_by_file: Memo::default(),
             listings: Memo::default(),
+            found_sources: Memo::default(),
             analyses: Memo::default(),
         }
     }

@@ -39,10 +39,11 @@ impl Run<'_> {
             if self.options.purpose == Purpose::Check
                 && self.is_left_to_program(&finding, association)
             {
-                let reason = "it needs a signature that only the program gives it";
+                let lack = finding.diagnostic.title.as_deref().unwrap_or("it does not fit");
+                let reason = format!("{lack}, unless the program gives it another signature");
                 status
                     .into_iter()
-                    .for_each(|it| self.verified.statuses[it].limit(Status::Unchecked, reason));
+                    .for_each(|it| self.verified.statuses[it].limit(Status::Unchecked, &reason));
                 continue;
             }
             self.reword(&mut finding, association);

@@ -127,10 +127,12 @@ impl Run<'_> {
         if let Some((first, theirs)) = signed.first().filter(|(first, _)| !first.is(&shader))
             && let Some([change, more @ ..]) = changes(theirs).as_deref()
         {
+            let function = first.shader().name.as_deref().filter(|_| first.file.is_source());
             let message = format!(
-                "the embedded signature differs from that of `{}`, and a pipeline has only one: {change}; \
+                "the embedded signature differs from that of `{}{}`, and a pipeline has only one: {change}; \
                  give all stages the same",
-                first.file.name()
+                first.file.name(),
+                function.map(|name| format!("#{name}")).unwrap_or_default()
             );
             let place = self.file.location_of(shader.index);
             let report = Diagnostic::new(Code::SignatureMismatch, place, message)

@@ -77,7 +77,12 @@ impl ShaderStatus {
     pub fn to_report(&self) -> Report {
         let name = self.shader.shader().name.as_deref().map_or("the shader".to_owned(), quote);
         let message = format!("{name} is not verified, since {}", self.reasons[0]);
-        Diagnostic::new(Code::UncheckedShader, self.location(), message)
+        let report = Diagnostic::new(Code::UncheckedShader, self.location(), message);
+        if self.signature.is_some() {
+            report.with_caption("needs another signature")
+        } else {
+            report
+        }
     }
 }
 

@@ -55,6 +55,9 @@ fn near_miss(
         Remoteness { is_unseen: true, .. } => {
             format!("only the {stage} stage sees it; widen the visibility of {binder}")
         }
+        _ if slot.parameter.is_none() => {
+            "a static sampler binds only one register; use a table for the array".to_owned()
+        }
         _ => format!("no single range holds all of it; widen {bound}, in {binder}"),
     };
     let caption = match slot.visibility {

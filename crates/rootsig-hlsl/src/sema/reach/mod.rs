@@ -53,6 +53,11 @@ pub(super) struct Reach {
 }
 
 impl Reach {
+    /// Whether it may drop a pixel, which only a pixel shader can.
+    pub fn discards(&self) -> bool {
+        ["clip", "discard"].iter().any(|name| self.unresolved.contains(&Symbol::of(name)))
+    }
+
     pub fn of(resolver: Resolver, entry: ItemId) -> Self {
         let mut search = Search::run(resolver, entry, &[]);
         search.confirm_inevitable();

@@ -125,6 +125,7 @@ impl Checker {
             reports.into_iter().for_each(|report| findings.add_report(report));
             Vec::new()
         });
+        analysis.hidden_shader().into_iter().for_each(|report| findings.add_report(report));
         for associations in &mut all {
             let file = Arc::clone(&associations.file);
             associations.all.retain(|association| wanted(&file, association));
