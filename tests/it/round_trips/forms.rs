@@ -57,6 +57,19 @@ fn encodings_and_line_ends_make_no_difference() {
 }
 
 #[test]
+fn a_picture_is_told_from_text_in_a_wide_encoding() {
+    let png = |size: usize| [&b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"[..], &vec![0xAB; size]].concat();
+    for (name, size) in [("a.png", 100), ("a.png", 12 << 20), ("a.hlsl", 100)] {
+        let found = super::errors(name, png(size));
+        assert!(found.contains("this is no text, signature or shader"), "{found}");
+    }
+    for unmarked in [u16::to_le_bytes, u16::to_be_bytes].map(|it| utf16("// größe\nCBV(b0)", it))
+    {
+        assert!(super::errors("a.rootsig", unmarked[2..].to_vec()).contains("save it as UTF-8"));
+    }
+}
+
+#[test]
 fn magic_bytes_win_over_the_extension_and_from_over_both() {
     let folder = Folder::new().with("blob.json", compile(TEXT).container()).with("text.json", TEXT);
     folder.rootsig(&["dump", "blob.json"]).succeeds();

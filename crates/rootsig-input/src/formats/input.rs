@@ -8,10 +8,8 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE};
 use rootsig::diagnostic::{Code, Diagnostic, Edit, Report, Source};
 use rootsig_fs::Files;
 
+use super::foreign;
 use super::form::Form;
-
-const BITCODE_MAGIC: &[u8] = b"BC\xc0\xde";
-const SPIRV_MAGIC: &[u8] = b"\x03\x02\x23\x07";
 
 /// The contents of a file, or of something that stands in for one.
 #[derive(Clone, Debug)]
@@ -55,31 +53,28 @@ impl Input {
         if let Some(binary) = form.filter(|form| form.is_binary()) {
             return Ok((binary, Source::opaque(&self.path)));
         }
-        if self.bytes.starts_with(BITCODE_MAGIC) {
-            let message =
-                "this is LLVM bitcode, and only IR as text is read; `llvm-dis` prints it so";
-            let place = Source::opaque(&self.path).whole();
-            return Err(Box::new(Diagnostic::new(Code::Encoding, place, message)));
-        }
-        if self.bytes.starts_with(SPIRV_MAGIC) {
-            let message =
-                "this is SPIR-V, which has no root signature; compile the shader for Direct3D";
-            return Err(Box::new(Diagnostic::new(
-                Code::Encoding,
-                Source::opaque(&self.path).whole(),
-                message,
-            )));
-        }
+        self.refuse_foreign()?;
         let source = Source::decode(&self.path, &*self.bytes)?;
         Ok((form.unwrap_or_else(|| Form::of_text(source.text())), source))
     }
 
     /// The same, but HLSL's bytes become its text. Copying them is a tenth of a large file's compile.
     pub(crate) fn decode_taking_hlsl(&mut self) -> Result<(Form, Arc<Source>), Box<Report>> {
-        if self.evident_form() != Some(Form::Hlsl) || self.bytes.starts_with(BITCODE_MAGIC) {
+        if self.evident_form() != Some(Form::Hlsl) {
             return self.decode();
         }
+        self.refuse_foreign()?;
         Ok((Form::Hlsl, Source::decode(&self.path, std::mem::take(&mut self.bytes))?))
+    }
+
+    fn refuse_foreign(&self) -> Result<(), Box<Report>> {
+        match foreign::describe(&self.bytes).filter(|_| Form::of_magic(&self.bytes).is_none()) {
+            Some(message) => {
+                let place = Source::opaque(&self.path).whole();
+                Err(Box::new(Diagnostic::new(Code::Encoding, place, message)))
+            }
+            None => Ok(()),
+        }
     }
 
     /// The form, if that can be told without reading the text.

@@ -1,6 +1,7 @@
 //! An input's bytes, and the forms that they can have.
 
 pub(crate) mod arrays;
+mod foreign;
 mod form;
 mod input;
 mod names;
