@@ -234,6 +234,11 @@ impl Server {
         let mut is_layout_changed = false;
         for change in changes {
             let path = uri::to_path(change.uri.as_ref());
+            // Folders can be watched only along with all else, such as what a build writes.
+            let is_source = self.watching.as_ref().is_none_or(|it| it.has_extension_of(&path));
+            if !(is_source || path.is_dir() || self.workspace.has_read_under(&path)) {
+                continue;
+            }
             self.workspace.follow_file(&path);
             is_layout_changed |=
                 change.kind != FileChangeType::Changed || path.ends_with(Settings::FILE_NAME);

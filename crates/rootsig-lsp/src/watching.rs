@@ -1,10 +1,11 @@
 //! Asks the editor to tell when settings or sources change on disk.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use gen_lsp_types::{
     DidChangeWatchedFilesRegistrationOptions, FileSystemWatcher, GlobPattern,
-    LspNotificationMethod, Registration, RegistrationParams,
+    LspNotificationMethod, Registration, RegistrationParams, WatchKind,
 };
 use rootsig_input::{Form, Settings};
 
@@ -24,7 +25,17 @@ impl Watching {
         let all: Vec<&str> = self.extensions.iter().map(String::as_str).collect();
         let globs = [format!("**/{}", Settings::FILE_NAME), format!("**/*.{{{}}}", all.join(","))];
         self.extensions.insert("toml".to_owned());
-        RegistrationParams::new(vec![registration("files", globs.into())])
+        let mut watchers = globs.map(|glob| watcher(glob, None)).to_vec();
+        // Of a folder that is moved or deleted, an editor may tell only the folder's own path.
+        let comes_or_goes = u32::from(WatchKind::Create) | u32::from(WatchKind::Delete);
+        watchers.push(watcher("**/*".to_owned(), Some(WatchKind::Custom(comes_or_goes))));
+        RegistrationParams::new(vec![registration("files", watchers)])
+    }
+
+    /// Whether a path has one of the extensions that were asked for.
+    pub fn has_extension_of(&self, path: &Path) -> bool {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        self.extensions.iter().any(|it| name.ends_with(&format!(".{}", it.to_lowercase())))
     }
 
     /// What to ask for besides, if any of these extensions is new.
@@ -35,17 +46,19 @@ impl Watching {
             extensions.difference(&self.extensions).filter(is_plain).cloned().collect();
         let registrations: Vec<_> = new
             .iter()
-            .map(|it| registration(&format!("*.{it}"), vec![format!("**/*.{it}")]))
+            .map(|it| registration(&format!("*.{it}"), vec![watcher(format!("**/*.{it}"), None)]))
             .collect();
         self.extensions.extend(new);
         (!registrations.is_empty()).then(|| RegistrationParams::new(registrations))
     }
 }
 
-fn registration(id: &str, globs: Vec<String>) -> Registration {
-    let watcher = |glob| FileSystemWatcher::new(GlobPattern::Pattern(glob), None);
-    let options =
-        DidChangeWatchedFilesRegistrationOptions::new(globs.into_iter().map(watcher).collect());
+fn watcher(glob: String, kind: Option<WatchKind>) -> FileSystemWatcher {
+    FileSystemWatcher::new(GlobPattern::Pattern(glob), kind)
+}
+
+fn registration(id: &str, watchers: Vec<FileSystemWatcher>) -> Registration {
+    let options = DidChangeWatchedFilesRegistrationOptions::new(watchers);
     Registration {
         id: id.to_owned(),
         method: LspNotificationMethod::WorkspaceDidChangeWatchedFiles.into(),

@@ -89,12 +89,39 @@ fn a_followed_file_can_be_opened_changed_on_disk_and_deleted() {
 }
 
 #[test]
-fn a_new_includer_is_found_at_the_next_save() {
+fn includers_are_followed_as_they_and_their_folders_come_and_go() {
+    const CREATED: u32 = 1;
+    const DELETED: u32 = 3;
     let mut client = client(watching());
+    let rename = |client: &mut Client, old: &str, new: &str| {
+        std::fs::rename(client.folder.path(old), client.folder.path(new)).unwrap();
+        tell_of(client, old, DELETED);
+        tell_of(client, new, CREATED);
+    };
+    edit_and_save(&mut client, "rs.hlsli", &HEADER.replace("t0", "t1"));
+    client.catch_up();
+    rename(&mut client, "a.hlsl", "b.hlsl");
+    assert_eq!((client.codes("a.hlsl").len(), client.codes("b.hlsl").len()), (0, 1));
+
+    client.folder.write("v1.0/c.hlsl", SHADER.replace("rs.hlsli", "../rs.hlsli"));
+    tell_of(&mut client, "v1.0/c.hlsl", CREATED);
+    assert_eq!(client.codes("v1.0/c.hlsl"), ["unbound"]);
+    rename(&mut client, "v1.0", "v2.0");
+    assert_eq!((client.codes("v1.0/c.hlsl").len(), client.codes("v2.0/c.hlsl").len()), (0, 1));
+
+    std::fs::remove_dir_all(client.folder.path("v2.0")).unwrap();
+    tell_of(&mut client, "v2.0", DELETED);
+    assert!(client.codes("v2.0/c.hlsl").is_empty());
+}
+
+#[test]
+fn a_file_that_comes_to_include_a_header_is_found_at_the_next_save() {
+    let mut client = client(watching());
+    client.folder.write("b.hlsl", "");
     edit_and_save(&mut client, "rs.hlsli", &HEADER.replace("t0", "t1"));
     client.catch_up();
     client.folder.write("b.hlsl", SHADER);
-    tell_of(&mut client, "b.hlsl", 1);
+    tell_of(&mut client, "b.hlsl", 2);
     edit_and_save(&mut client, "rs.hlsli", &HEADER.replace("t0", "t2"));
     assert_eq!(client.codes("b.hlsl"), ["unbound"]);
 }
@@ -185,7 +212,7 @@ fn every_extension_that_is_read_is_watched() {
     let watchers = registrations.flatten().map(|it| &it["registerOptions"]["watchers"]);
     let globs: Vec<String> = watchers.flat_map(|it| strings(it, "/globPattern")).collect();
     assert!(globs[1].contains(",rootsig,slang,slangh,"), "{globs:?}");
-    assert_eq!(globs[2..], ["**/*.def", "**/*.sl"]);
+    assert_eq!(globs[2..], ["**/*", "**/*.def", "**/*.sl"]);
 
     client.folder.write("rs.def", HEADER.replace("t0", "t1"));
     tell_of(&mut client, "rs.def", 2);

@@ -88,8 +88,6 @@ impl Workspace {
         let is_new = is_includable && self.saved.insert(saved_key, path).is_none();
         if is_new || self.may_have_new_includers || !is_disk_watched {
             self.follow_disk();
-            self.may_have_new_includers = false;
-            self.must_search = !self.saved.is_empty();
         }
     }
 
@@ -103,9 +101,11 @@ impl Workspace {
         }
     }
 
-    /// Doubts all that was read from disk, since files may have come or gone.
+    /// Doubts all that was read from disk, and seeks includers again, since files may have come or
+    /// gone.
     pub fn follow_disk(&mut self) {
-        self.may_have_new_includers = true;
+        self.may_have_new_includers = false;
+        self.must_search = !self.saved.is_empty();
         self.renewed_trees = Some(self.setup.trees.renewed());
         self.age_all(Age::Doubted);
     }

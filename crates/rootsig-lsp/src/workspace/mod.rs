@@ -95,6 +95,13 @@ impl Workspace {
             || self.open_readers(key).next().is_some()
     }
 
+    /// Whether an input has read this file, or one in this folder.
+    pub fn has_read_under(&self, path: &Path) -> bool {
+        let folder = FileId::of(path);
+        let inputs = self.buffers.iter().map(|buffer| &buffer.key).chain(self.followed.keys());
+        inputs.flat_map(|it| self.store.files_of(it)).any(|it| it.path().starts_with(folder.path()))
+    }
+
     /// A workspace in which a buffer has another text. Only a few of its readers are open there.
     pub fn supposing(&self, buffer: &Buffer, text: String) -> Self {
         let others = self.store.readers(&buffer.key).filter(|&input| *input != buffer.key);
