@@ -7,8 +7,9 @@ use crate::model::{ResourceKind, RootElement};
 use crate::text::printable;
 
 pub(super) const MARGIN: f64 = 16.0;
-/// The width between the margins, unless some text needs more.
-pub(super) const WIDTH: f64 = 832.0;
+/// The width between the margins, unless some text needs more. It is the least at which one of the
+/// 64 DWORDs has room for two digits, so that the picture fits beside an editor.
+pub(super) const WIDTH: f64 = 704.0;
 
 /// Drawing goes from top to bottom. Each height is given as a distance below `top`.
 #[derive(Clone, Debug, Default)]
