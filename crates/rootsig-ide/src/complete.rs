@@ -5,11 +5,12 @@ use rootsig::diagnostic::Span;
 use rootsig::editor::{Analysis, Completion};
 
 use crate::File;
-use crate::unfinished::first_word_of_macro;
+use crate::unfinished::first_literal_of_macro;
 
 impl File<'_> {
-    /// Each with the span of the file that it replaces. `None` outside a signature, where it is
-    /// worth asking again in the text [with its closing quote](crate::with_closing_quote).
+    /// Each with the span of the file that it replaces, which holds the cursor and stays in its
+    /// literal. `None` outside a signature, where it is worth asking again in the text
+    /// [with its closing quote](crate::with_closing_quote).
     pub fn complete(&self, offset: usize) -> Option<Vec<Completion>> {
         self.in_signature(offset).or_else(|| self.first_elements(offset))
     }
@@ -19,7 +20,8 @@ impl File<'_> {
         let placed = |mut completion: Completion| {
             completion.span = match completion.span.range().is_empty() {
                 true => Span::at(cursor),
-                false => view.exactly(completion.span)?,
+                // Literals are joined, so the word may be spelt in another one.
+                false => view.exactly(completion.span).filter(|it| it.touches(cursor))?,
             };
             Some(completion)
         };
@@ -28,11 +30,15 @@ impl File<'_> {
 
     /// The elements that could make a signature of a macro that has its first letters at most.
     fn first_elements(&self, cursor: usize) -> Option<Vec<Completion>> {
-        let word = first_word_of_macro(self.text(), cursor)?;
-        let typed = self.text()[word.start..cursor].to_lowercase();
-        let mut elements = Analysis::new("", &Options::default()).complete(0);
+        let literal = first_literal_of_macro(self.text(), cursor)?;
+        let typed = self.text()[literal.start..cursor].to_lowercase();
+        let options = Options::default();
+        let mut elements =
+            Analysis::new(&self.text()[literal.clone()], &options).complete(typed.len());
         elements.retain(|it| it.label.to_lowercase().starts_with(&typed));
-        elements.iter_mut().for_each(|it| it.span = word.clone().into());
+        for element in &mut elements {
+            element.span = (literal.start..literal.start + element.span.end()).into();
+        }
         (!elements.is_empty()).then_some(elements)
     }
 }

@@ -21,16 +21,15 @@ pub fn with_closing_quote(text: &str, cursor: usize) -> Option<String> {
     is_open.then(|| format!("{before}\"{after}"))
 }
 
-/// The letters at the cursor, if nothing comes before them in a macro's first literal: `Ro` in
-/// `#define RS "Ro`. There may be none yet.
-pub(crate) fn first_word_of_macro(text: &str, cursor: usize) -> Option<Range<usize>> {
+/// A macro's first literal from its first word on, if the cursor is in that word: as after
+/// `#define RS "Ro`. It may have no letters yet.
+pub(crate) fn first_literal_of_macro(text: &str, cursor: usize) -> Option<Range<usize>> {
     let is_letter = |c: char| c.is_ascii_alphabetic();
     let is_in_name = |c: char| c.is_ascii_alphanumeric() || c == '_';
     let before = text[..cursor].trim_end_matches(is_letter);
-    let after = text[cursor..].trim_start_matches(is_letter);
+    let after = text[cursor..].trim_start_matches(|c| !matches!(c, '"' | '\r' | '\n'));
     let up_to_quote = before.trim_end_matches(' ').strip_suffix('"')?;
     let up_to_name = up_to_quote.trim_end_matches([' ', '\t', '\\', '\r', '\n']);
     let directive = up_to_name.trim_end_matches(is_in_name).trim_end().strip_suffix("define")?;
-    let is_first = directive.trim_end().ends_with('#') && !after.starts_with(is_in_name);
-    is_first.then_some(before.len()..text.len() - after.len())
+    directive.trim_end().ends_with('#').then_some(before.len()..text.len() - after.len())
 }

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+import { copyFileSync, existsSync, readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 
@@ -92,6 +92,53 @@ scene("Enter ends a line", async () => {
   await code.showsHint("5 of 64");
   await code.press("Enter");
   await code.shows("CBV(b0),\nSRV(t0), DescriptorTable(\n    \n)");
+});
+
+scene("Enter after a whole word or a register ends the line", async () => {
+  const taken = "DescriptorTable(SRV(t0, numDescriptors = 10)), ";
+  await code.edit("empty.rootsig");
+  await code.type(`${taken}SRV(`);
+  await code.showsHint("3 of 64");
+  await code.press("Escape", "t");
+  await code.suggests("t10");
+  await code.type("1");
+  await code.suggestions.first().waitFor({ state: "hidden" });
+  await code.press("Enter");
+  await code.type(", flags = DATA_STATIC");
+  await code.suggests("DATA_STATIC");
+  await code.press("Enter");
+  await eventually(async () => {
+    assert.equal(
+      (await code.text()).replace(/^ +/gm, ""),
+      `${taken}SRV(t1\n, flags = DATA_STATIC\n)`,
+    );
+  });
+});
+
+scene("a suggestion leaves the next word and the next literal alone", async () => {
+  await code.edit("split.hlsl");
+  await code.goTo("CBV(b0), ", { after: "CBV(b0), " });
+  await code.type("U");
+  const longer = workspace.SPLIT.replace(", ", ", UAV(u0)");
+  await code.accept("UAV", longer);
+  await code.goTo('"CBV');
+  await code.type("RootF");
+  await code.press("Control+Space");
+  await code.accept("RootFlags", longer.replace("CBV", "RootFlags()CBV"));
+});
+
+scene("closed includers are followed as they and their folder come and go", async () => {
+  const passes = (name: string): string => join(folder, "engine/passes", name);
+  await code.edit("engine/shared.hlsli");
+  await code.goTo("t0");
+  await code.type("1");
+  await code.press("Escape", "Control+s");
+  await code.countsWarnings(1);
+  copyFileSync(passes("closed.hlsl"), passes("added.hlsl"));
+  renameSync(passes("closed.hlsl"), passes("renamed.hlsl"));
+  await code.countsWarnings(2);
+  renameSync(passes(""), join(installation.home, "trash"));
+  await code.countsWarnings(0);
 });
 
 scene("a mistake is marked, explained and fixed", async () => {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::client::{Client, edited, strings};
+use super::client::{Client, edited, range, strings};
 use crate::support::Folder;
 
 /// What each item would insert at the `^`.
@@ -217,6 +217,54 @@ fn an_item_replaces_the_word_and_places_the_cursor() {
         assert_eq!(edited(&marked.replace('^', ""), &json!([item["textEdit"]])), expected);
         assert_eq!(item["insertTextFormat"] == 2, expected.contains('$'));
     }
+}
+
+#[test]
+fn an_item_replaces_only_the_word_that_is_being_typed() {
+    let mut client = Client::new();
+    for (marked, label, expected) in [
+        ("CBV(b0), ^\" \\\n  \"SRV(t0)", "SRV", "CBV(b0), SRV(t1)\" \\\n  \"SRV(t0)"),
+        ("CBV(b0), U^\" \\\n  \"SRV(t0)", "UAV", "CBV(b0), UAV(u0)\" \\\n  \"SRV(t0)"),
+        ("RootF^CBV(b0)", "RootFlags", "RootFlags(CBV(b0)"),
+        ("RootF^CVB(b0)", "RootFlags", "RootFlags(CVB(b0)"),
+        ("CBV(b0, ^space = 1)", "flags", "CBV(b0, flags = space = 1)"),
+        (
+            "RootFlags(LOCAL^DENY_HULL_SHADER_ROOT_ACCESS)",
+            "ALLOW_STREAM_OUTPUT",
+            "RootFlags(ALLOW_STREAM_OUTPUTDENY_HULL_SHADER_ROOT_ACCESS)",
+        ),
+        ("CBV(b0, flags = DATA_^STATIC)", "DATA_VOLATILE", "CBV(b0, flags = DATA_VOLATILE)"),
+    ] {
+        let [marked, expected] = [marked, expected].map(|it| format!("#define RS \"{it}\""));
+        let items = client.ask_at("completion", "a.hlsl", &marked);
+        let item = items.as_array().unwrap().iter().find(|item| item["label"] == label);
+        let edits = json!([item.expect(&marked)["textEdit"]]);
+        assert_eq!(edited(&marked.replace('^', ""), &edits), expected);
+    }
+}
+
+#[test]
+fn no_item_edits_another_literal() {
+    for marked in ["CBV(b0, flags = DATA_STATIC\" \"^)", "CBV(b0), S^\" \"RV(t0)"] {
+        assert!(offers("a.hlsl", &format!("#define RS \"{marked}\"")).is_empty(), "{marked}");
+    }
+}
+
+#[test]
+fn a_register_that_is_typed_is_not_taken_for_the_start_of_another() {
+    let taken = "DescriptorTable(SRV(t0, numDescriptors = 10))";
+    assert!(offers_in_text(&format!("{taken}, SRV(t1^")).is_empty());
+    // An editor filters the list that it got at the first letter.
+    let items = Client::new().ask_at("completion", "a.rootsig", &format!("{taken}, SRV(t^"));
+    assert_eq!((&items[0]["label"], &items[0]["filterText"]), (&json!("t10"), &json!("t")));
+}
+
+#[test]
+fn an_editor_that_can_decides_whether_the_rest_of_the_word_goes() {
+    let support = json!({"completion": {"completionItem": {"insertReplaceSupport": true}}});
+    let mut client = Client::with(Folder::new(), json!({"textDocument": support}));
+    let edit = client.ask_at("completion", "a.rootsig", "S^tat")[0]["textEdit"].take();
+    assert_eq!((&edit["insert"], &edit["replace"]), (&range(0, 0, 1), &range(0, 0, 4)));
 }
 
 #[test]

@@ -21,6 +21,7 @@ mod projects;
 mod protocol;
 mod settings;
 mod trust;
+mod typing;
 mod variants;
 mod whole_workspace;
 

@@ -1,7 +1,8 @@
 //! What can be typed at the cursor.
 
 use gen_lsp_types::{
-    Command, CompletionItem, CompletionItemKind, CompletionOptions, InsertTextFormat,
+    Command, CompletionItem, CompletionItemKind, CompletionOptions, InsertReplaceEdit,
+    InsertTextFormat,
 };
 use rootsig::editor::{Completion, Role};
 use rootsig_ide::{needs_a_word, with_closing_quote};
@@ -54,11 +55,11 @@ fn items(
     if is_unasked && text[..cursor].ends_with(" =") {
         found.iter_mut().for_each(|it| it.before_cursor.insert(0, ' '));
     }
-    Some(found.into_iter().enumerate().map(|(rank, it)| features.item(it, rank)).collect())
+    Some(found.into_iter().enumerate().map(|(rank, it)| features.item(it, cursor, rank)).collect())
 }
 
 impl Features<'_> {
-    fn item(&self, completion: Completion, rank: usize) -> CompletionItem {
+    fn item(&self, completion: Completion, cursor: usize, rank: usize) -> CompletionItem {
         let editor = self.editor;
         let takes_snippets = editor.has("/textDocument/completion/completionItem/snippetSupport");
         let formats = "/textDocument/completion/completionItem/documentationFormat";
@@ -80,13 +81,26 @@ impl Features<'_> {
             command: REOPEN.to_owned(),
             ..Default::default()
         };
+        // Letters after the cursor may have been typed since the request, and then only the editor
+        // can tell how far the word goes.
+        let span = completion.span;
+        let edit = match editor.has("/textDocument/completion/completionItem/insertReplaceSupport")
+        {
+            true if cursor < span.end() => {
+                let [insert, replace] =
+                    [(span.start()..cursor).into(), span].map(|it| self.positions.range(it));
+                InsertReplaceEdit::new(text, insert, replace).into()
+            }
+            _ => self.positions.text_edit(span, text).into(),
+        };
         CompletionItem {
+            filter_text: Some(completion.filter_text().to_owned()),
             label: completion.label,
             kind: self.item_kind(completion.role),
             documentation: Some(documentation),
             sort_text: Some(format!("{rank:03}")),
             insert_text_format: Some(format),
-            text_edit: Some(self.positions.text_edit(completion.span, text).into()),
+            text_edit: Some(edit),
             command: (can_reopen && completion.leads_to_values).then(reopen),
             ..Default::default()
         }

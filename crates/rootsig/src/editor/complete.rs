@@ -1,7 +1,7 @@
 //! Completion: only what is legal at the cursor.
 
 use super::site::Site;
-use super::{Analysis, Role};
+use super::{Analysis, Role, word};
 use crate::diagnostic::Span;
 use crate::findings::Findings;
 use crate::model::{Description, Names, Registers, ResourceKind, RootElement};
@@ -20,7 +20,7 @@ pub struct Completion {
     pub role: Role,
     /// What it means.
     pub meaning: &'static str,
-    /// The word under the cursor, which it replaces.
+    /// The word that is being typed, which it replaces. It holds the cursor.
     pub span: Span,
     /// The text to put there, up to where the cursor belongs afterwards.
     pub before_cursor: String,
@@ -31,6 +31,12 @@ pub struct Completion {
 }
 
 impl Completion {
+    /// What an editor should match the typed word against. A register's number is left out, lest
+    /// `t10` be accepted where `t1` was typed.
+    pub fn filter_text(&self) -> &str {
+        if self.role == Role::Register { &self.label[..1] } else { &self.label }
+    }
+
     /// The text for an editor that leaves the cursor at the end of what it inserts. An element
     /// that is still to be filled in is left open.
     pub fn plain_text(&self) -> String {
@@ -60,19 +66,32 @@ struct FreeRegister {
 impl Analysis<'_> {
     /// What may be written at `offset`, the likeliest first.
     pub fn complete(&self, offset: usize) -> Vec<Completion> {
-        use TokenKind::{Comma, Equals, Key, Open, Pipe, Register, Word};
-        if self.is_in_comment(offset) {
+        let text = self.tree.text;
+        if !text.is_char_boundary(offset) || self.is_in_comment(offset) {
             return Vec::new();
         }
+        let word = word::at(text, offset);
+        if word::is_numeric(&text[word.start()..offset]) {
+            return Vec::new();
+        }
+        // A word that follows would be read as a part of this one, or as what it holds.
+        let (typed, rest) = text.split_at(word.end());
+        match word::separator_before(rest) {
+            Some(mark) => {
+                Analysis::new(&format!("{typed}{mark}{rest}"), self.options).in_place_of(word)
+            }
+            None => self.in_place_of(word),
+        }
+    }
+
+    fn in_place_of(&self, word: Span) -> Vec<Completion> {
+        use TokenKind::{Comma, Equals, Open, Pipe};
         let tokens = self.tree.tokens();
-        let is_word =
-            |it: &Token| matches!(it.kind, Word | Register | Key) || it.kind.begins_call();
-        let word = tokens.iter().position(|token| is_word(token) && token.span().touches(offset));
-        let after_word = word.and_then(|index| tokens.get(index + 1));
+        let next = tokens.iter().find(|token| token.span().start() >= word.end());
         let mut completer = Completer {
             analysis: self,
-            span: word.map_or(Span::at(offset), |index| tokens[index].span()),
-            is_punctuated: after_word.is_some_and(|mark| matches!(mark.kind, Open | Equals)),
+            span: word,
+            is_punctuated: next.is_some_and(|mark| matches!(mark.kind, Open | Equals)),
             found: Vec::new(),
         };
 
@@ -186,7 +205,9 @@ impl<'a> Completer<'a> {
 
     fn ranges(&mut self, table: &Call) {
         let cursor = self.span.start();
-        let others = || table.calls().filter(|range| range.span().start() != cursor);
+        // Until a table is closed, the root parameters after it read as its ranges.
+        let is_other = |start: usize| start < cursor || start > cursor && table.is_closed;
+        let others = || table.calls().filter(|range| is_other(range.span().start()));
         let other_kind = others().find_map(|range| range.shape?.kind());
         let previous = others().take_while(|range| range.span().start() < cursor).last();
         // Nothing can be appended to a range that never ends.

@@ -11,6 +11,7 @@ mod change;
 mod complete;
 mod hover;
 mod site;
+mod word;
 
 pub use complete::Completion;
 

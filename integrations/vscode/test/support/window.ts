@@ -139,6 +139,14 @@ export class Window {
     return eventually(async () => assert.equal(await marks.count(), count));
   }
 
+  /** Waits until the workspace has this many warnings, in open files or closed ones. */
+  countsWarnings(count: number): Promise<void> {
+    const counts = this.page.locator('[id="status.problems"]');
+    return eventually(async () =>
+      assert.match(await counts.innerText(), RegExp(`\\b${count}\\s*$`)),
+    );
+  }
+
   /** Waits until the hover at the cursor has this text. */
   hovers(text: string | RegExp): Promise<void> {
     // A hover keeps what was known when it opened.

@@ -28,7 +28,17 @@ void helper(uint id) {
 ${"    output.Store(id, 1);\n".repeat(100)}}
 `;
 
+export const SPLIT = '#define RS "CBV(b0), " \\\n    "SRV(t0)"';
+
+const INCLUDER = `#include "../shared.hlsli"
+StructuredBuffer<int> values : register(t0);
+[RootSignature(RS)] void main() { values[0]; }
+`;
+
 const FILES = {
+  "split.hlsl": SPLIT,
+  "engine/shared.hlsli": '#define RS "SRV(t0)"',
+  "engine/passes/closed.hlsl": INCLUDER,
   "blur.hlsl": BLUR,
   "long.hlsl": LONG,
   "empty.hlsl": "",
