@@ -209,9 +209,9 @@ fn title(entry: &Entry) -> String {
             format!("the signature of {}", code(name))
         }
         Some(name) => code(name),
-        None if entry.in_hlsl().is_some() => "this signature".to_owned(),
-        None => code(
-            &entry.location().source().path().file_name().unwrap_or_default().to_string_lossy(),
-        ),
+        None => match entry.location().source().path().file_name() {
+            Some(file) if entry.in_hlsl().is_none() => code(&file.to_string_lossy()),
+            _ => "this signature".to_owned(),
+        },
     }
 }

@@ -158,8 +158,12 @@ impl Shader {
         }
     }
 
-    /// What a message calls it: ``the pixel shader `main` in `ps.dxil` ``.
+    /// What a message calls it: ``the pixel shader `main` in `ps.dxil` ``. Text that is in
+    /// no file has an empty `file`.
     pub(crate) fn subject(&self, file: &str) -> String {
+        if file.is_empty() {
+            return format!("the {}", self.title());
+        }
         let joint = if self.name.is_some() { " in" } else { "" };
         format!("the {}{joint} `{file}`", self.title())
     }

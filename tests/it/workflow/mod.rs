@@ -12,6 +12,7 @@ mod first_use;
 mod fix;
 mod folders;
 mod histories;
+mod import;
 mod live_diagnostics;
 mod message_formats;
 mod navigation;

@@ -60,6 +60,13 @@ impl Project {
         Self::with(request, Finder::new(files), Purpose::Build)
     }
 
+    /// The same project, reading its inputs for this purpose. It must have read none yet.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn for_purpose(self, purpose: Purpose) -> Self {
+        Self { purpose, ..self }
+    }
+
     pub(crate) fn with(request: Request, finder: Finder, purpose: Purpose) -> Self {
         Self {
             request,
