@@ -1,13 +1,16 @@
 // Keeps the marks, the problems and the output in step with the text.
 
 import { options } from "./controls";
+import { find } from "./dom";
 import { Editor } from "./editor/editor";
 import { Engine } from "./engine";
 import { MAX_TEXT_LENGTH, requireAtMost } from "./limits";
 import { reasonFor } from "./notice";
 import { showFailure, showOutput } from "./output";
 import { listProblems, sayUnchecked } from "./problems";
-import { Analysis } from "./protocol";
+import { Analysis, Message, Options } from "./protocol";
+
+const results = find("results", HTMLElement);
 
 export class Checker {
   private isRunning = false;
@@ -16,7 +19,7 @@ export class Checker {
   constructor(
     private readonly engine: Engine,
     private readonly editor: Editor,
-    private readonly results: HTMLElement,
+    private readonly fileMessages: () => Message[],
   ) {}
 
   /** However fast the text changes, one question is open, and only the last answer is shown. */
@@ -24,30 +27,30 @@ export class Checker {
     this.isOutdated = true;
     if (this.isRunning) return;
     this.isRunning = true;
-    this.results.ariaBusy = "true";
+    results.ariaBusy = "true";
     let outcome: Analysis | string;
     do {
       this.isOutdated = false;
-      outcome = await this.analyze().catch(reasonFor);
+      outcome = await this.analyze(options()).catch(reasonFor);
     } while (this.isOutdated);
     this.isRunning = false;
     this.show(outcome);
-    this.results.ariaBusy = "false";
+    results.ariaBusy = "false";
   }
 
-  private async analyze(): Promise<Analysis> {
+  async analyze(chosen: Options): Promise<Analysis> {
     requireAtMost(MAX_TEXT_LENGTH, this.editor.document.length, "the text");
-    return this.engine.ask("analyze", this.editor.document.toString(), options());
+    return this.engine.ask("analyze", this.editor.document.toString(), chosen);
   }
 
   private show(outcome: Analysis | string): void {
     if (typeof outcome === "string") {
       this.editor.mark([], []);
-      sayUnchecked(outcome, this.editor);
+      sayUnchecked(outcome);
       showFailure(outcome, options().view);
     } else {
       this.editor.mark(outcome.problems, outcome.words);
-      listProblems(outcome.problems, this.editor);
+      listProblems(this.fileMessages(), outcome.problems, this.editor);
       showOutput(outcome.output, options().view);
     }
   }

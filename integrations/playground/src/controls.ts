@@ -10,18 +10,20 @@ const views = [...find("views", HTMLFieldSetElement).querySelectorAll("input")];
 
 /** Outlasts the menu's entries, which come and go as a name is typed. */
 let chosenSignature = "";
+let stem = "";
 
 export function options(): Options {
   const view = views.find((it) => it.checked)?.value ?? "";
-  return { version: version.value, compat: compat.value, view, signature: chosenSignature };
+  return { version: version.value, compat: compat.value, view, signature: chosenSignature, stem };
 }
 
-/** Takes the values that the controls have, and ignores others. */
+/** Ignores values that the controls lack. Only the view and the compiler outlast a text. */
 export function choose(wanted: Partial<Options>): void {
-  select(version, wanted.version);
+  select(version, wanted.version ?? "");
   select(compat, wanted.compat);
   views.filter((it) => it.value === wanted.view).forEach((it) => (it.checked = true));
-  chosenSignature = wanted.signature ?? chosenSignature;
+  chosenSignature = wanted.signature ?? "";
+  stem = wanted.stem ?? "";
 }
 
 function select(menu: HTMLSelectElement, value: string | undefined): void {

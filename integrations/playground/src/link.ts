@@ -4,6 +4,7 @@ import { base64url } from "rfc4648";
 
 import { MAX_TEXT_LENGTH, requireAtMost } from "./limits";
 import { Options } from "./protocol";
+import { Draft } from "./storage";
 
 const FORMAT: CompressionFormat = "deflate";
 
@@ -15,14 +16,14 @@ export async function toFragment(text: string, options: Options): Promise<string
   return `#${new URLSearchParams({ ...options, text: base64 })}`;
 }
 
-export async function fromFragment(fragment: string): Promise<[string, Partial<Options>]> {
+export async function fromFragment(fragment: string): Promise<Draft> {
   const { text = "", ...options } = Object.fromEntries(new URLSearchParams(fragment.slice(1)));
   let unpacked = "";
   for await (const piece of unpack(text)) {
     unpacked += piece;
     requireAtMost(MAX_TEXT_LENGTH, unpacked.length, "its text");
   }
-  return [unpacked, options];
+  return { text: unpacked, options };
 }
 
 async function* unpack(base64: string): AsyncGenerator<string> {

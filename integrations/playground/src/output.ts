@@ -1,21 +1,13 @@
-// The pane that shows the signature, and its downloads.
+// The pane that shows the signature.
 
 import { offerSignatures } from "./controls";
-import { download, find, prose } from "./dom";
-import { Built, Output } from "./protocol";
+import { find, prose } from "./dom";
+import { enableDownloads } from "./downloads";
+import { Output } from "./protocol";
 import { render } from "./views";
-
-const EXTENSIONS: Record<string, string> = {
-  picture: "svg",
-  dump: "txt",
-  json: "json",
-  cpp: "hpp",
-};
 
 const pane = find("output", HTMLDivElement);
 const failure = find("failure", HTMLParagraphElement);
-const saveBlob = find("save-blob", HTMLButtonElement);
-const saveView = find("save-view", HTMLButtonElement);
 
 let shown: { view: string; json: string } | undefined;
 
@@ -24,7 +16,7 @@ export function showOutput(output: Output, view: string): void {
   if ("failure" in output) return showFailure(output.failure, view);
   failure.hidden = true;
   pane.classList.remove("stale");
-  offerDownloads(output, output.name ?? "signature", view);
+  enableDownloads(output);
   const json = JSON.stringify([output.blob, output.content]);
   if (json !== shown?.json) fill(render(output));
   shown = { view, json };
@@ -40,18 +32,10 @@ export function showFailure(reason: string, view: string): void {
   failure.replaceChildren(shown ? "Out of date: " : "Nothing to show: ", ...prose(reason));
   failure.hidden = false;
   pane.classList.add("stale");
-  saveBlob.disabled = saveView.disabled = true;
+  enableDownloads(undefined);
 }
 
 export function clearOutput(): void {
   shown = undefined;
   pane.replaceChildren();
-}
-
-function offerDownloads({ blob, content }: Built, name: string, view: string): void {
-  const text = "svg" in content ? content.svg : "text" in content ? content.text : undefined;
-  saveBlob.disabled = false;
-  saveBlob.onclick = (): void => download(`${name}.bin`, new Uint8Array(blob));
-  saveView.disabled = text === undefined;
-  saveView.onclick = (): void => download(`${name}.${EXTENSIONS[view]}`, text ?? "");
 }

@@ -16,11 +16,14 @@ export interface Question {
 export type Reply = { id: number; answer: unknown } | { id: number; refusal: string };
 
 export interface Options {
+  /** Empty where the text's comments decide. */
   version: string;
   compat: string;
   view: string;
   /** The name of the signature to show, or else empty. */
   signature: string;
+  /** The name of the file that was opened, without its extension, or else empty. */
+  stem: string;
 }
 
 export interface Range {
@@ -34,11 +37,14 @@ export interface Analysis {
   output: Output;
 }
 
-export interface Problem extends Range {
+export interface Message {
   severity: "error" | "warning" | "note";
   code: string;
   message: string;
   notes: string[];
+}
+
+export interface Problem extends Message, Range {
   fixes: Fix[];
 }
 
@@ -70,6 +76,7 @@ export interface Field {
 
 export interface Completion extends Range {
   label: string;
+  filterText: string;
   meaning: string;
   beforeCursor: string;
   afterCursor: string;
@@ -82,6 +89,9 @@ export interface Hover extends Range {
 
 export interface Opened {
   text: string;
-  version: string | null;
+  /** With `compat`, the options under which the text gives the file's bytes, if they matter. */
+  version?: string;
+  compat?: string;
   note: string | null;
+  messages: Message[];
 }

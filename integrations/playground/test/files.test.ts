@@ -13,8 +13,36 @@ visiting("a blob or a C header opens as source that gives the same bytes", async
   ] as const) {
     const compile = `compile fixtures/blur.hlsl --target ${version} -o -`;
     assert.match(await visit.drop(name, rootsig(`${compile} --emit ${emit}`)), /^Opened/);
-    assert.match(await visit.text(), /^RootConstants\(/);
-    assert.deepEqual((await visit.download("Save blob")).bytes, rootsig(compile));
+    assert.match(await visit.text(), /^RootConstants\(/m);
+    const saved = { name: `${name.slice(0, 3)}.bin`, bytes: rootsig(compile) };
+    assert.deepEqual(await visit.download("Save blob"), saved);
+  }
+});
+
+visiting("what is wrong with a blob is listed until its text is edited", async (visit) => {
+  const blob = rootsig("compile - -o -", "CBV(b0)").fill(1, 4, 8);
+  assert.match(await visit.drop("damaged.bin", blob), /has other bytes/);
+  await visit.reload();
+  assert.deepEqual(await visit.problems(), ["warning[wrong-digest]"]);
+  await visit.screenshot("damaged");
+  await visit.paste("CBV(b1)");
+  assert.deepEqual(await visit.problems(), []);
+});
+
+visiting("a blob that only DXC accepts gives its own bytes", async (visit) => {
+  const blob = rootsig("compile - --compat dxc -o -", "CBV(b4294967295)");
+  await visit.drop("dxc.bin", blob);
+  assert.deepEqual((await visit.download("Save blob")).bytes, blob);
+});
+
+visiting("each signature of a generated header gives its own bytes", async (visit) => {
+  const text = '// rootsig: target = 1.0\n#define A "CBV(b0)"\n#define B "SRV(t0)"';
+  await visit.drop("all.hpp", rootsig("compile - --all --emit cpp -o -", text));
+  assert.deepEqual(await visit.problems(), []);
+  for (const name of ["A", "B"]) {
+    await visit.choose("Signature", `${name}_blob`);
+    const bytes = rootsig(`compile - -E ${name} -o -`, text);
+    assert.deepEqual(await visit.download("Save blob"), { name: `all_${name}_blob.bin`, bytes });
   }
 });
 
@@ -49,15 +77,23 @@ visiting("source opens as Windows saves it, and undo brings the typing back", as
   }
 });
 
-visiting("a bad or huge file is refused with its reason, and loses no typing", async (visit) => {
-  await visit.paste("CBV(b7)");
-  const cut = fixture("shaders/pipeline-vs.dxil").subarray(0, 100);
-  assert.match(await visit.drop("cut.dxil", cut), /was not opened: .*\b100\b/);
-  const image = await visit.page.screenshot();
-  assert.match(await visit.drop("image.png", image), /was not opened: .*NUL bytes/);
-  assert.match(await visit.drop("long.hlsl", " ".repeat(2 ** 20 + 1)), /limit of 1 MiB/);
-  const huge = { name: "huge.bin", mimeType: "", buffer: Buffer.alloc(2 ** 24 + 1) };
-  await visit.page.locator("#file").setInputFiles(huge);
-  assert.match(await visit.notice("huge.bin"), /limit of 16 MiB/);
-  assert.equal(await visit.text(), "CBV(b7)");
-});
+visiting(
+  "a bad, empty or huge file is refused with its reason, and loses no typing",
+  async (visit) => {
+    await visit.paste("CBV(b7)");
+    const cut = fixture("shaders/pipeline-vs.dxil").subarray(0, 100);
+    assert.match(await visit.drop("cut.dxil", cut), /was not opened: .*\b100\b/);
+    assert.match(await visit.drop("empty.hlsl", ""), /was not opened: the file is empty/);
+    assert.match(await visit.drop("notes.txt", "Buy milk."), /was not opened: .*no root signature/);
+    const image = await visit.page.screenshot();
+    assert.match(
+      await visit.drop("image.png", image),
+      /was not opened: this is no text, signature or shader/,
+    );
+    assert.match(await visit.drop("long.hlsl", "/".repeat(2 ** 20 + 1)), /limit of 1 MiB/);
+    const huge = { name: "huge.bin", mimeType: "", buffer: Buffer.alloc(2 ** 24 + 1) };
+    await visit.page.locator("#file").setInputFiles(huge);
+    assert.match(await visit.notice("huge.bin"), /limit of 16 MiB/);
+    assert.equal(await visit.text(), "CBV(b7)");
+  },
+);

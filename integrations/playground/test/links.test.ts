@@ -4,9 +4,6 @@ import { deflateSync } from "node:zlib";
 import { visiting } from "./support/harness";
 import { Visit } from "./support/visit";
 
-const follow = (visit: Visit, fragment: string) =>
-  visit.page.evaluate((fragment) => (location.hash = fragment), fragment);
-
 visiting("a link holds the text and the options", async (visit) => {
   const text = '// größe 😀\n#define A "CBV(b0)"\n#define B "CBV(b7)"';
   await visit.paste(text);
@@ -28,7 +25,7 @@ visiting("a link holds the text and the options", async (visit) => {
 });
 
 visiting("a link that was saved goes on opening", async (visit) => {
-  await follow(visit, "#version=1.0&compat=dxc&view=dump&signature=&text=eJxzdgrTSDLXBAAHcwHG");
+  await visit.follow("#version=1.0&compat=dxc&view=dump&signature=&text=eJxzdgrTSDLXBAAHcwHG");
   await visit.page.locator("#output pre").waitFor();
   assert.equal(await visit.text(), "CBV(b7)");
   assert.equal(await visit.page.locator("#compat").inputValue(), "dxc");
@@ -36,9 +33,9 @@ visiting("a link that was saved goes on opening", async (visit) => {
 
 visiting("a damaged or huge link is refused, and loses no typing", async (visit) => {
   await visit.paste("CBV(b1)");
-  await follow(visit, "#text=eJxzdgrTSDLXBAAH");
+  await visit.follow("#text=eJxzdgrTSDLXBAAH");
   assert.equal(await visit.notice("link"), "The link was not opened: it is cut short or damaged");
-  await follow(visit, `#text=${deflateSync(Buffer.alloc(2 ** 26, " ")).toString("base64url")}`);
+  await visit.follow(`#text=${deflateSync(Buffer.alloc(2 ** 26, " ")).toString("base64url")}`);
   assert.match(await visit.notice("limit"), /its text is over the limit of 1 MiB/);
   assert.equal(await visit.text(), "CBV(b1)");
 });

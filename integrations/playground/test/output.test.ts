@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 
+import { savedBy } from "./support/downloads";
 import { rootsig, visiting } from "./support/harness";
 
 const BLUR = "fixtures/blur.hlsl";
@@ -39,6 +40,34 @@ visiting(
     await visit.screenshot("bytes");
   },
 );
+
+visiting("a view's own reports are listed with it", async (visit) => {
+  await visit.paste(`cbuffer Pass : register(b0) { Unknown value; };
+    [RootSignature("CBV(b0)")] float4 main() : SV_Target { return value.x; }`);
+  assert.doesNotMatch((await visit.problems()).join(), /no-struct/);
+  await visit.view("C++");
+  assert.match((await visit.problems()).join(), /no-struct/);
+});
+
+visiting("Save gives the bytes of an option that was only just chosen", async (visit) => {
+  await visit.paste("CBV(b7)");
+  const { bytes } = await savedBy(visit.page, () =>
+    visit.page.locator("#version").evaluate((menu: HTMLSelectElement) => {
+      menu.value = "1.0";
+      menu.dispatchEvent(new Event("change"));
+      document.getElementById("save-blob")?.click();
+    }),
+  );
+  assert.deepEqual(bytes, rootsig("compile - -T 1.0 -o -", "CBV(b7)"));
+});
+
+visiting("the picture is whole, and no smaller than it was drawn", async (visit) => {
+  const [shown, drawn, pane] = await visit.page.locator(".picture svg").evaluate((svg) => {
+    const pane = document.getElementById("output")?.clientWidth;
+    return [svg.getBoundingClientRect().width, svg.getAttribute("width"), pane];
+  });
+  assert.ok(Number(drawn) <= Number(shown) && Number(shown) <= Number(pane), `${shown} of ${pane}`);
+});
 
 visiting("a picture that grows and shrinks is the same as a new one", async (visit) => {
   const table = "DescriptorTable(SRV(t0, numDescriptors = 4), UAV(u0))";

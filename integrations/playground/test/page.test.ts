@@ -25,6 +25,7 @@ visiting("only the examples of mistakes have any", async (visit) => {
   const titles = await visit.page.locator("#examples option:enabled").allTextContents();
   const mistaken = [];
   for (const title of titles) {
+    await visit.choose("Version", "1.0");
     await visit.choose("Examples", title);
     if ((await visit.problems()).length > 0) mistaken.push(title);
   }
@@ -32,22 +33,59 @@ visiting("only the examples of mistakes have any", async (visit) => {
 });
 
 visiting(
-  "nothing is wider than a phone",
+  "nothing is wider than a phone, and a notice is in sight",
   async (visit) => {
     await visit.choose("Examples", "A shader that does not fit");
     for (const view of ["Bytes", "C++", "Picture"]) {
       await visit.view(view);
-      assert.equal(await visit.page.evaluate(() => document.documentElement.scrollWidth), 360);
+      assert.ok(
+        await visit.page.locator("html").evaluate((it) => it.scrollWidth <= it.clientWidth),
+        view,
+      );
     }
     await visit.screenshot("narrow");
+    await visit.page.locator("footer").scrollIntoViewIfNeeded();
+    await visit.drop("empty.hlsl", "");
+    assert.equal(
+      await visit.page.locator("#notice").evaluate((it) => it.getBoundingClientRect().top),
+      0,
+    );
   },
   { viewport: { width: 360, height: 720 } },
 );
 
+visiting("an example can be picked again", async (visit) => {
+  const menu = visit.page.locator("#examples");
+  await menu.focus();
+  await visit.press("ArrowDown", "ArrowDown");
+  assert.equal(await menu.inputValue(), "A shader that does not fit");
+  await visit.paste("CBV(b0)");
+  assert.equal(await menu.inputValue(), "");
+});
+
+visiting("the footer names a Mac's keys there", async (visit) => {
+  assert.match(await visit.page.locator("#keys").innerText(), /Ctrl\+I.*Ctrl\+\./);
+  await visit.page.addInitScript(
+    'Object.defineProperty(navigator, "platform", { value: "MacIntel" })',
+  );
+  await visit.reload();
+  assert.match(await visit.page.locator("#keys").innerText(), /^Ctrl\+Space.*⌘I.*⌘\./);
+});
+
 visiting("a compiler that stops is started again, and loses no typing", async (visit) => {
-  await visit.page.workers()[0]?.evaluate("JSON.parse = () => { throw new Error('broken') }; 0");
+  // The next question is one that the worker throws at.
+  await visit.page.evaluate(`{
+    const post = Worker.prototype.postMessage;
+    Worker.prototype.postMessage = function (question) {
+      Worker.prototype.postMessage = post;
+      this.postMessage({ ...question, call: "unknown" });
+    };
+  }; 0`);
   await visit.view("Dump");
-  assert.match(await visit.page.locator("#summary").innerText(), /^Not checked: .*broken/);
+  assert.match(
+    await visit.page.locator("#summary").innerText(),
+    /^Not checked: the compiler stopped/,
+  );
   assert.match(await visit.view("JSON"), /"version"/);
   assert.match(await visit.text(), /BLUR_RS/);
 });

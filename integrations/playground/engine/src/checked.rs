@@ -1,10 +1,11 @@
 //! What the editor shows in the text itself.
 
-use rootsig::diagnostic::{Code, Fix, Location, Remedy, Report, Setting, Span};
+use rootsig::diagnostic::{Fix, Location, Report, Span};
 use rootsig::editor::Role;
 use rootsig_ide::Snapshot;
 use serde::Serialize;
 
+use crate::advice::{for_the_page, without_settings};
 use crate::offsets::{Offsets, Range};
 use crate::sheet::Sheet;
 
@@ -12,11 +13,25 @@ use crate::sheet::Sheet;
 pub struct Problem {
     #[serde(flatten)]
     range: Range,
+    #[serde(flatten)]
+    message: Message,
+    fixes: Vec<QuickFix>,
+}
+
+/// What a report says, without its places.
+#[derive(Serialize)]
+pub struct Message {
     severity: String,
     code: &'static str,
     message: String,
     notes: Vec<String>,
-    fixes: Vec<QuickFix>,
+}
+
+impl From<&Report> for Message {
+    fn from(report: &Report) -> Self {
+        let Report { severity, code, message, notes, .. } = for_the_page(report.clone());
+        Self { severity: severity.to_string(), code: code.name(), message, notes }
+    }
 }
 
 #[derive(Serialize)]
@@ -45,6 +60,7 @@ pub struct Completion {
     #[serde(flatten)]
     range: Range,
     label: String,
+    filter_text: String,
     meaning: &'static str,
     before_cursor: String,
     after_cursor: &'static str,
@@ -73,8 +89,11 @@ impl Checked {
         Self { snapshot, reports, path: sheet.input.path.clone(), offsets }
     }
 
-    pub fn problems(&self) -> Vec<Problem> {
-        self.reports.iter().map(|report| self.problem(report.clone())).collect()
+    /// The check's, and those of a view's reports whose kinds the check does not have.
+    pub fn problems(&self, of_view: &[Report]) -> Vec<Problem> {
+        let is_new = |report: &&Report| self.reports.iter().all(|it| it.code != report.code);
+        let reports = self.reports.iter().chain(of_view.iter().filter(is_new));
+        reports.map(|report| self.problem(report)).collect()
     }
 
     pub fn words(&self) -> Vec<Word> {
@@ -86,6 +105,7 @@ impl Checked {
         let completions = self.snapshot.file().complete(offset).into_iter().flatten();
         let completions = completions.map(|it| Completion {
             range: self.offsets.range(it.span),
+            filter_text: it.filter_text().to_owned(),
             label: it.label,
             meaning: it.meaning,
             before_cursor: it.before_cursor,
@@ -97,21 +117,18 @@ impl Checked {
 
     pub fn hover(&self, offset: usize) -> Option<Hover> {
         let (span, prose) = self.snapshot.file().hover(offset)?;
-        Some(Hover { range: self.offsets.range(span), text: prose.to_plain() })
+        let text = prose.to_plain().lines().map(without_settings).collect::<Vec<_>>().join("\n");
+        Some(Hover { range: self.offsets.range(span), text })
     }
 
-    fn problem(&self, report: Report) -> Problem {
-        let report = spell_remedy(report);
+    fn problem(&self, report: &Report) -> Problem {
         // A predefined macro is in no text that the user can see.
         let labelled = report.labels.iter().rev().map(|label| &label.place);
         let range = [&report.place].into_iter().chain(labelled).find_map(|it| self.range(it));
         Problem {
             range: range.unwrap_or_else(|| self.offsets.range(Span::at(0))),
-            severity: report.severity.to_string(),
-            code: report.code.name(),
-            fixes: report.fixes.into_iter().filter_map(|fix| self.quick_fix(fix)).collect(),
-            message: report.message,
-            notes: report.notes,
+            message: report.into(),
+            fixes: report.fixes.iter().cloned().filter_map(|fix| self.quick_fix(fix)).collect(),
         }
     }
 
@@ -126,19 +143,6 @@ impl Checked {
         let is_here = place.source().path() == self.path;
         place.span().filter(|_| is_here).map(|span| self.offsets.range(span))
     }
-}
-
-/// Advice names the page's own controls. It has none for the other settings.
-fn spell_remedy(report: Report) -> Report {
-    let control = match report.remedy {
-        Some(Remedy { setting: Setting::Target, .. }) => "the Version menu",
-        Some(Remedy { setting: Setting::Compat, .. }) => "the “Bytes of” menu",
-        _ if report.code == Code::MissingInclude => {
-            return report.with_note("the playground has no other files; paste the header in");
-        }
-        _ => return report,
-    };
-    report.spell_remedy(|_| control.to_owned())
 }
 
 fn role_name(role: Role) -> &'static str {

@@ -1,18 +1,21 @@
 //! The rootsig libraries, as the playground's page calls them. Options and answers are JSON, with
 //! the types in `src/protocol.ts`, and offsets count UTF-16 units, as JavaScript's do.
 
+mod advice;
 mod checked;
 mod offsets;
+mod opened;
 mod output;
 mod sheet;
 
-use rootsig_ide::{Imported, needs_a_word, with_closing_quote};
+use rootsig_ide::{needs_a_word, with_closing_quote};
 use rootsig_input::Input;
 use serde::Serialize;
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::checked::{Checked, Problem, Word};
 use crate::offsets::Offsets;
+use crate::opened::Opened;
 use crate::output::Output;
 use crate::sheet::Sheet;
 
@@ -31,11 +34,8 @@ struct Analysis {
 pub fn analyze(text: &str, options: &str) -> Answer {
     let sheet = Sheet::new(text, options)?;
     let checked = Checked::new(&sheet);
-    json(Analysis {
-        problems: checked.problems(),
-        words: checked.words(),
-        output: sheet.output(&checked.snapshot),
-    })
+    let (output, reports) = sheet.output(&checked.snapshot);
+    json(Analysis { problems: checked.problems(&reports), words: checked.words(), output })
 }
 
 /// What can be typed at an offset. Unasked, that is offered only where the line cannot end.
@@ -60,10 +60,7 @@ pub fn hover(text: &str, options: &str, offset: usize) -> Answer {
 pub fn open(name: &str, bytes: Vec<u8>, options: &str) -> Answer {
     let request = Sheet::new("", options)?.request;
     let imported = rootsig_ide::import(Input::new(name, bytes), request);
-    let Imported { text, version, note, .. } = imported.map_err(|it| output::summary(&it))?;
-    json(
-        serde_json::json!({"text": text, "version": version.map(|it| it.to_string()), "note": note}),
-    )
+    json(Opened::from(imported.map_err(advice::summary)?))
 }
 
 fn json(answer: impl Serialize) -> Answer {

@@ -2,11 +2,11 @@
 
 use rootsig::RootSignature;
 use rootsig::diagnostic::Report;
-use rootsig_fs::Files;
-use rootsig_ide::{Choice, Snapshot};
-use rootsig_input::{Generation, Language, Origin, Project};
+use rootsig_ide::{Choice, Preview, Snapshot};
+use rootsig_input::{Generation, Language};
 use serde::Serialize;
 
+use crate::advice::summary;
 use crate::sheet::{Sheet, View};
 
 #[derive(Serialize)]
@@ -43,36 +43,43 @@ struct Field {
 }
 
 impl Sheet {
-    pub fn output(&self, snapshot: &Snapshot) -> Output {
+    /// With what was reported in making the view.
+    pub fn output(&self, snapshot: &Snapshot) -> (Output, Vec<Report>) {
         let names: Vec<String> = match snapshot.choice(None) {
             Choice::Among(names) => names.into_iter().map(str::to_owned).collect(),
             _ => Vec::new(),
         };
         let chosen = names.iter().find(|&name| *name == self.signature);
         let name = chosen.or(names.first()).cloned();
-        let failed = |reports: Vec<Report>| Outcome::Failed { failure: summary(&reports) };
-        Output { outcome: self.build(name.as_deref()).unwrap_or_else(failed), names, name }
+        let (outcome, reports) = match Preview::new(&self.input, &self.request, name.as_deref()) {
+            Ok(preview) => self.show(preview, name.as_deref().unwrap_or(&self.stem)),
+            Err(errors) => (Outcome::Failed { failure: summary(errors) }, Vec::new()),
+        };
+        (Output { names, name, outcome }, reports)
     }
 
-    fn build(&self, name: Option<&str>) -> Result<Outcome, Vec<Report>> {
-        let project = Project::with_files(self.request.clone(), Files::in_memory());
-        let origin = Origin::Opened(project.open(&Origin::Loaded(self.input.clone()))?.named(name));
-        let loaded = project.load(&origin);
-        let Some(signature) = &loaded.signature else { return Err(loaded.reports) };
-        let content = match self.view {
+    fn show(&self, preview: Preview, prefix: &str) -> (Outcome, Vec<Report>) {
+        let Preview { project, origin, signature, mut loaded, .. } = preview;
+        let (content, reports) = match self.view {
             View::Picture => {
                 let svg = project.explain(&origin, &[], |it| it.to_svg());
-                Content::Svg(svg.value.ok_or(svg.reports)?)
+                (svg.value.map(Content::Svg), svg.reports)
             }
             View::Cpp => {
-                let code = project.generate(&origin, &Generation::new(Language::Cpp));
-                Content::Text(code.value.ok_or(code.reports)?)
+                let mut generation = Generation::new(Language::Cpp);
+                generation.prefix = Some(prefix.to_owned());
+                let code = project.generate(&origin, &generation);
+                (code.value.map(Content::Text), code.reports)
             }
-            View::Dump => Content::Text(signature.dump()),
-            View::Json => Content::Text(signature.json()),
-            View::Bytes => Content::Fields(fields(signature)),
+            View::Dump => (loaded.dump().map(Content::Text), loaded.reports),
+            View::Json => (Some(Content::Text(signature.json() + "\n")), loaded.reports),
+            View::Bytes => (Some(Content::Fields(fields(&signature))), loaded.reports),
         };
-        Ok(Outcome::Built { blob: signature.container(), content })
+        let outcome = match content {
+            Some(content) => Outcome::Built { blob: signature.container(), content },
+            None => Outcome::Failed { failure: summary(reports.clone()) },
+        };
+        (outcome, reports)
     }
 }
 
@@ -85,9 +92,4 @@ fn fields(signature: &RootSignature) -> Vec<Field> {
         value: field.value,
     });
     fields.collect()
-}
-
-/// The first error's message.
-pub fn summary(reports: &[Report]) -> String {
-    reports.iter().find(|it| it.is_error()).map(|it| it.message.clone()).unwrap_or_default()
 }

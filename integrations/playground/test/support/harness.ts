@@ -40,5 +40,9 @@ export function visiting(
 
 /** What the command line, built by `cargo build`, writes for the same input. */
 export function rootsig(command: string, input?: Uint8Array | string) {
-  return execFileSync(at("../../target/debug/rootsig"), command.split(" "), { cwd: at("../.."), input });
+  return execFileSync(at("../../target/debug/rootsig"), command.split(" "), {
+    cwd: at("../.."),
+    input,
+    stdio: "pipe",
+  });
 }

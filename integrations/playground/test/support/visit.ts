@@ -1,9 +1,10 @@
 // What a visitor does and sees. Each step waits until the page has answered it.
 
-import { readFileSync } from "node:fs";
 import { Page } from "playwright-core";
 
 import { at } from "../../scripts/paths";
+import { ENGINE } from "./browser";
+import { savedBy } from "./downloads";
 
 export class Visit {
   constructor(readonly page: Page) {}
@@ -18,7 +19,10 @@ export class Visit {
     await this.page.locator(".cm-content").evaluate((editor, text) => {
       const clipboardData = new DataTransfer();
       clipboardData.setData("text/plain", text);
-      editor.dispatchEvent(new ClipboardEvent("paste", { clipboardData, cancelable: true }));
+      // Firefox's `ClipboardEvent` takes no data.
+      editor.dispatchEvent(
+        Object.assign(new Event("paste", { cancelable: true }), { clipboardData }),
+      );
     }, text);
     await this.settled();
   }
@@ -33,13 +37,32 @@ export class Visit {
     await this.settled();
   }
 
-  /** Waits until this heads the list of completions, and takes it. */
-  async accept(label: string) {
+  /** Waits until this heads the list of completions. */
+  suggests(label: string) {
     const list = this.page.locator(".cm-tooltip-autocomplete:not([class*=disabled])");
-    await list.locator("[aria-selected]").getByText(label, { exact: true }).waitFor();
-    // The editor ignores keys just after the list opens, lest they were meant for the text.
-    await this.page.waitForTimeout(100);
-    await this.press("Enter");
+    return list.locator("[aria-selected]").getByText(label, { exact: true }).waitFor();
+  }
+
+  async accept(label: string, key = "Enter") {
+    await this.suggests(label);
+    await this.press(key);
+  }
+
+  async click(button: string) {
+    await this.page.getByRole("button", { name: button }).click();
+    await this.settled();
+  }
+
+  async reload() {
+    await this.page.reload();
+    await this.settled();
+  }
+
+  /** Goes to a link on this page, and waits for a piece of its text if it is to open. */
+  async follow(fragment: string, piece = "") {
+    await this.page.evaluate((fragment) => (location.hash = fragment), fragment);
+    await this.page.locator(".cm-content", { hasText: piece }).waitFor();
+    await this.settled();
   }
 
   async choose(menu: string, label: string) {
@@ -74,11 +97,8 @@ export class Visit {
     return notice;
   }
 
-  async download(button: string) {
-    const started = this.page.waitForEvent("download");
-    await this.page.getByRole("button", { name: button }).click();
-    const download = await started;
-    return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
+  download(button: string) {
+    return savedBy(this.page, () => this.click(button));
   }
 
   async text() {
@@ -94,6 +114,7 @@ export class Visit {
   }
 
   screenshot(name: string) {
-    return this.page.screenshot({ path: at(`target/screenshots/${name}.png`), fullPage: true });
+    const path = at(`target/screenshots/${ENGINE}/${name}.png`);
+    return this.page.screenshot({ path, fullPage: true });
   }
 }
