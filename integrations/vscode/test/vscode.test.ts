@@ -91,7 +91,7 @@ scene("Enter ends a line", async () => {
   await code.type("SRV(t0), DescriptorTable(");
   await code.showsHint("5 of 64");
   await code.press("Enter");
-  await code.shows("CBV(b0),\nSRV(t0), DescriptorTable(\n    \n)");
+  await code.showsLines("CBV(b0),", "SRV(t0), DescriptorTable(", "");
 });
 
 scene("Enter after a whole word or a register ends the line", async () => {
@@ -105,14 +105,10 @@ scene("Enter after a whole word or a register ends the line", async () => {
   await code.suggestions.first().waitFor({ state: "hidden" });
   await code.press("Enter");
   await code.type(", flags = DATA_STATIC");
+  await code.press("Escape", "Control+Space");
   await code.suggests("DATA_STATIC");
   await code.press("Enter");
-  await eventually(async () => {
-    assert.equal(
-      (await code.text()).replace(/^ +/gm, ""),
-      `${taken}SRV(t1\n, flags = DATA_STATIC\n)`,
-    );
-  });
+  await code.showsLines(`${taken}SRV(t1`, ", flags = DATA_STATIC", "");
 });
 
 scene("a suggestion leaves the next word and the next literal alone", async () => {

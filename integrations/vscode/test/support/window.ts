@@ -92,6 +92,14 @@ export class Window {
     return eventually(async () => assert.equal(await this.text(), expected));
   }
 
+  /** Ignores indentation and a last `)`, which VS Code adds only once it has loaded the language. */
+  showsLines(...expected: string[]): Promise<void> {
+    return eventually(async () => {
+      const typed = (await this.text()).replace(/(?<=\n *)\n\)$|\)$/, "").replace(/^ +/gm, "");
+      assert.deepEqual(typed.split("\n"), expected);
+    });
+  }
+
   /** Waits until the list is open, and Enter would accept this item. */
   suggests(label: string): Promise<void> {
     const focused = this.suggestions.and(this.page.locator(".focused"));
