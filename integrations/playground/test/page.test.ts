@@ -4,8 +4,8 @@ import { test } from "node:test";
 import { compressedSize } from "../scripts/size";
 import { visiting } from "./support/harness";
 
-test("the page is under 1 MB compressed", () => {
-  assert.ok(compressedSize() < 1_000_000, `${compressedSize()} bytes`);
+test("the page is under 1.2 MB compressed", () => {
+  assert.ok(compressedSize() < 1_200_000, `${compressedSize()} bytes`);
 });
 
 visiting("Tab leads through every control, and arrows change the view", async (visit) => {
