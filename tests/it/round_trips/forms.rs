@@ -65,7 +65,7 @@ fn a_picture_is_told_from_text_in_a_wide_encoding() {
     }
     for unmarked in [u16::to_le_bytes, u16::to_be_bytes].map(|it| utf16("// größe\nCBV(b0)", it))
     {
-        assert!(super::errors("a.rootsig", unmarked[2..].to_vec()).contains("save it as UTF-8"));
+        assert!(super::errors("a.rootsig", &unmarked[2..]).contains("save it as UTF-8"));
     }
 }
 

@@ -39,7 +39,7 @@ fn stops(text: &str, part: Range<usize>) -> Vec<usize> {
     let is_stop = |&offset: &usize| {
         let before = &text[part.start..offset];
         let closes_literal =
-            text[offset..].starts_with('"') && before.matches('"').count() % 2 == 0;
+            text[offset..].starts_with('"') && before.matches('"').count().is_multiple_of(2);
         let ends_line = text[offset..].starts_with('\n') && !before.ends_with('\\')
             || text[offset..].starts_with(" \\");
         before.matches('(').count() == before.matches(')').count()
