@@ -322,13 +322,6 @@ fn a_pixel_shader_that_only_drops_pixels_is_found_with_its_stage() {
 }
 
 #[test]
-fn a_compute_shader_does_not_keep_the_other_stages_of_its_file_from_being_linked() {
-    let text = "#define RS \"RootFlags(0)\"\nfloat4 vs() : SV_Position { return 0; }\n\
-                [numthreads(1, 1, 1)] void cs() {}\nfloat4 ps(float3 n : NORMAL) : SV_Target { return n.x; }";
-    Folder::new().with("a.hlsl", text).rootsig(&["check"]).says("[stage-mismatch]");
-}
-
-#[test]
 fn an_export_that_is_left_to_the_program_says_what_it_lacks() {
     let text = "GlobalRootSignature scene = { \"UAV(u0)\" };\nRWByteAddressBuffer image : register(u1);\n\
                 [shader(\"raygeneration\")] void shoot() { image.Store(0, 1); }";

@@ -364,16 +364,13 @@ impl ShaderRef {
 }
 
 impl Pipeline {
-    /// A file's shaders but for its compute shaders, if they could be just one pipeline.
+    /// A file's shaders, if they could be just one pipeline.
     pub fn of_file(file: &Arc<ShaderFile>) -> Option<Self> {
-        let shaders =
-            ShaderRef::all_in(file).filter(|it| it.shader().stage != Some(Stage::Compute));
-        let pipeline = Self { shaders: shaders.collect(), signature: None };
-        let signatures = pipeline.shaders.iter().filter_map(|it| Some(it.own_signature()?.entry));
-        let signatures: Vec<Arc<Entry>> = signatures.collect();
+        let pipeline = Self { shaders: ShaderRef::all_in(file).collect(), signature: None };
+        let signatures: Vec<&Arc<Entry>> = file.own_signatures.iter().flatten().collect();
         (file.module.library.is_none()
             && pipeline.has_fitting_stages()
-            && signatures.iter().all(|it| it.is_same_as(&signatures[0])))
+            && signatures.iter().all(|it| it.is_same_as(signatures[0])))
         .then_some(pipeline)
     }
 
