@@ -104,8 +104,9 @@ scene("Enter after a whole word or a register ends the line", async () => {
   await code.type("1");
   await code.suggestions.first().waitFor({ state: "hidden" });
   await code.press("Enter");
-  await code.type(", flags = DATA_STATIC");
-  await code.press("Escape", "Control+Space");
+  await code.type(", flags = DATA_STATI");
+  await code.hovers("DATA_STATI");
+  await code.press("Escape", "C");
   await code.suggests("DATA_STATIC");
   await code.press("Enter");
   await code.showsLines(`${taken}SRV(t1`, ", flags = DATA_STATIC", "");
