@@ -57,15 +57,6 @@ impl Settings {
     }
 
     pub(crate) fn of_input(input: Input) -> Result<Self, Vec<Report>> {
-        // A browser has no files, and so need not download their parser.
-        if cfg!(target_os = "unknown") {
-            let message = "no file of settings is read on this platform";
-            return Err(vec![Diagnostic::new(
-                Code::Config,
-                Source::opaque(input.path).whole(),
-                message,
-            )]);
-        }
         Self::parse(&Source::decode(input.path, input.bytes).map_err(|report| vec![*report])?)
     }
 
