@@ -7,7 +7,7 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
-from checkout import cargo, rustc_setting
+from checkout import ROOT, cargo, rustc_setting
 
 LICENSE_FILE = re.compile(r"(un)?licen[cs]e|copying|copyright|notice", re.IGNORECASE)
 RULE = "=" * 80
@@ -28,12 +28,18 @@ def linked_crates(triple: str) -> list[Crate]:
     return [it for it in crates if it["source"] and (it["name"], it["version"]) in linked]
 
 
-def license_files(crate: Crate) -> list[Path]:
+def license_texts(crate: Crate) -> list[str]:
     folder = Path(crate["manifest_path"]).parent
     files = sorted(it for it in folder.iterdir() if it.is_file() and LICENSE_FILE.match(it.name))
-    if not files:
+    if files:
+        return [it.read_text("utf-8").strip("\n") for it in files]
+    if crate["license"] != "MIT":
         sys.exit(f"error: the crate {crate['name']} comes without the text of its licence")
-    return files
+    # It names the MIT licence without a copy, so the terms go under the holders that it names.
+    source = (folder / "src/lib.rs").read_text("utf-8")
+    holders = [f"Copyright (c) {it}" for it in crate["authors"]] + re.findall("Copyright .*", source)
+    terms = (ROOT / "LICENSE-MIT").read_text("utf-8")
+    return ["\n".join([*holders, "", terms[terms.index("Permission") :].strip("\n")])]
 
 
 def of_crates(triple: str) -> str:
@@ -43,8 +49,8 @@ def of_crates(triple: str) -> str:
     for crate in linked_crates(triple):
         name = f"{crate['name']} {crate['version']}"
         lines.append(f"{name}: {crate['license']}")
-        for file in license_files(crate):
-            holders[file.read_text("utf-8").strip("\n")].append(name)
+        for text in license_texts(crate):
+            holders[text].append(name)
     for text, names in holders.items():
         lines += ["", RULE, *names, RULE, "", text]
     return "\n".join(lines) + "\n"
