@@ -259,7 +259,7 @@ const VISUAL_CPP: &str = r#"<Project>
   <ItemDefinitionGroup><Link><AdditionalDependencies>d3d12.lib</AdditionalDependencies></Link></ItemDefinitionGroup>
   <ItemGroup><Link Include="main.obj" /></ItemGroup>
   <Target Name="ClCompile">
-    <Error Condition="!Exists('x64\rootsig\mesh.rootsig.h')" Text="the header is late" />
+    <Error Condition="!Exists('x64\rootsig\mesh.rootsig.hpp')" Text="the header is late" />
     <Message Importance="high" Text="cl @(ClCompile->'%(AdditionalIncludeDirectories)')" />
     <Message Importance="high" Text="link @(Link->'%(AdditionalDependencies)') copy @(ReferenceCopyLocalPaths)" />
   </Target>

@@ -89,7 +89,16 @@ pub(super) fn likely(resolver: Resolver, marked: Vec<Entry>) -> Vec<Entry> {
     let mut others: Vec<Entry> =
         unmarked.map(|(id, _, it)| Entry::of(id, it)).chain(exported).collect();
     let is_main = |id: ItemId| index.item(id).symbol == const { Symbol::of("main") };
-    others.retain(|it| is_main(it.id) || Semantics::suit_a_shader(resolver.at(it.id)));
+    let is_surely_helper = |id: ItemId| {
+        let item = index.item(id);
+        item.function().is_some_and(has_bare_number)
+            || !plain.is_empty()
+                && index.place(id, item.spot).file != SourceMap::MAIN_FILE
+                && !names_a_stage(&item.name)
+    };
+    others.retain(|it| {
+        is_main(it.id) || !is_surely_helper(it.id) && Semantics::suit_a_shader(resolver.at(it.id))
+    });
     others.retain(|it| index.owner(it.id).is_none());
     if !others.is_empty() {
         // Each name with the item before which its functions are called.
@@ -112,6 +121,15 @@ pub(super) fn likely(resolver: Resolver, marked: Vec<Entry>) -> Vec<Entry> {
     plain.extend(others);
     plain.sort_unstable_by_key(|entry| entry.id);
     plain
+}
+
+/// Most functions have a number without a semantic, which can be told without a lookup.
+fn has_bare_number(function: &Function) -> bool {
+    function.varyings.iter().any(|it| {
+        let is_number =
+            !matches!(it.type_name.built_in, None | Some(BuiltIn::Immaterial | BuiltIn::Object(_)));
+        is_number && it.semantic.is_none() && (it.is_input || it.is_output)
+    })
 }
 
 fn stage(resolver: Resolver, entry: Entry) -> Option<Stage> {
@@ -219,20 +237,12 @@ impl Semantics {
     /// Whether those of the resolver's function could be a shader's.
     fn suit_a_shader(resolver: Resolver) -> bool {
         let Some(function) = resolver.index.item(resolver.item).function() else { return false };
-        // Most functions have a number without a semantic, which can be told without a lookup.
-        let is_bare = |it: &Varying| {
-            let is_number = !matches!(
-                it.type_name.built_in,
-                None | Some(BuiltIn::Immaterial | BuiltIn::Object(_))
-            );
-            is_number && it.semantic.is_none()
-        };
         let has_semantics = |it: &Varying| {
             let ty = resolver.resolve(&it.type_name);
             all_semantics(resolver, &ty, it.semantic.as_deref(), &mut |semantic| semantic.is_some())
         };
         let mut varyings = function.varyings.iter().filter(|it| it.is_input || it.is_output);
-        if function.is_template || varyings.clone().any(is_bare) || !varyings.all(has_semantics) {
+        if function.is_template || !varyings.all(has_semantics) {
             return false;
         }
         let this = Self::of(resolver, function);

@@ -51,7 +51,7 @@ pub(crate) struct File {
     pub fragments: MacroKeyedCache<Arc<Fragment>>,
     /// Likewise, which of its macros hold signatures.
     pub signature_macros: MacroKeyedCache<MacroNames>,
-    /// The signatures whose text begins in it.
+    /// The signatures that have text from it.
     pub signatures: CompileCache,
 }
 

@@ -203,6 +203,10 @@ impl<'a> Run<'a> {
             |it: &Member| it.origin.path().is_some_and(|path| self.project.is_source(path));
         for member in members.iter_mut().filter(|it| it.is_named() || !is_source(it)) {
             let Ok(opened) = self.open(member) else { continue };
+            if opened.in_variant(None).is_compiled_library() {
+                member.origin = Origin::Opened(opened);
+                continue;
+            }
             if opened.select(None).shaders().is_err() {
                 continue;
             }

@@ -1,7 +1,5 @@
 //! What DXIL records of an input or an output, by its numbers.
 
-use std::sync::LazyLock;
-
 crate::codes! {
     /// A semantic as PSV0 numbers it: arbitrary, or one of the `SV_` names.
     SemanticKind(u8) "system value" {
@@ -29,18 +27,19 @@ crate::codes! {
     }
 }
 
-pub(super) static SYSTEM_VALUES: LazyLock<Vec<(String, SemanticKind)>> = LazyLock::new(|| {
-    let numbers = SemanticKind::VERTEX_ID.0..=SemanticKind::START_INSTANCE_LOCATION.0;
-    numbers.map(SemanticKind).map(|kind| (kind.hlsl_name(), kind)).collect()
-});
-
 impl SemanticKind {
     /// What a semantic without its index means, in any case. `None` for an unknown `SV_` name.
     pub fn of_name(semantic: &str) -> Option<Self> {
         if !semantic.get(..3).is_some_and(|prefix| prefix.eq_ignore_ascii_case("SV_")) {
             return Some(Self::ARBITRARY);
         }
-        SYSTEM_VALUES.iter().find(|(name, _)| name.eq_ignore_ascii_case(semantic)).map(|it| it.1)
+        let letters = || semantic.bytes().skip(3).map(|it| it.to_ascii_uppercase());
+        let is_it = |name: &str| name.bytes().filter(|&it| it != b'_').eq(letters());
+        Self::NAMES[1..].iter().find(|(name, _)| is_it(name)).map(|it| Self(it.1 as u8))
+    }
+
+    pub(super) fn system_values() -> impl Iterator<Item = Self> {
+        (Self::VERTEX_ID.0..=Self::START_INSTANCE_LOCATION.0).map(Self)
     }
 
     /// The name in HLSL, such as `SV_VertexID`.

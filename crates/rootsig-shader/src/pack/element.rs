@@ -3,7 +3,7 @@
 use rootsig::text::nearest;
 use serde::{Deserialize, Deserializer, de};
 
-use super::codes::{ComponentType, Interpolation, SYSTEM_VALUES, SemanticKind};
+use super::codes::{ComponentType, Interpolation, SemanticKind};
 
 /// An input or an output.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -62,8 +62,8 @@ impl Element {
     /// The system value that the semantic names, or what is wrong with it.
     pub(super) fn kind(&self) -> Result<SemanticKind, String> {
         SemanticKind::of_name(&self.semantic).ok_or_else(|| {
-            let known = SYSTEM_VALUES.iter().map(|(name, _)| (name.as_str(), name));
-            let near = nearest(&self.semantic, known);
+            let known: Vec<_> = SemanticKind::system_values().map(|it| it.hlsl_name()).collect();
+            let near = nearest(&self.semantic, known.iter().map(|name| (name.as_str(), name)));
             let advice = near.map(|name| format!("; did you mean `{name}`?")).unwrap_or_default();
             format!("is no system value{advice}")
         })

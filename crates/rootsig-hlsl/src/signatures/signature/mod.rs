@@ -161,8 +161,9 @@ impl Signature {
     }
 
     fn compile_text(&self, options: &Options) -> (Option<RootSignature>, Vec<Diagnostic>) {
-        let start = self.declaration.mapped.runs.first().map(|run| run.place);
-        let cache = &self.source_map.file(start.unwrap_or(self.declaration.place)).signatures;
+        let mut places = self.declaration.mapped.runs.iter().map(|run| run.place);
+        let shared = places.find(|it| it.file != SourceMap::MAIN_FILE);
+        let cache = &self.source_map.file(shared.unwrap_or(self.declaration.place)).signatures;
         match &self.declaration.coverage {
             Coverage::Whole => match cache.compile(self.text(), options) {
                 Ok(signature) => {

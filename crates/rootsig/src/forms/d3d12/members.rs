@@ -83,7 +83,9 @@ impl Members {
         diagnostic.message = format!("{member}: {}", requote(&diagnostic.message, element));
         for label in &mut diagnostic.labels {
             if let Some(other) = self.at(label.place) {
-                diagnostic.message += &format!("; see also {other}");
+                // It goes with what is wrong, and so before any advice.
+                let end = diagnostic.message.find(';').unwrap_or(diagnostic.message.len());
+                diagnostic.message.insert_str(end, &format!(" (see also {other})"));
                 label.message = format!("{other}: {}", label.message);
             }
         }
