@@ -1,6 +1,6 @@
 //! Times the language server from an edit to its diagnostics, and watches its memory.
 //!
-//! `cargo bench --bench editor`; a number after `--` sets how many edits are made.
+//! `cargo bench --profile release-lto --bench editor`; a number after `--` sets how many edits are made.
 
 #![allow(clippy::disallowed_methods, reason = "these files are no run's inputs or outputs")]
 
