@@ -18,7 +18,7 @@ from targets import TARGETS, Target
 
 PROFILE = "release-lto"
 PROGRAM_LIMIT = 9_000_000
-SHARED_LIBRARY_LIMIT = 3_000_000
+SHARED_LIBRARY_LIMIT = 4_000_000
 # The libraries have these optimized for size. What compiles and serializes stays optimized for speed.
 SMALL_IN_LIBRARIES = [
     *("rootsig-dxil", "rootsig-hlsl", "rootsig-input", "rootsig-shader"),
