@@ -77,7 +77,7 @@ impl Sources {
 }
 
 fn entries(folder: &Path) -> impl Iterator<Item = DirEntry> + use<> {
-    let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
+    let folder = rootsig_fs::or_working_folder(folder);
     fs::read_dir(folder).into_iter().flatten().flatten()
 }
 

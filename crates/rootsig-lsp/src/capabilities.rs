@@ -29,7 +29,7 @@ pub(crate) fn of_server(editor: &Editor) -> InitializeResult {
         }),
         ..Default::default()
     };
-    features::advertise(editor, &mut capabilities);
+    features::advertise(&mut capabilities);
     InitializeResult {
         server_info: Some(ServerInfo {
             name: "rootsig".to_owned(),

@@ -54,5 +54,5 @@ pub(crate) fn nearest_folder<'a>(
     let common: PathBuf = includer.components().take(most).collect();
     let nearest = &candidates[candidates.partition_point(|path| *path < common)];
     let folder = nearest.ancestors().nth(tail_of(name).components().count())?;
-    Some(if folder.as_os_str().is_empty() { Path::new(".") } else { folder })
+    Some(rootsig_fs::or_working_folder(folder))
 }

@@ -79,8 +79,8 @@ impl<'a> ModuleBuilder<'a> {
             Some(Stage::Compute) if reach.dispatches_mesh => Some(Stage::Amplification),
             None if entry.is_exported && is_library => Some(Stage::Library),
             stage => {
-                let of_body = reach.discards().then_some(Stage::Pixel);
-                stage.or(semantics.stage()).or(of_body).or(profile_stage)
+                let of_body = || reach.discards().then_some(Stage::Pixel);
+                stage.or(semantics.stage()).or_else(of_body).or(profile_stage)
             }
         });
         shader.name = Some(item.name.to_string());

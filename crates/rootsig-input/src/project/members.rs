@@ -123,7 +123,7 @@ impl Project {
 
     /// Whether a run over a folder would find a file, as source or compiled.
     pub(crate) fn is_found_in(&self, folder: &Path, path: &Path) -> bool {
-        let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
+        let folder = rootsig_fs::or_working_folder(folder);
         let list = || {
             let files = files_under(self.files(), folder, Ignored::ByAny).flatten();
             let sources = files.take(MAX_TREE_FILES).filter(|it| self.is_source(it));
@@ -156,7 +156,7 @@ impl Project {
 
     /// Those under a folder, as far as the limit, whatever Git ignores.
     pub(crate) fn files_in(&self, folder: &Path) -> Arc<[PathBuf]> {
-        let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
+        let folder = rootsig_fs::or_working_folder(folder);
         let list = || {
             files_under(self.files(), folder, Ignored::ByRootsig)
                 .flatten()

@@ -121,7 +121,7 @@ impl Tree {
         let named = self.0.named_folders.iter().map(|it| configured_root(it).unwrap_or(it.clone()));
         let of_files = self.0.folders_of_files.iter().map(|folder| root_of_file(folder));
         let with_identity = |root: PathBuf| {
-            let root = if root.as_os_str().is_empty() { PathBuf::from(".") } else { root };
+            let root = rootsig_fs::or_working_folder(&root).to_owned();
             files.exists(&root).then(|| (files.id(&root).path().to_owned(), root))
         };
         let mut roots: Vec<_> = named.chain(of_files).filter_map(with_identity).collect();

@@ -22,7 +22,7 @@ const TRIGGERS: [&str; 2] = ["\"", "="];
 /// The editor's command that opens the list.
 const REOPEN: &str = "editor.action.triggerSuggest";
 
-pub(super) fn options(_: &Editor) -> CompletionOptions {
+pub(super) fn options() -> CompletionOptions {
     CompletionOptions {
         trigger_characters: Some(TRIGGERS.map(String::from).into()),
         ..Default::default()

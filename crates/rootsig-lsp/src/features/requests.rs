@@ -11,13 +11,13 @@ use crate::editor::Editor;
 use crate::params::{AtPosition, DocumentId, InDocument, InRange};
 use crate::workspace::Workspace;
 
-pub(crate) fn advertise(editor: &Editor, capabilities: &mut ServerCapabilities) {
+pub(crate) fn advertise(capabilities: &mut ServerCapabilities) {
     let tokens = SemanticTokensOptions {
         legend: token_legend(),
         full: Some(true.into()),
         ..Default::default()
     };
-    capabilities.completion_provider = Some(completion::options(editor));
+    capabilities.completion_provider = Some(completion::options());
     capabilities.code_action_provider = Some(actions::options().into());
     capabilities.hover_provider = Some(true.into());
     capabilities.definition_provider = Some(true.into());
