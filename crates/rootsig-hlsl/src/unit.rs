@@ -107,9 +107,8 @@ impl TranslationUnit {
     /// The macro of this name as a signature, whatever its text, unless it takes arguments.
     pub fn macro_named(&self, name: &str) -> Limited<Option<Arc<Signature>>> {
         let found = self.find_macros(|expander| {
-            let is_plain =
-                |it: &Macro| !expander.source_map.is_function_like(it.name_token().place);
-            let chosen = expander.macro_named(name).filter(is_plain);
+            let is_plain = |it: &Macro| !expander.source_map.is_function_like(it.name().place);
+            let chosen = expander.macros.get(name).filter(is_plain);
             chosen.map(|it| macros::declaration(expander, it)).into_iter().collect()
         });
         Ok(found?.pop())
@@ -133,7 +132,7 @@ impl TranslationUnit {
         if !candidates.any(|it| it.first.is_some_and(|name| is_wanted(place(name.span)))) {
             return Ok(Vec::new());
         }
-        self.find_macros(|expander| macros::all(expander, |it| is_wanted(it.name_token().place)))
+        self.find_macros(|expander| macros::all(expander, |it| is_wanted(it.name().place)))
     }
 
     /// The names of the [macros](Self::macros), in lists that shaders with the same headers share.

@@ -57,6 +57,18 @@ fn a_shader_reads_the_same_whatever_was_read_before() {
 }
 
 #[test]
+fn a_header_pops_what_its_own_includer_pushed() {
+    let header = "#pragma pop_macro(\"SLOT\")\nBuffer r : register(SLOT);\n";
+    let (folder, shared) = (Folder::new().with("h.hlsli", header), Finder::new(Disk));
+    for slot in ["t1", "t2", "t1"] {
+        let text = format!(
+            "#define SLOT {slot}\n#pragma push_macro(\"SLOT\")\n#undef SLOT\n#include \"h.hlsli\"\nvoid main() {{ r; }}"
+        );
+        assert!(bindings(&shared, &folder, &text).contains(slot));
+    }
+}
+
+#[test]
 fn an_include_may_stand_inside_a_declaration() {
     let folder = Folder::new().with("fields.h", "float2 a;").with("body.h", "b;");
     let text =

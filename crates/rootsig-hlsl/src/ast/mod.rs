@@ -3,17 +3,19 @@
 
 mod access;
 mod constant;
+mod function;
 mod mention;
 mod name;
 pub mod number;
 pub mod symbol;
 mod type_name;
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 use std::sync::Arc;
 
 pub(crate) use access::{Accesses, Step};
 pub(crate) use constant::Constant;
+pub(crate) use function::{Attributes, Function, Topology, Varying, names_a_stage};
 pub(crate) use mention::{
     Flow, Form, Guard, Mention, Mentions, Origin, Receiver, Sink, Subscript, Trouble, Using, View,
 };
@@ -39,6 +41,8 @@ pub(crate) struct Spot {
 #[derive(Default)]
 pub(crate) struct Fragment {
     pub items: Vec<Item>,
+    /// The indices of those that [may be entry points](Item::may_be_entry_point).
+    pub candidates: Vec<usize>,
     pub library: Library,
     /// Whether a profile or a missing header could change one of the subobjects.
     pub has_doubtful_subobject: bool,
@@ -88,55 +92,6 @@ pub(crate) enum ItemKind {
     Buffer(Buffer),
     Record(Box<Record>),
     Alias(Box<Alias>),
-}
-
-pub(crate) struct Function {
-    /// How many arguments it takes.
-    pub arity: RangeInclusive<usize>,
-    pub has_body: bool,
-    /// Whether it is a template, or is in one.
-    pub is_template: bool,
-    pub is_exported: bool,
-    pub attributes: Attributes,
-    /// Its result and its parameters.
-    pub varyings: Vec<Varying>,
-    /// What `patchconstantfunc` names.
-    pub patch_function: Option<Symbol>,
-    pub mentions: Mentions,
-}
-
-/// What a function's attributes say.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Attributes {
-    pub has_signature: bool,
-    /// Whether there is `[shader("…")]`.
-    pub names_stage: bool,
-    pub stage: Option<Stage>,
-    pub has_clip_planes: bool,
-    /// Whether a profile or a missing header could change them.
-    pub are_doubtful: bool,
-}
-
-pub(crate) struct Varying {
-    pub type_name: TypeName,
-    pub lengths: Lengths,
-    /// The parameter's name, or the function's.
-    pub spot: Spot,
-    pub semantic: Option<SemanticName>,
-    pub interpolation: Option<Interpolation>,
-    pub topology: Option<Topology>,
-    pub is_input: bool,
-    pub is_output: bool,
-}
-
-/// What a keyword says that a geometry or mesh shader's parameter holds.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Topology {
-    /// `vertices`, `triangle` and the like: an array with one for each vertex.
-    Vertices,
-    Primitives,
-    /// `indices` or `payload`, which are in no signature.
-    Other,
 }
 
 /// A semantic as it is written, with any index.
@@ -284,6 +239,12 @@ impl Item {
             ItemKind::Buffer(buffer) => &buffer.registers,
             _ => &[],
         }
+    }
+
+    /// False for what is none in any shader, unless it is asked for by name.
+    pub fn may_be_entry_point(&self) -> bool {
+        let is_main = self.symbol == Symbol::MAIN;
+        self.function().is_some_and(|it| it.is_marked() || is_main || !it.has_bare_number())
     }
 
     pub fn is_type(&self) -> bool {

@@ -7,6 +7,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 pub(crate) struct Symbol(u64);
 
 impl Symbol {
+    pub const MAIN: Self = Self::of("main");
+
     pub const fn of(name: &str) -> Self {
         Self(0xCBF2_9CE4_8422_2325).then(name)
     }

@@ -4,11 +4,12 @@ use std::mem;
 
 use rootsig::limits::{MAX_EXPANDED_TOKENS, MAX_NESTING};
 use rootsig::text::{count, quote};
-use rustc_hash::FxHashSet;
 
 use super::expander::{Context, Expander};
+use super::macros::MacroId;
 use super::token::Token;
 use crate::ast::symbol::Symbol;
+use crate::source::cache::Lookups;
 use crate::source::cost;
 use crate::source::definition::Definition;
 use crate::source::lexer::TokenKind;
@@ -30,8 +31,7 @@ pub(crate) trait Tokens<'a>: Sized {
                 return Some(token);
             }
             let expander = self.expander();
-            expander.note_lookup(token.text);
-            match expander.names.get(token.text).copied() {
+            match expander.macros.look_up(Symbol::of(token.text)) {
                 None if token.text.starts_with("__") => return Some(expander.built_in(token)),
                 None => {}
                 Some(index) if expander.macros[index].is_expanding => token.is_inert = true,
@@ -77,10 +77,10 @@ pub(crate) trait Tokens<'a>: Sized {
     }
 
     /// Runs `read`, and also gives the names that it looked up among the macros.
-    fn with_lookups<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> (T, FxHashSet<Symbol>) {
-        self.expander().lookups = Some(FxHashSet::default());
+    fn with_lookups<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> (T, Lookups) {
+        self.expander().macros.lookups = Some(Lookups::default());
         let result = read(self);
-        (result, self.expander().lookups.take().unwrap_or_default())
+        (result, self.expander().macros.lookups.take().unwrap_or_default())
     }
 }
 
@@ -104,12 +104,12 @@ struct Arguments<'a> {
 }
 
 /// Replaces a use of a macro with its expansion. False if `name` is to stay as it is.
-fn expand<'a>(tokens: &mut impl Tokens<'a>, name: Token<'a>, index: usize) -> bool {
+fn expand<'a>(tokens: &mut impl Tokens<'a>, name: Token<'a>, index: MacroId) -> bool {
     let expander = tokens.expander();
     let called = expander.macros[index];
     if !mem::replace(&mut expander.macros[index].was_used, true) {
         let bytes = called.segment.body.range().len();
-        expander.charge(bytes * cost::DEFINITION_BYTE, called.home.place(called.name.span));
+        expander.charge(bytes * cost::DEFINITION_BYTE, called.name().place);
     }
     if expander.has_stopped {
         return true;
@@ -166,12 +166,11 @@ fn arguments<'a>(
             }
             "(" => depth += 1,
             ")" => depth -= 1,
-            text => {
-                token.is_inert |= expander
-                    .names
-                    .get(text)
-                    .is_some_and(|&index| expander.macros[index].is_expanding)
+            text if token.kind == TokenKind::Name => {
+                let macros = &expander.macros;
+                token.is_inert |= macros.find(text).is_some_and(|id| macros[id].is_expanding);
             }
+            _ => {}
         }
         current.push(token);
     };
@@ -191,7 +190,7 @@ fn arguments<'a>(
 }
 
 impl<'a> Expander<'a> {
-    fn push_context(&mut self, tokens: Vec<Token<'a>>, owner: Option<usize>, ends_spaced: bool) {
+    fn push_context(&mut self, tokens: Vec<Token<'a>>, owner: Option<MacroId>, ends_spaced: bool) {
         self.contexts.push(Context { tokens: tokens.into_iter(), owner, ends_spaced });
     }
 
@@ -245,7 +244,7 @@ impl<'a> Expander<'a> {
     fn push_expansion(
         &mut self,
         name: Token<'a>,
-        index: usize,
+        index: MacroId,
         definition: &Definition,
         Arguments { lists, last }: Arguments<'a>,
     ) {
@@ -254,7 +253,7 @@ impl<'a> Expander<'a> {
         let outer = self.source_map.chain(name.expansion).next().filter(|outer| outer.is_use());
         let outermost = outer.map_or(own, |it| it.outermost);
         let end = self.source_map.end_of(last.place, last.expansion);
-        let defined_at = called.home.place(called.name.span);
+        let defined_at = called.name().place;
         self.source_map.expansions.push(Expansion {
             definition: defined_at,
             site: name.place,
@@ -276,7 +275,7 @@ impl<'a> Expander<'a> {
 
     pub(super) fn is_defined(&self, name: &str) -> bool {
         let is_built_in = matches!(name, "__LINE__" | "__FILE__" | "__COUNTER__" | "__has_include");
-        self.names.contains_key(name) || is_built_in && !self.options.is_fxc()
+        self.macros.find(name).is_some() || is_built_in && !self.options.is_fxc()
     }
 
     /// The value of a macro that has no definition to read, or else the token itself.

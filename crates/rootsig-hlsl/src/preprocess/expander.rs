@@ -6,13 +6,12 @@ use std::sync::Arc;
 use rootsig::diagnostic::{Code, Diagnostic, Report, Setting};
 use rootsig::limits::{MAX_DIAGNOSTICS, MAX_PREPROCESSED_BYTES};
 use rootsig::text::{nearest, quote};
-use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::macros::{MacroId, Macros};
 use super::token::{Opened, Storage, Token};
-use crate::ast::symbol::Symbol;
 use crate::options::Options;
 use crate::source::file::File;
-use crate::source::lexer::{Lexeme, TokenKind};
+use crate::source::lexer::TokenKind;
 use crate::source::map::{Branch, ExpansionId, FileSpan, SourceMap};
 use crate::source::mapped_text::{Run, Spelling};
 use crate::source::outline::{Segment, SegmentKind};
@@ -22,32 +21,11 @@ const SUGGESTIONS: usize = 8;
 const LONGEST_SUGGESTION: usize = 48;
 const MOST_CANDIDATES: usize = 10_000;
 
-#[derive(Clone, Copy)]
-pub(crate) struct Macro<'a> {
-    pub name: Lexeme,
-    pub home: Opened<'a>,
-    pub segment: &'a Segment,
-    pub(super) branch: Branch,
-    pub(super) was_used: bool,
-    pub(super) is_expanding: bool,
-}
-
-impl<'a> Macro<'a> {
-    pub fn name_token(self) -> Token<'a> {
-        self.home.token(self.name, None)
-    }
-
-    /// Its name, and what stands for its definition.
-    pub fn fingerprint(self) -> (Symbol, u64) {
-        self.home.file.fingerprint(self.segment, self.branch.doubt.is_none())
-    }
-}
-
 /// Tokens that are read before any more of the files.
 pub(super) struct Context<'a> {
     pub tokens: std::vec::IntoIter<Token<'a>>,
     /// The macro that they are the expansion of, which does not expand among them.
-    pub owner: Option<usize>,
+    pub owner: Option<MacroId>,
     /// Whether a blank is owed to the token after them.
     pub ends_spaced: bool,
 }
@@ -68,12 +46,7 @@ pub(crate) struct Expander<'a> {
     /// The origins of the tokens that `#` and `##` built.
     pub(super) built: Vec<Vec<Run>>,
 
-    /// Every definition that was met, and the current one for each name.
-    pub(super) macros: Vec<Macro<'a>>,
-    pub(super) names: FxHashMap<&'a str, usize>,
-    pushed_macros: FxHashMap<&'a str, Vec<Option<usize>>>,
-    /// The names that have been looked up among the macros, while someone wants to know.
-    pub(super) lookups: Option<FxHashSet<Symbol>>,
+    pub macros: Macros<'a>,
     /// Whether an include has failed, so that a macro may be undefined only for that reason.
     pub lacks_include: bool,
 
@@ -97,18 +70,15 @@ pub(crate) struct Expander<'a> {
 }
 
 impl<'a> Expander<'a> {
-    /// One with no files, and room for so many macros.
-    pub(super) fn new(options: &'a Options, storage: &'a Storage, macros: usize) -> Self {
+    /// One with no files.
+    pub(super) fn new(options: &'a Options, storage: &'a Storage) -> Self {
         Self {
             options,
             storage,
             source_map: SourceMap::default(),
             files: Vec::new(),
             built: Vec::new(),
-            macros: Vec::with_capacity(macros),
-            names: FxHashMap::with_capacity_and_hasher(macros, Default::default()),
-            pushed_macros: FxHashMap::default(),
-            lookups: None,
+            macros: Macros::default(),
             lacks_include: false,
             contexts: Vec::new(),
             depth: 0,
@@ -131,43 +101,25 @@ impl<'a> Expander<'a> {
     /// Obeys a directive if it changes the macros.
     pub(super) fn update_macros(&mut self, home: Opened<'a>, segment: &'a Segment, branch: Branch) {
         match segment.kind {
-            SegmentKind::Define => self.define(home, segment, branch),
+            SegmentKind::Define if segment.first.is_some() => {
+                self.macros.define(home, segment, branch);
+            }
+            SegmentKind::Define => {
+                self.error(home.place(segment.head), None, "`#define` needs a macro's name");
+            }
             SegmentKind::Undef => {
                 if let Some(name) = self.macro_name(home, segment) {
-                    self.names.remove(name);
+                    self.macros.undefine(name);
                 }
             }
-            SegmentKind::Pragma if !self.options.is_fxc() => self.push_or_pop_macro(home, segment),
-            _ => {}
-        }
-    }
-
-    fn define(&mut self, home: Opened<'a>, segment: &'a Segment, branch: Branch) {
-        let Some(name) = segment.first.filter(|first| first.kind == TokenKind::Name) else {
-            return self.error(home.place(segment.head), None, "`#define` needs a macro's name");
-        };
-        self.names.insert(home.file.slice(name.span), self.macros.len());
-        self.macros.push(Macro {
-            name,
-            home,
-            segment,
-            branch,
-            was_used: false,
-            is_expanding: false,
-        });
-    }
-
-    fn push_or_pop_macro(&mut self, home: Opened<'a>, segment: &'a Segment) {
-        let Some(name) = home.word(segment, 2).map(|name| name.trim_matches('"')) else { return };
-        match home.word(segment, 0) {
-            Some("push_macro") => {
-                self.pushed_macros.entry(name).or_default().push(self.names.get(name).copied());
+            SegmentKind::Pragma if !self.options.is_fxc() => {
+                let name = home.word(segment, 2).map(|name| name.trim_matches('"'));
+                match home.word(segment, 0).zip(name) {
+                    Some(("push_macro", name)) => self.macros.push(name),
+                    Some(("pop_macro", name)) => self.macros.pop(name),
+                    _ => {}
+                }
             }
-            Some("pop_macro") => match self.pushed_macros.get_mut(name).and_then(Vec::pop) {
-                Some(Some(index)) => _ = self.names.insert(name, index),
-                Some(None) => _ = self.names.remove(name),
-                None => {}
-            },
             _ => {}
         }
     }
@@ -182,16 +134,9 @@ impl<'a> Expander<'a> {
         name.map(|name| home.file.slice(name.span))
     }
 
-    /// Notes that a result depends on whether a name is a macro, and on its definition.
-    pub fn note_lookup(&mut self, name: &str) {
-        if let Some(lookups) = &mut self.lookups {
-            lookups.insert(Symbol::of(name));
-        }
-    }
-
     /// All but the macros that a text's expansion depends on.
     pub fn rules(&self) -> impl Hash + use<> {
-        (self.options.is_fxc(), self.options.expands_before_pasting())
+        (self.options.is_fxc(), self.options.expands_before_pasting(), self.macros.pushes)
     }
 
     /// The work so far, as it counts against the limit.
@@ -199,30 +144,14 @@ impl<'a> Expander<'a> {
         MAX_PREPROCESSED_BYTES - self.bytes_left
     }
 
-    /// The macro that a name stands for now.
-    pub fn macro_named(&self, name: &str) -> Option<Macro<'a>> {
-        self.names.get(name).map(|&index| self.macros[index])
-    }
-
     /// The defined macro that `name` is a misspelling of. Only a shader's first few undefined
     /// names get an answer, since each is compared with every macro.
     pub fn macro_like(&mut self, name: &str) -> Option<&'a str> {
         self.suggestions_left = self.suggestions_left.checked_sub(1)?;
-        if name.len() > LONGEST_SUGGESTION || self.names.len() > MOST_CANDIDATES {
+        if name.len() > LONGEST_SUGGESTION || self.macros.len() > MOST_CANDIDATES {
             return None;
         }
-        nearest(name, self.names.keys().map(|&name| (name, name)))
-    }
-
-    /// The macros that are defined now, in the order of their definitions.
-    pub fn current_macros(&self) -> Vec<Macro<'a>> {
-        let mut is_current = vec![false; self.macros.len()];
-        for &index in self.names.values() {
-            is_current[index] = true;
-        }
-        let mut current = Vec::with_capacity(self.names.len());
-        current.extend(self.macros.iter().zip(is_current).filter(|it| it.1).map(|it| *it.0));
-        current
+        nearest(name, self.macros.current().into_iter().map(|it| (it.name().text, it.name().text)))
     }
 
     /// Where each stretch of a token's text is spelt.

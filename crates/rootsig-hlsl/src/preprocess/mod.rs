@@ -6,13 +6,15 @@
 mod expand;
 mod expander;
 mod live;
+mod macros;
 mod replay;
 mod substitute;
 mod token;
 pub mod trace;
 
 pub(crate) use expand::Tokens;
-pub(crate) use expander::{Expander, Macro};
+pub(crate) use expander::Expander;
 pub(crate) use live::Preprocessor;
+pub(crate) use macros::Macro;
 pub(crate) use replay::Replay;
 pub(crate) use token::{Opened, Storage, Token};

@@ -6,11 +6,8 @@ use super::expand::Tokens;
 use super::expander::Expander;
 use super::token::{Opened, Storage, Token};
 use super::trace::{Step, Stretch, Trace};
-use crate::ast::symbol::Symbol;
-use crate::source::cache::MacroState;
 use crate::source::cost;
 use crate::source::lexer::Lexeme;
-use crate::source::map::Doubt;
 use crate::source::outline::{Segment, SegmentKind};
 
 pub(crate) struct Replay<'a> {
@@ -19,7 +16,7 @@ pub(crate) struct Replay<'a> {
     /// What remains of the current stretch, and of its current text.
     rest: Stretch<'a>,
     text: &'a [Lexeme],
-    doubt: Option<Doubt>,
+    is_text_sure: bool,
     /// What `#pragma pack_matrix` last said.
     pub pack_matrix: Option<MatrixOrder>,
 }
@@ -27,11 +24,12 @@ pub(crate) struct Replay<'a> {
 impl<'a> Replay<'a> {
     /// It has no macros, and no tokens until it [begins](Self::begin) a stretch.
     pub fn new(trace: &'a Trace, storage: &'a Storage) -> Self {
-        let mut expander = Expander::new(&trace.options, storage, trace.steps.len());
+        let mut expander = Expander::new(&trace.options, storage);
+        expander.macros.reserve(trace.steps.len());
         trace.source_map.files.iter().for_each(|file| _ = expander.add_file(file));
         expander.lacks_include = trace.lacks_include;
         let rest = Stretch { file: 0, steps: &[] };
-        Self { expander, trace, rest, text: &[], doubt: None, pack_matrix: None }
+        Self { expander, trace, rest, text: &[], is_text_sure: true, pack_matrix: None }
     }
 
     /// The macros as they are at the end of the shader.
@@ -45,6 +43,13 @@ impl<'a> Replay<'a> {
 
     pub fn begin(&mut self, stretch: Stretch<'a>) {
         self.rest = stretch;
+    }
+
+    /// How many tokens the rest of the stretch has, before its macros are expanded.
+    pub fn size_hint(&self) -> usize {
+        let file = self.expander.files[self.rest.file as usize].file;
+        let segments = self.rest.steps.iter().map(|step| &file.segments[step.segment as usize]);
+        segments.filter(|it| it.kind == SegmentKind::Text).map(|it| file.lexemes(it).len()).sum()
     }
 
     /// Obeys a stretch's directives, and skips its text.
@@ -79,37 +84,11 @@ impl<'a> Replay<'a> {
         segment
     }
 
-    /// Brings `state` up to date with a stretch that has just been read or skipped.
-    pub fn note_macros(&self, stretch: Stretch, state: &mut MacroState) {
-        let opened = self.expander.files[stretch.file as usize];
-        for step in stretch.steps {
-            let segment = &opened.file.segments[step.segment as usize];
-            let changed = match segment.kind {
-                SegmentKind::Define => {
-                    let (name, definition) = opened.file.fingerprint(segment, step.is_sure());
-                    state.set(name, Some(definition));
-                    None
-                }
-                SegmentKind::Undef => opened.word(segment, 0),
-                SegmentKind::Pragma if opened.word(segment, 0) == Some("pop_macro") => {
-                    opened.word(segment, 2).map(|name| name.trim_matches('"'))
-                }
-                _ => None,
-            };
-            if let Some(name) = changed {
-                state.set(
-                    Symbol::of(name),
-                    self.expander.macro_named(name).map(|it| it.fingerprint().1),
-                );
-            }
-        }
-    }
-
-    /// Why the token that was just read might not be there in a real build.
-    pub fn doubt_of(&self, token: &Token) -> Option<Doubt> {
+    /// Whether the token that was just read is there whatever the profile and missing headers are.
+    pub fn is_sure(&self, token: &Token) -> bool {
         const NEAREST: usize = 8;
         let mut expansions = self.expander.source_map.chain(token.expansion).take(NEAREST);
-        self.doubt.or_else(|| expansions.find_map(|expansion| expansion.branch.doubt))
+        self.is_text_sure && expansions.all(|expansion| expansion.branch.doubt.is_none())
     }
 }
 
@@ -135,7 +114,7 @@ impl<'a> Tokens<'a> for Replay<'a> {
             let &step = self.rest.steps.split_off_first()?;
             let segment = self.take_step(opened, step);
             if segment.kind == SegmentKind::Text {
-                self.doubt = self.trace.steps.branch_of(step).doubt;
+                self.is_text_sure = step.is_sure();
                 self.text = opened.file.lexemes(segment);
                 let cost = segment.body.range().len() + self.text.len() * cost::TEXT_TOKEN;
                 self.expander.charge(cost, opened.place(segment.head));

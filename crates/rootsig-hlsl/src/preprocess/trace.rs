@@ -2,7 +2,6 @@
 //!
 //! Whoever reads the text later follows it, and so tests no condition and looks for no file.
 
-use std::hash::{Hash, Hasher};
 use std::num::NonZeroU16;
 use std::ops::Range;
 use std::sync::Arc;
@@ -78,18 +77,18 @@ impl Step {
     }
 }
 
-/// What is the same in every shader that takes the step.
-impl Hash for Step {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        hasher.write_u32(self.segment << 1 | u32::from(self.is_sure()));
-    }
-}
-
 /// Steps that follow each other in one file.
 #[derive(Clone, Copy)]
 pub(crate) struct Stretch<'a> {
     pub file: u32,
     pub steps: &'a [Step],
+}
+
+impl Stretch<'_> {
+    /// What is the same in every shader that takes these steps.
+    pub fn key(self) -> Vec<u32> {
+        self.steps.iter().map(|step| step.segment << 1 | u32::from(step.is_sure())).collect()
+    }
 }
 
 #[derive(Default)]

@@ -7,7 +7,7 @@ use super::fields::fields;
 use super::index::{Index, ItemId};
 use super::types::{Resolver, Ty};
 use crate::ast::symbol::Symbol;
-use crate::ast::{Attributes, BuiltIn, Form, Function, Item, Varying};
+use crate::ast::{Attributes, Form, Function, Item, Varying};
 use crate::source::map::SourceMap;
 
 /// A function with a body, and what it and its prototypes have for attributes.
@@ -23,7 +23,7 @@ impl Entry {
     fn all_named(index: &Index, symbol: Symbol) -> Vec<Self> {
         let functions = index.named(symbol).filter_map(|id| Some((id, index.item(id).function()?)));
         let (bodies, mut prototypes): (Vec<_>, Vec<_>) = functions.partition(|(_, it)| it.has_body);
-        prototypes.retain(|(_, it)| is_marked(it.attributes, it.is_exported));
+        prototypes.retain(|(_, it)| it.is_marked());
         let entry = |(id, function): (ItemId, &Function)| {
             let mut entry = Self::of(id, function);
             let is_its_own = |&&(other, prototype): &&(ItemId, &Function)| {
@@ -59,21 +59,22 @@ impl Entry {
     }
 }
 
-fn is_marked(attributes: Attributes, is_exported: bool) -> bool {
-    attributes.has_signature || attributes.stage.is_some() || is_exported
-}
-
 fn functions<'a>(index: &Index<'a>) -> impl Iterator<Item = (ItemId, &'a Item, &'a Function)> {
     index.items().filter_map(|(id, item)| Some((id, item, item.function()?)))
 }
 
+/// Those of them that may be entry points. Most of a header's cannot be.
+fn candidates<'a>(index: &Index<'a>) -> impl Iterator<Item = (ItemId, &'a Item, &'a Function)> {
+    index.candidates.iter().filter_map(|&id| Some((id, index.item(id), index.item(id).function()?)))
+}
+
 /// The functions that have a signature, a stage's attribute or `export`.
 pub(super) fn marked(index: &Index) -> Vec<Entry> {
-    let marked = functions(index).filter(|(.., it)| is_marked(it.attributes, it.is_exported));
+    let marked = candidates(index).filter(|(.., it)| it.is_marked());
     let names: FxHashSet<Symbol> = marked.map(|(_, item, _)| item.symbol).collect();
     let mut entries: Vec<Entry> =
         names.into_iter().flat_map(|name| Entry::all_named(index, name)).collect();
-    entries.retain(|it| is_marked(it.attributes, it.is_exported));
+    entries.retain(|it| it.attributes.mark_a_shader() || it.is_exported);
     entries.sort_unstable_by_key(|entry| entry.id);
     entries
 }
@@ -84,17 +85,15 @@ pub(super) fn likely(resolver: Resolver, marked: Vec<Entry>) -> Vec<Entry> {
     let index = resolver.index;
     let known: FxHashSet<ItemId> = marked.iter().map(|entry| entry.id).collect();
     let (mut plain, exported): (Vec<_>, Vec<_>) =
-        marked.into_iter().partition(|it| is_marked(it.attributes, false));
-    let unmarked = functions(index).filter(|(id, _, it)| it.has_body && !known.contains(id));
+        marked.into_iter().partition(|it| it.attributes.mark_a_shader());
+    let unmarked = candidates(index).filter(|(id, _, it)| it.has_body && !known.contains(id));
     let mut others: Vec<Entry> =
         unmarked.map(|(id, _, it)| Entry::of(id, it)).chain(exported).collect();
-    let is_main = |id: ItemId| index.item(id).symbol == const { Symbol::of("main") };
+    let is_main = |id: ItemId| index.item(id).symbol == Symbol::MAIN;
     let is_surely_helper = |id: ItemId| {
         let item = index.item(id);
-        item.function().is_some_and(has_bare_number)
-            || !plain.is_empty()
-                && index.place(id, item.spot).file != SourceMap::MAIN_FILE
-                && !names_a_stage(&item.name)
+        let is_apart = !plain.is_empty() && index.place(id, item.spot).file != SourceMap::MAIN_FILE;
+        item.function().is_some_and(|it| it.has_bare_number() || is_apart && !it.has_shader_name)
     };
     others.retain(|it| {
         is_main(it.id) || !is_surely_helper(it.id) && Semantics::suit_a_shader(resolver.at(it.id))
@@ -123,15 +122,6 @@ pub(super) fn likely(resolver: Resolver, marked: Vec<Entry>) -> Vec<Entry> {
     plain
 }
 
-/// Most functions have a number without a semantic, which can be told without a lookup.
-fn has_bare_number(function: &Function) -> bool {
-    function.varyings.iter().any(|it| {
-        let is_number =
-            !matches!(it.type_name.built_in, None | Some(BuiltIn::Immaterial | BuiltIn::Object(_)));
-        is_number && it.semantic.is_none() && (it.is_input || it.is_output)
-    })
-}
-
 fn stage(resolver: Resolver, entry: Entry) -> Option<Stage> {
     let function = resolver.index.item(entry.id).function()?;
     entry.attributes.stage.or_else(|| Semantics::of(resolver.at(entry.id), function).stage())
@@ -146,21 +136,11 @@ fn stands_beside(resolver: Resolver, id: ItemId, stages: &FxHashSet<Option<Stage
     let returns_its_input = result.type_name.built_in.is_none()
         && parameters.iter().all(|it| it.type_name.name == result.type_name.name);
     let stage = Semantics::of(resolver.at(id), function).stage();
-    names_a_stage(&item.name)
+    function.has_shader_name
         || resolver.index.place(id, item.spot).file == SourceMap::MAIN_FILE
             && !returns_its_input
             && stage.is_some()
             && !stages.contains(&stage)
-}
-
-/// Whether a name is like `VSMain`, `blur_ps`, `psShadow` or `PixelShader`.
-pub(super) fn names_a_stage(name: &str) -> bool {
-    let lower = name.to_ascii_lowercase();
-    let first_word = name.split(|c: char| c.is_ascii_uppercase()).next().unwrap_or_default();
-    ["VS", "PS"].iter().any(|it| name.starts_with(it) || name.ends_with(it))
-        || ["main", "shader"].iter().any(|it| lower.starts_with(it) || lower.ends_with(it))
-        || lower.split('_').chain([first_word]).any(|part| matches!(part, "vs" | "ps"))
-        || matches!(&*lower, "vert" | "frag" | "vertex" | "pixel" | "fragment")
 }
 
 /// The function of this name. Of overloads, that is the one that is most like an entry point.
@@ -248,7 +228,7 @@ impl Semantics {
         let this = Self::of(resolver, function);
         !this.outputs.is_empty()
             || this.stage().is_some()
-            || !this.inputs.is_empty() && names_a_stage(&resolver.index.item(resolver.item).name)
+            || !this.inputs.is_empty() && function.has_shader_name
     }
 
     /// Only vertex and pixel shaders have no attribute that tells their stage. Only a pixel shader

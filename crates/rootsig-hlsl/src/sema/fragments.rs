@@ -8,7 +8,6 @@ use crate::ast::symbol::fingerprint;
 use crate::ast::{Fragment, Scope, Spot};
 use crate::preprocess::trace::{Stretch, Trace};
 use crate::preprocess::{Replay, Storage, Tokens};
-use crate::source::cache::{CacheKey, MacroState};
 use crate::source::cost;
 use crate::source::map::{FileSpan, SourceMap};
 use crate::source::outline::SegmentKind;
@@ -32,7 +31,6 @@ pub(super) fn parse_all(trace: &Trace) -> Result<Vec<PlacedFragment>, Box<Report
     let storage = Storage::default();
     let mut parser = FragmentParser {
         replay: Replay::new(trace, &storage),
-        macros: MacroState::with_capacity(trace.steps.len()),
         fragments: Vec::new(),
         unfinished: None,
     };
@@ -51,8 +49,6 @@ pub(super) fn parse_all(trace: &Trace) -> Result<Vec<PlacedFragment>, Box<Report
 
 struct FragmentParser<'a> {
     replay: Replay<'a>,
-    /// As they were before the current stretch.
-    macros: MacroState,
     fragments: Vec<PlacedFragment>,
     /// Words that end within a declaration, as they do before an `#include` in a struct.
     unfinished: Option<Words<'a>>,
@@ -72,7 +68,6 @@ impl<'a> FragmentParser<'a> {
         } else {
             self.shared_stretch(stretch);
         }
-        self.replay.note_macros(stretch, &mut self.macros);
     }
 
     /// A stretch that other shaders may have too.
@@ -80,8 +75,8 @@ impl<'a> FragmentParser<'a> {
         let fragments = &self.replay.expander.files[stretch.file as usize].file.fragments;
         let setting =
             (self.replay.pack_matrix, self.replay.expander.counter, self.open_namespaces());
-        let key = fingerprint((stretch.steps, setting, self.replay.expander.rules()));
-        if let Some(fragment) = fragments.get(&CacheKey { key, macros: &self.macros }) {
+        let key = fingerprint((stretch.key(), setting, self.replay.expander.rules()));
+        if let Some(fragment) = fragments.get(key, |it| self.replay.expander.macros.digest(it)) {
             self.replay.skip(stretch);
             self.replay.expander.counter = fragment.counter;
             self.replay.pack_matrix = fragment.pack_matrix;
@@ -98,7 +93,7 @@ impl<'a> FragmentParser<'a> {
         let cost = self.replay.expander.charged().saturating_sub(charged);
         if let Some(fragment) = self.add_if_complete(words, cost) {
             let weight = cost / cost::PARSED_TOKEN;
-            fragments.keep(&CacheKey { key, macros: &self.macros }, lookups, weight, fragment);
+            fragments.keep(key, lookups, weight, fragment);
         }
     }
 

@@ -6,12 +6,11 @@ use std::ops::Range;
 use rootsig::diagnostic::{Code, Diagnostic, Location, Report, Setting, Span};
 use rustc_hash::FxHashSet;
 
-use super::entries::names_a_stage;
 use super::index::{Index, ItemId};
 use super::reach::{Reach, heap_named};
 use super::types::Resolver;
 use crate::ast::symbol::Symbol;
-use crate::ast::{ItemKind, Storage};
+use crate::ast::{ItemKind, Storage, names_a_stage};
 use crate::preprocess::trace::{Guess, Trace};
 use crate::source::lexer::TokenKind;
 use crate::source::map::{FileSpan, SourceMap};

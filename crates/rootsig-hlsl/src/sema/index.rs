@@ -18,6 +18,8 @@ pub(super) struct Index<'p> {
     pub source_map: &'p SourceMap,
     pub fragments: &'p [PlacedFragment],
     entries: Vec<Entry<'p>>,
+    /// The items that may be entry points.
+    pub candidates: Vec<ItemId>,
     /// The last item in each bucket of names. This is filled for each shader, and a map would take
     /// longer to fill than the rest of a small shader takes to read.
     buckets: Vec<Option<u32>>,
@@ -63,6 +65,7 @@ impl<'p> Index<'p> {
         let mut entries = Vec::with_capacity(count);
         let size = count.next_power_of_two();
         let mut buckets = vec![None; size];
+        let mut candidates = Vec::new();
         let mut usings = Vec::new();
         let mut definitions = Vec::new();
         for PlacedFragment { fragment, file } in fragments {
@@ -70,15 +73,17 @@ impl<'p> Index<'p> {
             usings
                 .extend(fragment.usings.iter().map(|(it, scope, at)| (*it, &**scope, first + at)));
             definitions.extend(fragment.definitions.iter().map(|&(at, it)| (first + at, it)));
-            for item in &fragment.items {
-                let previous = buckets[item.symbol.bucket(size)].replace(entries.len() as u32);
-                entries.push(Entry { item, file: *file, previous });
-            }
+            candidates.extend(fragment.candidates.iter().map(|at| first + at));
+            entries.extend(fragment.items.iter().enumerate().map(|(at, item)| {
+                let previous = buckets[item.symbol.bucket(size)].replace((first + at) as u32);
+                Entry { item, file: *file, previous }
+            }));
         }
         let mut index = Self {
             source_map,
             fragments,
             entries,
+            candidates,
             buckets,
             usings,
             declarations: FxHashMap::default(),

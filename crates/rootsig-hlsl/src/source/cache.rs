@@ -3,48 +3,19 @@
 use std::collections::VecDeque;
 use std::sync::{PoisonError, RwLock};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use crate::ast::symbol::Symbol;
 
 /// The results that one file keeps.
 const MOST_RESULTS: usize = 1024;
 
-/// The macros that are defined, each with the fingerprint of its definition.
+/// The names that were looked up among the macros, whether or not they were found.
 #[derive(Default)]
-pub(crate) struct MacroState(FxHashMap<Symbol, u64>);
-
-impl MacroState {
-    pub fn with_capacity(macros: usize) -> Self {
-        Self(FxHashMap::with_capacity_and_hasher(macros, Default::default()))
-    }
-
-    pub fn set(&mut self, name: Symbol, definition: Option<u64>) {
-        match definition {
-            Some(definition) => self.0.insert(name, definition),
-            None => self.0.remove(&name),
-        };
-    }
-
-    /// Stands for what all of these names mean, and for nothing else.
-    fn digest(&self, names: &FxHashSet<Symbol>) -> u64 {
-        if names.len() < self.0.len() {
-            names
-                .iter()
-                .filter_map(|name| self.0.get(name))
-                .fold(0, |sum, it| sum.wrapping_add(*it))
-        } else {
-            let asked = self.0.iter().filter(|(name, _)| names.contains(name));
-            asked.fold(0, |sum, (_, it)| sum.wrapping_add(*it))
-        }
-    }
-}
-
-/// What a result was worked out from.
-pub(crate) struct CacheKey<'a> {
-    /// Stands for all but the macros.
-    pub key: u64,
-    pub macros: &'a MacroState,
+pub(crate) struct Lookups {
+    pub names: FxHashSet<Symbol>,
+    /// The sum of the fingerprints of those that were.
+    pub digest: u64,
 }
 
 /// One file's results. The oldest make way for new ones.
@@ -55,10 +26,9 @@ pub(crate) struct MacroKeyedCache<T> {
 }
 
 struct Cached<T> {
+    /// Stands for all that it was worked out from, but for the macros.
     key: u64,
-    /// The names that were looked up among the macros, whether or not they were found.
-    lookups: FxHashSet<Symbol>,
-    digest: u64,
+    lookups: Lookups,
     weight: usize,
     result: T,
 }
@@ -68,16 +38,15 @@ impl<T: Clone> MacroKeyedCache<T> {
         Self { entries: RwLock::default(), capacity }
     }
 
-    pub fn get(&self, wanted: &CacheKey) -> Option<T> {
+    /// `digest` says what some names come to in the shader that asks.
+    pub fn get(&self, key: u64, digest: impl Fn(&FxHashSet<Symbol>) -> u64) -> Option<T> {
         let entries = self.entries.read().unwrap_or_else(PoisonError::into_inner);
-        let holds = |it: &&Cached<T>| {
-            it.key == wanted.key && it.digest == wanted.macros.digest(&it.lookups)
-        };
+        let holds =
+            |it: &&Cached<T>| it.key == key && it.lookups.digest == digest(&it.lookups.names);
         entries.iter().rfind(holds).map(|it| it.result.clone())
     }
 
-    pub fn keep(&self, wanted: &CacheKey, lookups: FxHashSet<Symbol>, weight: usize, result: T) {
-        let digest = wanted.macros.digest(&lookups);
+    pub fn keep(&self, key: u64, lookups: Lookups, weight: usize, result: T) {
         let mut entries = self.entries.write().unwrap_or_else(PoisonError::into_inner);
         let mut total = weight + entries.iter().map(|it| it.weight).sum::<usize>();
         while (total > self.capacity || entries.len() >= MOST_RESULTS)
@@ -85,6 +54,6 @@ impl<T: Clone> MacroKeyedCache<T> {
         {
             total -= oldest.weight;
         }
-        entries.push_back(Cached { key: wanted.key, lookups, digest, weight, result });
+        entries.push_back(Cached { key, lookups, weight, result });
     }
 }

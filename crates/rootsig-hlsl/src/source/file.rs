@@ -3,6 +3,7 @@
 //! Most of a shader has no bearing on its signature. So a segment is lexed only when it is first
 //! needed, and one outline serves every shader that includes the file.
 
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use memchr::memmem;
@@ -17,7 +18,7 @@ use super::lexer::{Lexeme, TokenKind, lex};
 use super::outline::{BranchTest, Segment, SegmentKind, outline};
 use super::targets::Targets;
 use crate::ast::Fragment;
-use crate::ast::symbol::{Symbol, fingerprint};
+use crate::ast::symbol::fingerprint;
 
 const COUNTER: &str = "__COUNTER__";
 
@@ -34,11 +35,15 @@ pub type MacroNames = Arc<Vec<(String, Location)>>;
 
 pub(crate) struct File {
     pub source: Arc<Source>,
+    /// Where its includes are looked for first.
+    pub folder: PathBuf,
     /// The text without its line splices, if it has any.
     joined: Option<String>,
     /// For each splice, where it was in the joined text, and the bytes removed up to its end.
     splices: Vec<(u32, u32)>,
     pub segments: Vec<Segment>,
+    /// How many of those are a `#define`.
+    pub definitions: usize,
     /// Conditionals that do not pair up, and a comment that never ends.
     pub problems: Vec<Problem>,
     pub targets: Targets,
@@ -70,6 +75,8 @@ impl File {
         let mut file = Self {
             targets: Targets::new(text, &segments, &comments),
             directive_mistakes,
+            definitions: segments.iter().filter(|it| it.first.is_some()).count(),
+            folder: source.path().parent().map(Path::to_owned).unwrap_or_default(),
             signature_macros: MacroKeyedCache::new(source.text().len()),
             fragments: MacroKeyedCache::new(
                 KEPT_TOKENS * source.text().len().max(SMALL_FILE_BYTES),
@@ -108,13 +115,9 @@ impl File {
         )
     }
 
-    /// The name in a `#define`, and what stands for the whole of it.
-    pub fn fingerprint(&self, segment: &Segment, is_sure: bool) -> (Symbol, u64) {
-        let &(name, definition) = segment.fingerprint.get_or_init(|| {
-            let name = segment.first.map_or("", |name| self.slice(name.span));
-            (Symbol::of(name), fingerprint(self.slice(segment.body)))
-        });
-        (name, if is_sure { definition } else { definition.swap_bytes() })
+    /// What stands for the whole of a `#define`.
+    pub fn fingerprint(&self, segment: &Segment) -> u64 {
+        *segment.fingerprint.get_or_init(|| fingerprint(self.slice(segment.body)))
     }
 
     /// Where a span of [`Self::text`] is in the file as it was saved.
@@ -167,12 +170,11 @@ impl File {
         // Only comments can follow a guard, and it holds more than its own macro.
         let is_around_all =
             test.branch_end > index + 2 && test.branch_end >= self.segments.len() - 2;
-        let first_word =
-            |segment: &Segment| Some(self.slice(lex(self.text(), segment.body).next()?.span));
+        let text = |lexeme: Lexeme| self.slice(lexeme.span);
         test.kind == SegmentKind::If(BranchTest::Undefined)
             && is_around_all
-            && define.kind == SegmentKind::Define
-            && first_word(test) == first_word(define)
+            && define.first.is_some()
+            && self.lexemes(test).first().copied().map(text) == define.first.map(text)
     }
 
     fn find_triggers(&mut self) {

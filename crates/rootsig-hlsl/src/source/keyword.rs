@@ -43,7 +43,9 @@ impl Kind {
 
     /// What a word declares, or would if it were spelt right and in full.
     pub(crate) fn suggested_by(word: &str) -> Option<Self> {
-        if !LENGTHS.contains(&word.len()) || !TRACES.iter().any(|trace| word.contains(trace)) {
+        let has =
+            |trace: &str| word.as_bytes().windows(trace.len()).any(|it| it == trace.as_bytes());
+        if !LENGTHS.contains(&word.len()) || !TRACES.into_iter().any(has) {
             return None;
         }
         let shortened = KEYWORDS.iter().find(|(keyword, _)| {

@@ -136,7 +136,7 @@ impl SourceMap {
 
     fn definition_count(&self, name: &str) -> usize {
         let counts = self.definition_counts.get_or_init(|| {
-            let most = self.files.iter().map(|file| file.segments.len()).sum();
+            let most = self.files.iter().map(|file| file.definitions).sum();
             let mut counts = FxHashMap::with_capacity_and_hasher(most, Default::default());
             self.files.iter().for_each(|file| count_definitions(file, &mut counts));
             counts
@@ -175,7 +175,7 @@ impl SourceMap {
 }
 
 fn count_definitions(file: &File, counts: &mut FxHashMap<Symbol, usize>) {
-    for name in file.segments.iter().filter_map(|segment| segment.first) {
-        *counts.entry(Symbol::of(file.slice(name.span))).or_default() += 1;
+    for segment in file.segments.iter().filter(|it| it.first.is_some()) {
+        *counts.entry(segment.symbol).or_default() += 1;
     }
 }

@@ -51,12 +51,13 @@ pub(crate) struct Segment {
     pub branch_end: usize,
     /// Whether it has a word from which a signature could be declared.
     pub has_trigger: bool,
-    /// The first token of a `#define`.
+    /// The name in a `#define`, if it has one, and the symbol of that.
     pub first: Option<Lexeme>,
+    pub symbol: Symbol,
     /// Filled when first needed.
     pub lexemes: OnceLock<Box<[Lexeme]>>,
     pub definition: OnceLock<Box<Result<Definition, Problem>>>,
-    pub fingerprint: OnceLock<(Symbol, u64)>,
+    pub fingerprint: OnceLock<u64>,
     /// Whether a condition holds while none of its names is a macro.
     pub holds_without_macros: OnceLock<bool>,
 }
@@ -155,6 +156,7 @@ impl Outliner<'_> {
             branch_end: usize::MAX,
             has_trigger: false,
             first,
+            symbol: Symbol::of(first.map_or("", |name| &self.text[name.span.range()])),
             lexemes: OnceLock::new(),
             definition: OnceLock::new(),
             fingerprint: OnceLock::new(),
@@ -192,6 +194,7 @@ impl Outliner<'_> {
             _ => SegmentKind::Unknown,
         };
         let first = if kind == SegmentKind::Define { lexemes.next() } else { None };
+        let first = first.filter(|it| it.kind == TokenKind::Name);
         self.push(
             kind,
             (range.start..name.span.end()).into(),

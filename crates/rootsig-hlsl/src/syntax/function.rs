@@ -8,7 +8,9 @@ use super::tokens::Word;
 use super::types::{Modifiers, lengths, type_name};
 use super::{Parser, skip_unclosed_block};
 use crate::ast::symbol::Symbol;
-use crate::ast::{Form, Function, ItemKind, Name, Origin, SemanticName, Trouble, Varying};
+use crate::ast::{
+    Form, Function, ItemKind, Name, Origin, SemanticName, Trouble, Varying, names_a_stage,
+};
 
 /// The words of an operator's name.
 const LONGEST_OPERATOR: usize = 8;
@@ -27,7 +29,7 @@ impl Parser {
         let (parameters, semantic, has_body) = match parameters_and_result(cursor) {
             Some((parameters, semantic)) => (parameters, semantic, !cursor.eat(";")),
             // An entry point is kept whatever is wrong with it, so that this can be said.
-            None if attributes.has_signature || attributes.stage.is_some() => {
+            None if attributes.mark_a_shader() => {
                 self.mentions.note(Trouble::Unreadable, name);
                 *cursor = start;
                 (start.up_to(start), None, true)
@@ -82,6 +84,7 @@ impl Parser {
             is_template: !head.parameters.is_empty() || !self.template_parameters.is_empty(),
             is_exported: head.modifiers.is_exported,
             attributes,
+            has_shader_name: names_a_stage(name.text),
             varyings,
             patch_function,
             mentions: self.mentions.finish(),

@@ -50,7 +50,9 @@ pub(crate) fn parse(words: &Words, open_namespaces: &[Scope]) -> Fragment {
     }
     parser.fragment.doubtful_macros.clone_from(&words.doubtful_macros);
     parser.fragment.names_16_bit_type |= parser.mentions.names_16_bit_type;
-    parser.fragment.items.shrink_to_fit();
+    let Fragment { items, candidates, .. } = &mut parser.fragment;
+    items.shrink_to_fit();
+    candidates.extend((0..items.len()).filter(|&index| items[index].may_be_entry_point()));
     parser.fragment
 }
 

@@ -8,6 +8,9 @@ use crate::source::cost;
 use crate::source::lexer::TokenKind;
 use crate::source::map::FileSpan;
 
+/// A longer text may well exceed a limit before it ends.
+const MOST_RESERVED: usize = 1 << 16;
+
 #[derive(Clone, Copy)]
 pub(super) struct Word<'a> {
     pub text: &'a str,
@@ -53,6 +56,7 @@ impl<'a> Words<'a> {
     /// Takes all the tokens that the preprocessor has.
     pub fn read(&mut self, replay: &mut Replay<'a>) {
         let earlier = replay.expander.source_map.expansions.len();
+        self.all.reserve(replay.size_hint().min(MOST_RESERVED));
         while let Some(token) = replay.next() {
             replay.expander.charge(cost::PARSED_TOKEN, token.place);
             let word = self.word(replay, &token);
@@ -101,7 +105,7 @@ impl<'a> Words<'a> {
             spot,
             reach: 0,
             position,
-            is_sure: replay.doubt_of(token).is_none(),
+            is_sure: replay.is_sure(token),
             pack_matrix: replay.pack_matrix,
         }
     }

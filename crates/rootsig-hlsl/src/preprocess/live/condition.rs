@@ -32,7 +32,7 @@ impl<'a> Preprocessor<'a> {
         let words = opened.file.lexemes(segment).iter().filter(|it| it.kind == TokenKind::Name);
         let mut names = words.map(|it| opened.file.slice(it.span));
         let has_meaning = |name: &str| {
-            self.expander.names.contains_key(name)
+            self.expander.macros.find(name).is_some()
                 || name.starts_with("__")
                 || matches!(name, "true" | "false")
         };

@@ -8,13 +8,13 @@ use rootsig::limits::MAX_INCLUDE_DEPTH;
 use rootsig::text::quote;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Frame, Preprocessor};
+use super::Preprocessor;
 use crate::headers::finder::Lookup;
 use crate::headers::missing::{MissingHeader, nearest_folder};
 use crate::preprocess::token::{Opened, Token};
 use crate::source::cost;
 use crate::source::file::File;
-use crate::source::lexer::{TokenKind, lex};
+use crate::source::lexer::TokenKind;
 use crate::source::map::FileSpan;
 use crate::source::outline::Segment;
 
@@ -198,9 +198,7 @@ impl<'a> Preprocessor<'a> {
 
     /// The folder of each file on the include stack, innermost first.
     fn includers_folders(&self) -> Vec<&'a Path> {
-        let folder =
-            |frame: &Frame<'a>| frame.opened.file.source.path().parent().unwrap_or(Path::new(""));
-        self.frames.iter().rev().map(folder).collect()
+        self.frames.iter().rev().map(|frame| frame.opened.file.folder.as_path()).collect()
     }
 
     fn search_in(&mut self, mut folders: Vec<&Path>, name: &HeaderName, place: FileSpan) -> Lookup {
@@ -229,7 +227,7 @@ pub(super) struct HeaderName {
 impl HeaderName {
     /// The name in `#include "name"` or `#include <name>`, in which nothing is an escape or a comment.
     fn plain(opened: Opened, segment: &Segment) -> Option<(Self, FileSpan)> {
-        let start = lex(opened.file.text(), segment.body).next()?.span.start();
+        let start = opened.file.lexemes(segment).first()?.span.start();
         let text = &opened.file.text()[start..segment.body.end()];
         let (path, _) = match text.split_at_checked(1)? {
             ("\"", rest) => rest.split_once('"')?,

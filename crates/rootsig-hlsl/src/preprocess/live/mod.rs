@@ -73,7 +73,7 @@ impl<'a> Preprocessor<'a> {
         main: &Arc<Source>,
     ) -> Self {
         let mut this = Self {
-            expander: Expander::new(options, storage, 100),
+            expander: Expander::new(options, storage),
             finder,
             frames: Vec::new(),
             conditionals: Vec::new(),
@@ -142,6 +142,7 @@ impl<'a> Preprocessor<'a> {
     fn open(&mut self, file: Arc<File>) -> Opened<'a> {
         let expander = &mut self.expander;
         let opened = expander.add_file(expander.storage.files.alloc(file));
+        expander.macros.reserve(opened.file.definitions);
         let cost = opened.file.segments.len() * cost::OUTLINED_SEGMENT;
         expander.charge(cost, opened.place(Span::at(0)));
         for problem in &opened.file.problems {

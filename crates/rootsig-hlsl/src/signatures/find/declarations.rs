@@ -309,7 +309,7 @@ impl<'a> Scanner<'_, 'a> {
         previous: Option<&Token>,
     ) -> bool {
         let is_undefined = name.kind == TokenKind::Name
-            && self.preprocessor.expander.macro_named(name.text).is_none()
+            && self.preprocessor.expander.macros.get(name.text).is_none()
             && !mistakes::is_outside_quotes(&self.preprocessor.expander.source_map, name, previous)
             && (builder.has_gaps()
                 || quotes::missing_quote(&mut self.preprocessor.expander, name.place).is_none());

@@ -7,6 +7,7 @@ use rootsig::text::quote;
 use super::builder::TextBuilder;
 use super::literal::Joiner;
 use super::{mistakes, quotes};
+use crate::ast::symbol::Symbol;
 use crate::preprocess::{Expander, Macro, Token, Tokens};
 use crate::signatures::declaration::Declaration;
 use crate::signatures::elements::begins_with_keyword;
@@ -33,7 +34,7 @@ pub(crate) fn all<'a>(
     is_wanted: impl Fn(Macro<'a>) -> bool,
 ) -> Vec<Declaration> {
     let mut found = Vec::new();
-    for candidate in expander.current_macros() {
+    for candidate in expander.macros.current() {
         if !expander.has_stopped
             && is_wanted(candidate)
             && let Some(confidence) = confidence(expander, candidate)
@@ -61,11 +62,10 @@ pub(super) fn confidence<'a>(
 ) -> Option<Confidence> {
     let file = candidate.home.file;
     // The token after a function-like macro's name is `(`.
-    let first = lex(file.text(), candidate.segment.body).nth(1)?;
+    let first = *file.lexemes(candidate.segment).get(1)?;
     let word = file.slice(first.span);
-    expander.note_lookup(word);
-    if word.starts_with('"') || expander.macro_named(word).is_some() {
-        return expander.isolated(vec![candidate.name_token()], confidence_of_expansion);
+    if word.starts_with('"') || expander.macros.look_up(Symbol::of(word)).is_some() {
+        return expander.isolated(vec![candidate.name()], confidence_of_expansion);
     }
     let text = file.slice(first.span.to(candidate.segment.body));
     // `#define RS = "…"`
@@ -117,7 +117,7 @@ fn resembles(text: &str) -> bool {
 
 /// A macro as a signature, whatever its text.
 pub(crate) fn declaration<'a>(expander: &mut Expander<'a>, chosen: Macro<'a>) -> Declaration {
-    let name = chosen.name_token();
+    let name = chosen.name();
     let earlier_reports = expander.reports.len();
     let mut builder = TextBuilder::begin(expander);
     expander.isolated(vec![name], |expander| read_text(expander, &mut builder, &name));

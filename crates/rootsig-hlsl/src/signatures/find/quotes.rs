@@ -41,7 +41,7 @@ pub(crate) fn missing_quote(expander: &mut Expander, place: FileSpan) -> Option<
         return None;
     }
     let line = Line { file, lexemes: lex(file.text(), span).collect() };
-    let (offset, mistake) = line.diagnose(|name| expander.macro_named(name).is_some())?;
+    let (offset, mistake) = line.diagnose(|name| expander.macros.get(name).is_some())?;
     // Where a line was continued, a string ends before the `\` and begins after it.
     let saved = match mistake {
         Mistake::NeverClosed => Span::at(file.saved_span((offset - 1..offset).into()).end()),

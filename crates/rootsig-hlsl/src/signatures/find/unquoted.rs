@@ -93,7 +93,7 @@ fn could_be_undefined(expander: &Expander, word: &str) -> bool {
     word.starts_with(|c: char| c.is_alphabetic() || c == '_')
         && !is_register(word)
         && !begins_with_keyword(word)
-        && expander.macro_named(word).is_none()
+        && expander.macros.get(word).is_none()
 }
 
 /// Misspellings first, since they say more of a name than that a `,` is missing before it.
