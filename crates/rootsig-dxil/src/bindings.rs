@@ -56,11 +56,6 @@ pub fn is_shader(container: &Container<'_>) -> bool {
         || program_parts.iter().any(|&it| container.part(it).is_some())
 }
 
-/// Whether a container is a library. That can be told without reading it.
-pub fn is_library(container: &Container<'_>) -> bool {
-    container.part(rdat::NAME).is_some()
-}
-
 fn single_shader(container: &Container, flaws: &mut Vec<Error>) -> Result<Shader, Error> {
     let mut shader = match (Psv::of(container)?, fxc::program_part(container)) {
         (Some(psv), _) => dxil_shader(container, psv, flaws)?,

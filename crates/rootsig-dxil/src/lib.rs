@@ -55,7 +55,7 @@ mod strings;
 mod summary;
 mod varyings;
 
-pub use bindings::{Bindings, is_library, is_shader};
+pub use bindings::{Bindings, is_shader};
 pub use codes::{
     ComponentType, Interpolation, MinPrecision, ResourceShape, ResourceType, SemanticKind, Stage,
     SystemValue,

@@ -133,6 +133,17 @@ fn check_links_a_file_that_is_one_pipeline() {
 }
 
 #[test]
+fn source_in_a_folder_is_linked_beside_a_compiled_pipeline() {
+    let compiled = |name| fs::read(fixture("shaders/stages").join(name)).unwrap();
+    let text = "float4 vs() : SV_Position { return 0; }
+        float4 ps(float4 p : SV_Position, float f : FOG) : SV_Target { return f; }\n";
+    let folder = Folder::new().with("all/a.hlsl", text);
+    reports(1, verify(&folder, &["all"]));
+    let folder = folder.with("all/vs.cso", compiled("vs.dxbc"));
+    reports(1, verify(&folder.with("all/ps.cso", compiled("ps.dxbc")), &["all"]));
+}
+
+#[test]
 fn check_links_the_pipelines_in_the_settings() {
     let folder = stages(POSITION, "float f : FOG;").with("a.rootsig", "RootFlags(0)");
     reports(0, folder.rootsig(&["check"]).succeeds());

@@ -147,12 +147,6 @@ impl Analysis {
         Ok(containers)
     }
 
-    /// Whether it is one compiled library.
-    pub(crate) fn is_compiled_library(&self) -> bool {
-        let Body::Stored(input, _) = &self.body else { return false };
-        Container::parse(&input.bytes).is_ok_and(|it| rootsig_dxil::is_library(&it))
-    }
-
     /// The error for an input that has no container.
     pub(crate) fn no_container(&self) -> Report {
         let found = match &self.body {

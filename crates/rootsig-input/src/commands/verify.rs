@@ -3,12 +3,13 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use rootsig::diagnostic::{Code, Diagnostic, Report, Setting};
 use rootsig::text::quote;
 
 use super::shaders::verify_into;
-use crate::analysis::{Entry, advice};
+use crate::analysis::{Entry, ShaderFile, advice};
 use crate::associate::{Associations, Overrides, Pipeline, Reason, ShaderRef};
 use crate::diagnosed::{Diagnosed, Fallible, Log};
 use crate::diagnostics::{CheckSummary, Collector, Findings};
@@ -72,7 +73,7 @@ impl Project {
         let Diagnosed { value: run, reports, .. } =
             Diagnosed::of(|log| Run::new(self, verification, log));
         let Some(mut run) = run else { return Collector::new(self.files(), reports).finish() };
-        let (mut members, errors) = self.shader_members(&verification.shaders);
+        let (members, errors) = self.shader_members(&verification.shaders);
         let is_listed_whole = errors.is_empty();
         let mut collector = Collector::new(
             self.files(),
@@ -80,24 +81,15 @@ impl Project {
         );
         collector.lacks_shader = !is_listed_whole;
         run.is_alone = members.len() == 1;
-        run.pipeline = run.pipeline_among(&mut members);
 
         let mut exports: Option<BTreeSet<String>> = None;
-        let members: Vec<(usize, Member)> = members.into_iter().enumerate().collect();
-        let verify = |(_, member): &(usize, Member)| run.verify(member);
-        let mut take = |(index, member): &(usize, Member), outcome: Outcome| {
+        run.verify_all(&members, progress, |index, outcome| {
             collector.lacks_shader |= outcome.is_unread;
             if let Some(names) = outcome.exports {
                 exports.get_or_insert_default().extend(names);
             }
-            collector.add(*index, &self.id_of(&member.origin), outcome.findings);
-        };
-        // Those in memory are a pipeline's few, and the C library must leave no threads behind.
-        if verification.shaders.iter().all(|it| matches!(it, Origin::Loaded(_))) {
-            members.iter().for_each(|it| take(it, verify(it)));
-        } else {
-            in_parallel(&members, progress, verify, take);
-        }
+            collector.add(index, &self.id_of(&members[index].origin), outcome.findings);
+        });
         let is_whole = !collector.lacks_shader;
         let strays = if is_whole { run.stray_locals(exports.as_ref()) } else { Vec::new() };
         collector.lacks_shader |= !strays.is_empty();
@@ -134,8 +126,6 @@ struct Run<'a> {
     given: HashMap<Option<String>, Given>,
     /// Whether the request's entry has chosen a signature, and so is not to choose a shader.
     is_entry_taken: bool,
-    /// The inputs, if they could be one pipeline.
-    pipeline: Vec<Opened>,
     /// Whether there is one input.
     is_alone: bool,
 }
@@ -154,6 +144,13 @@ struct Outcome {
     is_unread: bool,
     /// The functions and hit groups of its libraries, if it has any.
     exports: Option<Vec<String>>,
+}
+
+/// How far an input gets by itself.
+enum Step {
+    Verified(Outcome),
+    /// It may be a stage of a pipeline, which depends on the other inputs.
+    Waiting(Opened),
 }
 
 impl<'a> Run<'a> {
@@ -180,14 +177,7 @@ impl<'a> Run<'a> {
             given.entry(None).or_insert_with(|| in_variant.clone());
             given.insert(variant.map(str::to_owned), in_variant);
         }
-        Ok(Self {
-            project,
-            verification,
-            given,
-            is_entry_taken,
-            pipeline: Vec::new(),
-            is_alone: false,
-        })
+        Ok(Self { project, verification, given, is_entry_taken, is_alone: false })
     }
 
     fn open(&self, member: &Member) -> Fallible<Opened> {
@@ -195,36 +185,57 @@ impl<'a> Run<'a> {
         Ok(if self.is_entry_taken { opened.without_entry() } else { opened })
     }
 
-    /// Reads inputs for as long as they could be one pipeline, and gives them if all could. Source
-    /// that is found in a folder stands alone, since its compiled shaders may be there too.
-    fn pipeline_among(&self, members: &mut [Member]) -> Vec<Opened> {
-        let mut inputs = Vec::new();
-        let is_source =
-            |it: &Member| it.origin.path().is_some_and(|path| self.project.is_source(path));
-        for member in members.iter_mut().filter(|it| it.is_named() || !is_source(it)) {
-            let Ok(opened) = self.open(member) else { continue };
-            if opened.in_variant(None).is_compiled_library() {
-                member.origin = Origin::Opened(opened);
-                continue;
+    /// Hands `take` each input's index and outcome. Stages wait for as long as they could all be
+    /// one pipeline.
+    fn verify_all(
+        &self,
+        members: &[Member],
+        progress: Progress,
+        mut take: impl FnMut(usize, Outcome) + Send,
+    ) {
+        let may_be_pipeline = AtomicBool::new(true);
+        let begin = |&(_, member): &(usize, &Member)| match self.open(member) {
+            Ok(opened) if may_be_pipeline.load(Ordering::Relaxed) && is_stage(member, &opened) => {
+                Step::Waiting(opened)
             }
-            if opened.select(None).shaders().is_err() {
-                continue;
+            Ok(opened) => Step::Verified(self.verify(member, &opened, &[])),
+            Err(errors) => {
+                let findings = Findings::new(self.project.files(), errors);
+                Step::Verified(Outcome { findings, is_unread: true, exports: None })
             }
-            member.origin = Origin::Opened(opened.clone());
-            inputs.push(opened);
-            if !pipeline_of(&inputs, None).has_fitting_stages() {
-                return Vec::new();
+        };
+        let (mut indices, mut stages) = (Vec::new(), Vec::new());
+        let mut go_on = |&(index, _): &(usize, &Member), step| match step {
+            Step::Verified(outcome) => take(index, outcome),
+            Step::Waiting(opened) => {
+                indices.push(index);
+                stages.push(opened);
+                let fits = pipeline_of(&stages, None).has_fitting_stages();
+                if !(may_be_pipeline.fetch_and(fits, Ordering::Relaxed) && fits) {
+                    for (index, alone) in indices.drain(..).zip(stages.drain(..)) {
+                        take(index, self.verify(&members[index], &alone, &[]));
+                    }
+                }
             }
+        };
+        let numbered: Vec<(usize, &Member)> = members.iter().enumerate().collect();
+        // Those in memory are a pipeline's few, and the C library must leave no threads behind.
+        if self.verification.shaders.iter().all(|it| matches!(it, Origin::Loaded(_))) {
+            numbered.iter().for_each(|it| go_on(it, begin(it)));
+        } else {
+            in_parallel(&numbered, progress, begin, go_on);
         }
-        inputs
+        for (&index, stage) in indices.iter().zip(&stages) {
+            take(index, self.verify(&members[index], stage, &stages));
+        }
     }
 
-    fn overrides(&self, variant: Option<&str>) -> Overrides {
+    fn overrides(&self, variant: Option<&str>, stages: &[Opened]) -> Overrides {
         let given = self.given.get(&variant.map(str::to_owned)).unwrap_or(&self.given[&None]);
         let exports = self.verification.locals.iter().map(|local| local.exports.clone());
-        let pipeline = pipeline_of(&self.pipeline, variant);
+        let pipeline = pipeline_of(stages, variant);
         let is_one_source =
-            pipeline.shaders.iter().all(|it| it.file.is_source()) && self.pipeline.len() == 1;
+            pipeline.shaders.iter().all(|it| it.file.is_source()) && stages.len() == 1;
         Overrides {
             global: given.global.clone(),
             locals: given.locals.iter().cloned().zip(exports).collect(),
@@ -232,18 +243,9 @@ impl<'a> Run<'a> {
         }
     }
 
-    fn verify(&self, member: &Member) -> Outcome {
+    /// `stages` are the inputs of its pipeline, if it is in one.
+    fn verify(&self, member: &Member, opened: &Opened, stages: &[Opened]) -> Outcome {
         let files = self.project.files();
-        let opened = match self.open(member) {
-            Ok(opened) => opened,
-            Err(errors) => {
-                return Outcome {
-                    findings: Findings::new(files, errors),
-                    is_unread: true,
-                    exports: None,
-                };
-            }
-        };
         let mut outcome = Outcome { findings: Findings::new(files, []), ..Outcome::default() };
         // A compiled shader has one build, which each variant's signature must fit.
         let own = distinct_variants(opened.variants());
@@ -254,9 +256,14 @@ impl<'a> Run<'a> {
         for variant in variants {
             let selection = opened.select(variant);
             let mut findings = Findings::new(files, []);
-            if let Err(errors) =
-                self.verify_variant(member, selection, variant, &mut findings, &mut outcome.exports)
-            {
+            let overrides = self.overrides(variant, stages);
+            if let Err(errors) = self.verify_variant(
+                member,
+                selection,
+                &overrides,
+                &mut findings,
+                &mut outcome.exports,
+            ) {
                 errors.into_iter().for_each(|error| findings.add_report(error));
                 outcome.is_unread = true;
             }
@@ -269,7 +276,7 @@ impl<'a> Run<'a> {
         &self,
         member: &Member,
         selection: Selection,
-        variant: Option<&str>,
+        overrides: &Overrides,
         findings: &mut Findings,
         exports: &mut Option<Vec<String>>,
     ) -> Fallible<()> {
@@ -287,8 +294,7 @@ impl<'a> Run<'a> {
         if selection.name.is_none() {
             analysis.hidden_shader().into_iter().for_each(|report| findings.add_report(report));
         }
-        let overrides = self.overrides(variant);
-        let associate = |file| self.project.associate(analysis, file, &overrides);
+        let associate = |file| self.project.associate(analysis, file, overrides);
         let all: Vec<Associations> = files.iter().map(associate).collect();
         let has_signature =
             all.iter().any(|it| !it.signatures().is_empty() || !it.errors.is_empty());
@@ -339,6 +345,15 @@ impl<'a> Run<'a> {
         };
         self.given[&None].locals.iter().zip(&self.verification.locals).filter_map(stray).collect()
     }
+}
+
+/// Source that is found in a folder stands alone, since its compiled shaders may be there too.
+fn is_stage(member: &Member, opened: &Opened) -> bool {
+    let selection = opened.select(None);
+    let has_stage =
+        |files: Vec<Arc<ShaderFile>>| files.iter().any(|it| it.module.library.is_none());
+    (member.is_named() || !selection.analysis.form.is_source())
+        && selection.shaders().is_ok_and(has_stage)
 }
 
 fn pipeline_of(inputs: &[Opened], variant: Option<&str>) -> Pipeline {

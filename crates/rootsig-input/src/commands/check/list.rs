@@ -95,8 +95,9 @@ impl Checker {
         let mut index = 0..;
         let take = |member: &Member, contents: Contents| {
             for (declared, mut macros) in contents.signatures {
-                macros
-                    .retain(|it| seen_lists.insert(Arc::as_ptr(it), Arc::downgrade(it)).is_none());
+                macros.retain(|it| {
+                    seen_lists.insert(Arc::as_ptr(it).addr(), Arc::downgrade(it)).is_none()
+                });
                 declared.iter().for_each(|entry| add(entry.name(), entry.kind(), entry.location()));
                 for (name, location) in macros.iter().flat_map(|it| it.iter()) {
                     add(Some(name), Kind::Macro.to_string(), location);

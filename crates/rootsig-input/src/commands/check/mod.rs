@@ -89,7 +89,7 @@ impl Checker {
         &self,
         members: &[Member],
         progress: Progress,
-        mut take: impl FnMut(usize, &FileId, Findings),
+        mut take: impl FnMut(usize, &FileId, Findings) + Send,
     ) {
         let id = |member: &Member| self.project.id_of(&member.origin);
         let (headers, others): (Vec<_>, Vec<_>) =
