@@ -76,10 +76,10 @@ impl<'a> ModuleBuilder<'a> {
         let reach = Reach::of(self.resolver, entry.id);
         let semantics = Semantics::of(self.resolver.at(entry.id), function);
         let mut shader = Shader::new(match entry.attributes.stage {
-            Some(Stage::Compute) if reach.dispatches_mesh => Some(Stage::Amplification),
+            Some(Stage::Compute) if reach.uses(&["DispatchMesh"]) => Some(Stage::Amplification),
             None if entry.is_exported && is_library => Some(Stage::Library),
             stage => {
-                let of_body = || reach.discards().then_some(Stage::Pixel);
+                let of_body = || reach.uses(&["clip", "discard"]).then_some(Stage::Pixel);
                 stage.or(semantics.stage()).or_else(of_body).or(profile_stage)
             }
         });

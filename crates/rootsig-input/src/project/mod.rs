@@ -57,7 +57,7 @@ impl Project {
 
     /// The same, reading from this store.
     pub fn with_files(request: Request, files: Files) -> Self {
-        Self::with(request, Finder::new(files), Purpose::Build)
+        Self::with_finder(request, Finder::new(files))
     }
 
     /// The same project, reading its inputs for this purpose. It must have read none yet.
@@ -67,11 +67,11 @@ impl Project {
         Self { purpose, ..self }
     }
 
-    pub(crate) fn with(request: Request, finder: Finder, purpose: Purpose) -> Self {
+    pub(crate) fn with_finder(request: Request, finder: Finder) -> Self {
         Self {
             request,
             finder,
-            purpose,
+            purpose: Purpose::Build,
             settings_by_folder: Memo::default(),
             settings_by_file: Memo::default(),
             listings: Memo::default(),

@@ -144,17 +144,29 @@ impl<'a> Container<'a> {
     }
 }
 
-/// A signed container of one part, whose contents are appended in place.
+/// A signed container of one part. `write` is given room for it, and says how much it has used.
 #[inline]
-pub(crate) fn around(name: [u8; 4], capacity: usize, append: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
+pub(crate) fn around(
+    name: [u8; 4],
+    room: usize,
+    write: impl FnOnce(&mut [u8]) -> usize,
+) -> Vec<u8> {
     const PART: usize = HEADER_BYTES + 4;
     const CONTENTS: usize = PART + PART_HEADER_BYTES;
-    let mut bytes = Vec::with_capacity(CONTENTS + capacity);
-    bytes.resize(CONTENTS, 0);
-    append(&mut bytes);
-    let words = [PART as u32, u32::from_le_bytes(name), (bytes.len() - CONTENTS) as u32];
+    let mut bytes = zeros(CONTENTS + room);
+    let size = write(&mut bytes[CONTENTS..]);
+    bytes.truncate(CONTENTS + size);
+    let words = [PART as u32, u32::from_le_bytes(name), size as u32];
     LE::write_u32_into(&words, &mut bytes[HEADER_BYTES..CONTENTS]);
     write_header(&mut bytes, 1, Digest::Valid);
+    bytes
+}
+
+#[inline]
+#[expect(clippy::slow_vector_initialization, reason = "`calloc` is slower at a signature's size")]
+pub(crate) fn zeros(count: usize) -> Vec<u8> {
+    let mut bytes = Vec::with_capacity(count);
+    bytes.resize(count, 0);
     bytes
 }
 

@@ -34,7 +34,7 @@ macro_rules! codes {
 
             /// The name that messages show, such as `overlap`.
             pub const fn name(self) -> &'static str {
-                [$($name),*][self as usize]
+                (const { &[$($name),*] })[self as usize]
             }
 
             /// One sentence on what the code means.

@@ -1,32 +1,11 @@
 //! Which member of an element's struct holds each field.
 
-use std::ops::{Index, IndexMut};
-
 use super::{Field, Shape};
 use crate::model::{
     AddressMode, BorderColor, ComparisonFunc, DescriptorFlags, DescriptorTable,
     DescriptorTableClause, Filter, RangeFlags, ResourceKind, RootConstants, RootDescriptor,
     RootElement, RootFlags, SamplerFlags, StaticSampler, Visibility,
 };
-
-/// The value of every field. A loop over a record's fields is several times quicker with these than
-/// with `get` and `set`, which branch for each.
-#[derive(Default)]
-pub(crate) struct Words([u32; Field::ALL.len()]);
-
-impl Index<Field> for Words {
-    type Output = u32;
-
-    fn index(&self, field: Field) -> &u32 {
-        &self.0[field as usize]
-    }
-}
-
-impl IndexMut<Field> for Words {
-    fn index_mut(&mut self, field: Field) -> &mut u32 {
-        &mut self.0[field as usize]
-    }
-}
 
 /// A field's type, as one 32-bit word.
 trait Word {
@@ -74,7 +53,7 @@ macro_rules! members {
 
         impl RootElement {
             /// A field's value; 0 if the element has no such field.
-            #[inline]
+            #[inline(always)]
             pub(crate) fn get(&self, field: Field) -> u32 {
                 match self {
                     Self::RootFlags(flags) if field == Field::RootFlags => flags.bits(),
@@ -98,32 +77,6 @@ macro_rules! members {
                         $(Field::$field => it.$member = <$type>::from_bits_retain(word),)*
                         _ => {}
                     },)*
-                }
-            }
-
-            /// All that [`Self::get`] gives.
-            #[inline(always)]
-            pub(crate) fn words(&self) -> Words {
-                let mut words = Words::default();
-                match self {
-                    Self::RootFlags(flags) => words[Field::RootFlags] = flags.bits(),
-                    $(Self::$struct(it) => {
-                        $(words[Field::$field] = it.$member.bits();)*
-                    })*
-                }
-                words
-            }
-
-            /// Sets every field that the element has.
-            #[inline(always)]
-            pub(crate) fn set_words(&mut self, words: &Words) {
-                match self {
-                    Self::RootFlags(flags) => {
-                        *flags = RootFlags::from_bits_retain(words[Field::RootFlags]);
-                    }
-                    $(Self::$struct(it) => {
-                        $(it.$member = <$type>::from_bits_retain(words[Field::$field]);)*
-                    })*
                 }
             }
 

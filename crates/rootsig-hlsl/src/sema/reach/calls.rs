@@ -124,7 +124,6 @@ impl<'a> Search<'a> {
         }
 
         if found.is_empty() {
-            self.reach.dispatches_mesh |= name.symbol == const { Symbol::of("DispatchMesh") };
             self.reach.unresolved.push(name.symbol);
         }
         found

@@ -49,13 +49,12 @@ pub(super) struct Reach {
     pub unresolved: Vec<Symbol>,
     /// Those of them that have an element or a method, and so are neither.
     pub undeclared: Vec<FileSpan>,
-    pub dispatches_mesh: bool,
 }
 
 impl Reach {
-    /// Whether it may drop a pixel, which only a pixel shader can.
-    pub fn discards(&self) -> bool {
-        ["clip", "discard"].iter().any(|name| self.unresolved.contains(&Symbol::of(name)))
+    /// Whether it uses any of these keywords and intrinsics.
+    pub fn uses(&self, names: &[&str]) -> bool {
+        names.iter().any(|name| self.unresolved.contains(&Symbol::of(name)))
     }
 
     pub fn of(resolver: Resolver, entry: ItemId) -> Self {

@@ -119,11 +119,8 @@ impl Signature {
 
     /// Whether it is a local signature, or names the flag that would make it one.
     pub fn may_be_local(&self) -> bool {
-        const FLAG: &[u8] = b"LOCAL_ROOT_SIGNATURE";
-        let text = self.text().as_bytes();
-        let is_flag =
-            |at| text.get(at..at + FLAG.len()).is_some_and(|it| it.eq_ignore_ascii_case(FLAG));
-        self.kind() == Kind::Local || memchr::memchr2_iter(b'L', b'l', text).any(is_flag)
+        self.kind() == Kind::Local
+            || self.text().to_ascii_uppercase().contains("LOCAL_ROOT_SIGNATURE")
     }
 
     /// Where each quoted stretch of the text is spelt, once for each time that it occurs.

@@ -54,7 +54,7 @@ impl Checker {
             .with_cache(tree.headers())
             .with_tree(move |path: &Path| searched.namesakes(&listed, path));
         Self {
-            project: Project::with(request, finder, Purpose::Check),
+            project: Project::with_finder(request, finder).for_purpose(Purpose::Check),
             tree,
             includes: Memo::default(),
         }

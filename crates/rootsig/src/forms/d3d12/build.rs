@@ -74,7 +74,7 @@ impl Description {
     }
 
     fn words(&self, element: RootElement) -> impl Iterator<Item = u32> {
-        record(element.shape(), self.version).iter().map(move |&field| element.get(field))
+        record(element.shape(), self.version).map(move |field| element.get(field))
     }
 }
 

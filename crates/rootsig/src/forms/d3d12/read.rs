@@ -7,7 +7,7 @@ use super::layout::{Desc, List, Parameter, Versioned};
 use super::members::{Holder, Members};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::error::Error;
-use crate::forms::rts0::{PARAMETER_TYPES, record};
+use crate::forms::rts0::{PARAMETER_TYPES, each_field, record};
 use crate::limits::{MAX_ELEMENTS, MAX_STRUCTS};
 use crate::model::{AddressMode, DescriptorTable, ResourceKind, RootElement, RootFlags, Version};
 use crate::options::Options;
@@ -108,7 +108,7 @@ fn read<'a, P: Pointer>(
     let list = description.plus(offset_of!(Desc, parameters));
     let parameters = Array::of(list, size_of::<Parameter>(), MAX_STRUCTS, "", "Parameters")?;
     let list = description.plus(offset_of!(Desc, samplers));
-    let stride = WORD * record(Shape::Sampler, version).len();
+    let stride = WORD * record(Shape::Sampler, version).count();
     let samplers = Array::of(list, stride, MAX_STRUCTS, "", "StaticSamplers")?;
 
     let mut reader = StructReader { draft: Draft::new(version, options), version, members };
@@ -227,7 +227,8 @@ impl StructReader<'_, '_> {
         let payload = place.plus(offset_of!(Parameter, payload));
         let mut element = match shape {
             Shape::Table => DescriptorTable::new(self.ranges(index, payload)?).into(),
-            _ => self.record(shape, payload),
+            Shape::Descriptor(kind) => self.record(Shape::Descriptor(kind), payload),
+            _ => self.record(Shape::Constants, payload),
         };
         element.set(Field::Visibility, place.plus(offset_of!(Parameter, visibility)).word());
         self.push(holder, element);
@@ -235,7 +236,7 @@ impl StructReader<'_, '_> {
     }
 
     fn ranges(&mut self, parameter: usize, table: Place<impl Pointer>) -> Result<u32, Error> {
-        let stride = WORD + WORD * record(Shape::Range(ResourceKind::Srv), self.version).len();
+        let stride = WORD + WORD * record(Shape::Range(ResourceKind::Srv), self.version).count();
         let room = MAX_ELEMENTS.saturating_sub(self.draft.description.elements.len());
         let holder = format_args!("{}.DescriptorTable.", Holder::Parameter(parameter));
         let ranges = Array::of(table, stride, room, holder, "DescriptorRanges")?;
@@ -266,13 +267,12 @@ impl StructReader<'_, '_> {
     }
 
     #[inline(always)]
-    fn record(&self, shape: Shape, place: Place<impl Pointer>) -> RootElement {
+    fn record(&self, shape: Shape, mut place: Place<impl Pointer>) -> RootElement {
         let mut element = self.draft.blank(shape);
-        let mut words = element.words();
-        for (index, &field) in record(shape, self.version).iter().enumerate() {
-            words[field] = place.plus(WORD * index).word();
-        }
-        element.set_words(&words);
+        each_field(shape, self.version, |field| {
+            element.set(field, place.word());
+            place = place.plus(WORD);
+        });
         element
     }
 

@@ -168,7 +168,7 @@ impl StructWriter {
     }
 
     fn record(&mut self, holder: &str, element: &RootElement) {
-        for &field in record(element.shape(), self.version) {
+        for field in record(element.shape(), self.version) {
             self.field(holder, element, field);
         }
     }

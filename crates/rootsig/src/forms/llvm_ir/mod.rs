@@ -11,7 +11,6 @@ pub use read::llvm_ir;
 
 use super::dump::keyword as tag;
 use super::rts0;
-use crate::model::Version;
 use crate::schema::{Field, Shape};
 
 const LIST: &str = "dx.rootsignatures";
@@ -24,7 +23,7 @@ const fn operands(shape: Shape) -> &'static [Field] {
         Shape::Descriptor(_) => &[Visibility, Register, Space, DescriptorFlags],
         Shape::Table => &[Visibility],
         Shape::Range(_) => &[NumDescriptors, Register, Space, Offset, RangeFlags],
-        Shape::Flags | Shape::Sampler => rts0::record(shape, Version::V1_2),
+        Shape::Flags | Shape::Sampler => rts0::newest_record(shape),
     }
 }
 

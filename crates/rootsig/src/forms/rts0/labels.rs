@@ -117,7 +117,7 @@ impl Labels {
     }
 
     fn record(&mut self, shape: Shape, element: &RootElement) {
-        for &field in record(shape, self.version) {
+        for field in record(shape, self.version) {
             self.word(field.name(), element.spell(field));
         }
     }

@@ -25,34 +25,44 @@ pub(super) const PARAMETER_TYPES: [Shape; 5] = [
 ];
 
 /// The fields of an element's record, in order. A range's record has its kind before them.
-pub(super) const fn record(shape: Shape, version: Version) -> &'static [Field] {
+pub(super) fn record(shape: Shape, version: Version) -> impl Iterator<Item = Field> {
+    newest_record(shape).iter().copied().filter(move |field| field.since() <= version)
+}
+
+/// The same, in the form that unrolls to plain moves where the shape is a constant.
+#[inline(always)]
+pub(super) fn each_field(shape: Shape, version: Version, mut visit: impl FnMut(Field)) {
+    for &field in newest_record(shape) {
+        if field.since() <= version {
+            visit(field);
+        }
+    }
+}
+
+pub(super) const fn newest_record(shape: Shape) -> &'static [Field] {
     use Field::*;
-    const SAMPLER: &[Field] = &[
-        Filter,
-        AddressU,
-        AddressV,
-        AddressW,
-        MipLodBias,
-        MaxAnisotropy,
-        ComparisonFunc,
-        BorderColor,
-        MinLod,
-        MaxLod,
-        Register,
-        Space,
-        Visibility,
-        SamplerFlags,
-    ];
-    match (shape, version) {
-        (Shape::Flags, _) => &[RootFlags],
-        (Shape::Table, _) => &[],
-        (Shape::Constants, _) => &[Register, Space, NumConstants],
-        (Shape::Descriptor(_), Version::V1_0) => &[Register, Space],
-        (Shape::Descriptor(_), _) => &[Register, Space, DescriptorFlags],
-        (Shape::Range(_), Version::V1_0) => &[NumDescriptors, Register, Space, Offset],
-        (Shape::Range(_), _) => &[NumDescriptors, Register, Space, RangeFlags, Offset],
-        (Shape::Sampler, Version::V1_0 | Version::V1_1) => SAMPLER.split_at(SAMPLER.len() - 1).0,
-        (Shape::Sampler, _) => SAMPLER,
+    match shape {
+        Shape::Flags => &[RootFlags],
+        Shape::Table => &[],
+        Shape::Constants => &[Register, Space, NumConstants],
+        Shape::Descriptor(_) => &[Register, Space, DescriptorFlags],
+        Shape::Range(_) => &[NumDescriptors, Register, Space, RangeFlags, Offset],
+        Shape::Sampler => &[
+            Filter,
+            AddressU,
+            AddressV,
+            AddressW,
+            MipLodBias,
+            MaxAnisotropy,
+            ComparisonFunc,
+            BorderColor,
+            MinLod,
+            MaxLod,
+            Register,
+            Space,
+            Visibility,
+            SamplerFlags,
+        ],
     }
 }
 
@@ -62,7 +72,7 @@ const _: () = {
         // A parameter's visibility is in its entry.
         let is_parameter = matches!(shape, Shape::Constants | Shape::Descriptor(_) | Shape::Table);
         let entry: &[Field] = if is_parameter { &[Field::Visibility] } else { &[] };
-        let record = record(*shape, Version::NEWEST);
+        let record = newest_record(*shape);
         assert!(shape.has_just(&[entry, record]), "a field has no place in RTS0");
         shapes = rest;
     }

@@ -49,9 +49,9 @@ fn read<'a>(part: Part<'_>, options: &'a Options) -> Result<Draft<'a>, Error> {
         .ok_or_else(|| header.invalid(format!("the version is {word}, not 1, 2 or 3")))?;
     let (parameters, mut entries) = list(&mut header, ENTRY_BYTES, "parameter")?;
     let (samplers, mut sampler_records) =
-        list(&mut header, 4 * record(Shape::Sampler, version).len(), "static sampler")?;
+        list(&mut header, 4 * record(Shape::Sampler, version).count(), "static sampler")?;
 
-    let range_bytes = 4 + 4 * record(Shape::Range(ResourceKind::Srv), version).len();
+    let range_bytes = 4 + 4 * record(Shape::Range(ResourceKind::Srv), version).count();
     // Tables may share ranges, but any more often than once for each stage is an overlap.
     let ranges_left = part.data.len() / range_bytes * Visibility::stages().count();
     let mut decoder = Decoder { draft: Draft::new(version, options), range_bytes, ranges_left };
@@ -145,7 +145,7 @@ impl Decoder<'_> {
         let version = self.draft.description.version;
         let mut element = self.draft.blank(shape);
         let mut span: Option<Span> = None;
-        for &field in record(shape, version) {
+        for field in record(shape, version) {
             let word = reader.u32(field.name())?;
             element.set(field, word);
             self.draft.places.mark(field, word, reader.field_span());
