@@ -129,7 +129,7 @@ impl TranslationUnit {
         let mut candidates = main.segments.iter().filter(|it| macros::may_be_text(main, it));
         let place = |span| FileSpan { file: SourceMap::MAIN_FILE, span };
         // Most shaders have none, which can be told without the macros of their headers.
-        if !candidates.any(|it| it.first.is_some_and(|name| is_wanted(place(name.span)))) {
+        if !candidates.any(|it| it.macro_name.is_some_and(|name| is_wanted(place(name.span)))) {
             return Ok(Vec::new());
         }
         self.find_macros(|expander| macros::all(expander, |it| is_wanted(it.name().place)))

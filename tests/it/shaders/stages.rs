@@ -144,6 +144,27 @@ fn source_in_a_folder_is_linked_beside_a_compiled_pipeline() {
 }
 
 #[test]
+fn a_stage_is_linked_though_its_first_variant_is_a_library() {
+    let folder = stages(POSITION, "float f : FOG;")
+        .with("rootsig.toml", "[variants]\na = { define = [\"RAYS\"] }\nb = {}\n");
+    let rays = "[shader(\"raygeneration\")] void cast() {}";
+    folder.write(
+        "ps.hlsl",
+        format!("#ifdef RAYS\n{rays}\n#else\n{}#endif\n", folder.text("ps.hlsl")),
+    );
+    reports(1, verify(&folder, &["vs.hlsl", "ps.hlsl"])).says("in variant `b`");
+}
+
+#[test]
+fn notes_on_a_stage_keep_their_place_among_the_inputs() {
+    let folder = Folder::new()
+        .with("vs.hlsl", "[RootSignature(\"CBV(b0)\")] float4 vs() : SV_Position { return 0; }")
+        .with("more/cs.hlsl", "[RootSignature(\"UAV(u5)\")] [numthreads(1, 1, 1)] void cs() {}");
+    let said = folder.rootsig(&["verify", "vs.hlsl", "more"]).succeeds().stderr;
+    assert!(said.find("CBV(b0)").unwrap() < said.find("UAV(u5)").unwrap(), "{said}");
+}
+
+#[test]
 fn check_links_the_pipelines_in_the_settings() {
     let folder = stages(POSITION, "float f : FOG;").with("a.rootsig", "RootFlags(0)");
     reports(0, folder.rootsig(&["check"]).succeeds());

@@ -2,7 +2,8 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-/// A name's 64-bit FNV-1a hash, which stands for it.
+/// A name's 64-bit FNV-1a hash, which stands for it. Among 100,000 names, the chance that two
+/// share one is under one in a billion.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Symbol(u64);
 

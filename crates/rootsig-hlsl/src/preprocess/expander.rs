@@ -101,7 +101,7 @@ impl<'a> Expander<'a> {
     /// Obeys a directive if it changes the macros.
     pub(super) fn update_macros(&mut self, home: Opened<'a>, segment: &'a Segment, branch: Branch) {
         match segment.kind {
-            SegmentKind::Define if segment.first.is_some() => {
+            SegmentKind::Define if segment.macro_name.is_some() => {
                 self.macros.define(home, segment, branch);
             }
             SegmentKind::Define => {
@@ -136,7 +136,7 @@ impl<'a> Expander<'a> {
 
     /// All but the macros that a text's expansion depends on.
     pub fn rules(&self) -> impl Hash + use<> {
-        (self.options.is_fxc(), self.options.expands_before_pasting(), self.macros.pushes)
+        (self.options.is_fxc(), self.options.expands_before_pasting(), self.macros.push_history)
     }
 
     /// The work so far, as it counts against the limit.

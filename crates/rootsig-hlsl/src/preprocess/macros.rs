@@ -22,7 +22,7 @@ pub(crate) struct Macro<'a> {
 
 impl<'a> Macro<'a> {
     pub fn name(self) -> Token<'a> {
-        self.home.token(self.segment.first.expect("a macro has a name"), None)
+        self.home.token(self.segment.macro_name.expect("a macro has a name"), None)
     }
 
     /// Stands for its definition, and for whether that is sure.
@@ -39,9 +39,10 @@ pub(super) type MacroId = usize;
 pub(crate) struct Macros<'a> {
     all: Vec<Macro<'a>>,
     current: FxHashMap<Symbol, MacroId>,
-    /// What `#pragma push_macro` has saved, and a fingerprint of each push and pop.
+    /// What `#pragma push_macro` has saved.
     pushed: FxHashMap<Symbol, Vec<Option<MacroId>>>,
-    pub(super) pushes: u64,
+    /// A fingerprint of every push and pop so far.
+    pub(super) push_history: u64,
     /// What a result has depended on so far, while someone wants to know.
     pub(super) lookups: Option<Lookups>,
 }
@@ -56,11 +57,12 @@ impl<'a> Macros<'a> {
         self.current.len()
     }
 
+    /// Notes no lookup, so no result that is kept may depend on the answer alone.
     pub(super) fn find(&self, name: &str) -> Option<MacroId> {
         self.current.get(&Symbol::of(name)).copied()
     }
 
-    /// The same, and notes that a result depends on the answer.
+    /// Finds a macro, and notes that a result depends on the answer.
     #[inline]
     pub fn look_up(&mut self, name: Symbol) -> Option<MacroId> {
         let found = self.current.get(&name).copied();
@@ -72,7 +74,7 @@ impl<'a> Macros<'a> {
         found
     }
 
-    /// The macro that a name stands for.
+    /// The macro that a name stands for. This notes no lookup either.
     pub fn get(&self, name: &str) -> Option<Macro<'a>> {
         self.find(name).map(|id| self.all[id])
     }
@@ -108,13 +110,14 @@ impl<'a> Macros<'a> {
     pub(super) fn push(&mut self, name: &str) {
         let name = Symbol::of(name);
         let saved = self.look_up(name);
-        self.pushes = fingerprint((self.pushes, name, saved.map(|id| self[id].fingerprint())));
+        self.push_history =
+            fingerprint((self.push_history, name, saved.map(|id| self[id].fingerprint())));
         self.pushed.entry(name).or_default().push(saved);
     }
 
     pub(super) fn pop(&mut self, name: &str) {
         let name = Symbol::of(name);
-        self.pushes = fingerprint((self.pushes, name));
+        self.push_history = fingerprint((self.push_history, name));
         if let Some(saved) = self.pushed.get_mut(&name).and_then(Vec::pop) {
             self.set(name, saved);
         }

@@ -75,7 +75,7 @@ impl File {
         let mut file = Self {
             targets: Targets::new(text, &segments, &comments),
             directive_mistakes,
-            definitions: segments.iter().filter(|it| it.first.is_some()).count(),
+            definitions: segments.iter().filter(|it| it.macro_name.is_some()).count(),
             folder: source.path().parent().map(Path::to_owned).unwrap_or_default(),
             signature_macros: MacroKeyedCache::new(source.text().len()),
             fragments: MacroKeyedCache::new(
@@ -173,8 +173,8 @@ impl File {
         let text = |lexeme: Lexeme| self.slice(lexeme.span);
         test.kind == SegmentKind::If(BranchTest::Undefined)
             && is_around_all
-            && define.first.is_some()
-            && self.lexemes(test).first().copied().map(text) == define.first.map(text)
+            && define.macro_name.is_some()
+            && self.lexemes(test).first().copied().map(text) == define.macro_name.map(text)
     }
 
     fn find_triggers(&mut self) {

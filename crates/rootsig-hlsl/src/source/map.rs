@@ -175,7 +175,7 @@ impl SourceMap {
 }
 
 fn count_definitions(file: &File, counts: &mut FxHashMap<Symbol, usize>) {
-    for segment in file.segments.iter().filter(|it| it.first.is_some()) {
+    for segment in file.segments.iter().filter(|it| it.macro_name.is_some()) {
         *counts.entry(segment.symbol).or_default() += 1;
     }
 }

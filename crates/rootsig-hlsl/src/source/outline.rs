@@ -52,7 +52,7 @@ pub(crate) struct Segment {
     /// Whether it has a word from which a signature could be declared.
     pub has_trigger: bool,
     /// The name in a `#define`, if it has one, and the symbol of that.
-    pub first: Option<Lexeme>,
+    pub macro_name: Option<Lexeme>,
     pub symbol: Symbol,
     /// Filled when first needed.
     pub lexemes: OnceLock<Box<[Lexeme]>>,
@@ -148,15 +148,15 @@ impl Outliner<'_> {
         end
     }
 
-    fn push(&mut self, kind: SegmentKind, head: Span, body: Span, first: Option<Lexeme>) {
+    fn push(&mut self, kind: SegmentKind, head: Span, body: Span, macro_name: Option<Lexeme>) {
         self.segments.push(Segment {
             kind,
             head,
             body,
             branch_end: usize::MAX,
             has_trigger: false,
-            first,
-            symbol: Symbol::of(first.map_or("", |name| &self.text[name.span.range()])),
+            macro_name,
+            symbol: Symbol::of(macro_name.map_or("", |name| &self.text[name.span.range()])),
             lexemes: OnceLock::new(),
             definition: OnceLock::new(),
             fingerprint: OnceLock::new(),
@@ -194,12 +194,12 @@ impl Outliner<'_> {
             _ => SegmentKind::Unknown,
         };
         let first = if kind == SegmentKind::Define { lexemes.next() } else { None };
-        let first = first.filter(|it| it.kind == TokenKind::Name);
+        let macro_name = first.filter(|it| it.kind == TokenKind::Name);
         self.push(
             kind,
             (range.start..name.span.end()).into(),
             (name.span.end()..range.end).into(),
-            first,
+            macro_name,
         );
     }
 

@@ -149,8 +149,14 @@ struct Outcome {
 /// How far an input gets by itself.
 enum Step {
     Verified(Outcome),
-    /// It may be a stage of a pipeline, which depends on the other inputs.
-    Waiting(Opened),
+    Waiting(Stage),
+}
+
+/// An input that may be part of a pipeline, which depends on the other inputs.
+struct Stage {
+    /// Its place among the inputs.
+    index: usize,
+    opened: Opened,
 }
 
 impl<'a> Run<'a> {
@@ -194,9 +200,9 @@ impl<'a> Run<'a> {
         mut take: impl FnMut(usize, Outcome) + Send,
     ) {
         let may_be_pipeline = AtomicBool::new(true);
-        let begin = |&(_, member): &(usize, &Member)| match self.open(member) {
+        let examine = |&(index, member): &(usize, &Member)| match self.open(member) {
             Ok(opened) if may_be_pipeline.load(Ordering::Relaxed) && is_stage(member, &opened) => {
-                Step::Waiting(opened)
+                Step::Waiting(Stage { index, opened })
             }
             Ok(opened) => Step::Verified(self.verify(member, &opened, &[])),
             Err(errors) => {
@@ -204,33 +210,34 @@ impl<'a> Run<'a> {
                 Step::Verified(Outcome { findings, is_unread: true, exports: None })
             }
         };
-        let (mut indices, mut stages) = (Vec::new(), Vec::new());
-        let mut go_on = |&(index, _): &(usize, &Member), step| match step {
+        let mut stages = Vec::new();
+        let mut collect = |&(index, _): &(usize, &Member), step| match step {
             Step::Verified(outcome) => take(index, outcome),
-            Step::Waiting(opened) => {
-                indices.push(index);
-                stages.push(opened);
-                let fits = pipeline_of(&stages, None).has_fitting_stages();
-                if !(may_be_pipeline.fetch_and(fits, Ordering::Relaxed) && fits) {
-                    for (index, alone) in indices.drain(..).zip(stages.drain(..)) {
-                        take(index, self.verify(&members[index], &alone, &[]));
+            Step::Waiting(stage) => {
+                stages.push(stage);
+                if !pipeline_of(&stages, None).has_fitting_stages() {
+                    may_be_pipeline.store(false, Ordering::Relaxed);
+                }
+                if !may_be_pipeline.load(Ordering::Relaxed) {
+                    for Stage { index, opened } in stages.drain(..) {
+                        take(index, self.verify(&members[index], &opened, &[]));
                     }
                 }
             }
         };
         let numbered: Vec<(usize, &Member)> = members.iter().enumerate().collect();
-        // Those in memory are a pipeline's few, and the C library must leave no threads behind.
+        // Those in memory are a pipeline's few, for which threads would cost more than they save.
         if self.verification.shaders.iter().all(|it| matches!(it, Origin::Loaded(_))) {
-            numbered.iter().for_each(|it| go_on(it, begin(it)));
+            numbered.iter().for_each(|it| collect(it, examine(it)));
         } else {
-            in_parallel(&numbered, progress, begin, go_on);
+            in_parallel(&numbered, progress, examine, collect);
         }
-        for (&index, stage) in indices.iter().zip(&stages) {
-            take(index, self.verify(&members[index], stage, &stages));
+        for Stage { index, opened } in &stages {
+            take(*index, self.verify(&members[*index], opened, &stages));
         }
     }
 
-    fn overrides(&self, variant: Option<&str>, stages: &[Opened]) -> Overrides {
+    fn overrides(&self, variant: Option<&str>, stages: &[Stage]) -> Overrides {
         let given = self.given.get(&variant.map(str::to_owned)).unwrap_or(&self.given[&None]);
         let exports = self.verification.locals.iter().map(|local| local.exports.clone());
         let pipeline = pipeline_of(stages, variant);
@@ -244,7 +251,7 @@ impl<'a> Run<'a> {
     }
 
     /// `stages` are the inputs of its pipeline, if it is in one.
-    fn verify(&self, member: &Member, opened: &Opened, stages: &[Opened]) -> Outcome {
+    fn verify(&self, member: &Member, opened: &Opened, stages: &[Stage]) -> Outcome {
         let files = self.project.files();
         let mut outcome = Outcome { findings: Findings::new(files, []), ..Outcome::default() };
         // A compiled shader has one build, which each variant's signature must fit.
@@ -349,15 +356,16 @@ impl<'a> Run<'a> {
 
 /// Source that is found in a folder stands alone, since its compiled shaders may be there too.
 fn is_stage(member: &Member, opened: &Opened) -> bool {
-    let selection = opened.select(None);
-    let has_stage =
-        |files: Vec<Arc<ShaderFile>>| files.iter().any(|it| it.module.library.is_none());
-    (member.is_named() || !selection.analysis.form.is_source())
-        && selection.shaders().is_ok_and(has_stage)
+    let is_library = |file: &Arc<ShaderFile>| file.module.library.is_some();
+    opened.selections().any(|selection| {
+        (member.is_named() || !selection.analysis.form.is_source())
+            && selection.shaders().is_ok_and(|files| !files.iter().all(is_library))
+    })
 }
 
-fn pipeline_of(inputs: &[Opened], variant: Option<&str>) -> Pipeline {
-    let files = inputs.iter().flat_map(|it| it.select(variant).shaders().unwrap_or_default());
+fn pipeline_of(stages: &[Stage], variant: Option<&str>) -> Pipeline {
+    let files =
+        stages.iter().flat_map(|it| it.opened.select(variant).shaders().unwrap_or_default());
     let files: Vec<_> = files.filter(|file| file.module.library.is_none()).collect();
     Pipeline { shaders: files.iter().flat_map(ShaderRef::all_in).collect(), signature: None }
 }

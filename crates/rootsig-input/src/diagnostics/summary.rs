@@ -38,8 +38,8 @@ pub(crate) struct Collector {
     summary: CheckSummary,
     /// With whether each could always be read whole.
     signatures: HashMap<SignatureKey, bool>,
-    /// By the signature's bytes, with the order in which they were met.
-    usage: HashMap<Vec<u8>, (usize, Usage)>,
+    /// By the signature's bytes, with the first input that has it and its place in that.
+    usage: HashMap<Vec<u8>, ((usize, usize), Usage)>,
     /// Of the first entry point that has no signature.
     first_unchecked: Option<(usize, Report)>,
     /// Whether a shader may be missing, so that a parameter only seems unused.
@@ -70,12 +70,17 @@ impl Collector {
                 self.first_unchecked = Some((index, shader.to_report()));
             }
         }
-        for usage in findings.usage.drain(..) {
+        for (position, usage) in findings.usage.drain(..).enumerate() {
             let bytes = usage.entry.identity().to_vec();
-            match self.usage.get_mut(&bytes) {
-                Some((_, known)) => known.merge(&usage),
-                None => _ = self.usage.insert(bytes, (self.usage.len(), usage)),
+            let mut ordered = ((index, position), usage);
+            let Some(first) = self.usage.get_mut(&bytes) else {
+                self.usage.insert(bytes, ordered);
+                continue;
+            };
+            if ordered.0 < first.0 {
+                std::mem::swap(first, &mut ordered);
             }
+            first.1.merge(&ordered.1);
         }
         self.store.add(index + 1, input, findings);
     }

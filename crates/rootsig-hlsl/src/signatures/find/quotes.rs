@@ -59,7 +59,7 @@ pub(crate) fn missing_quote(expander: &mut Expander, place: FileSpan) -> Option<
 fn line_around(file: &File, span: Span) -> Option<Span> {
     let segment = file.segments.get(file.segment_at(span.start()))?;
     if segment.kind == SegmentKind::Define {
-        return Some((segment.first?.span.end()..segment.body.end()).into());
+        return Some((segment.macro_name?.span.end()..segment.body.end()).into());
     }
     let bytes = file.text().as_bytes();
     let start = memchr::memrchr2(b'\n', b'\r', &bytes[..span.start()]).map_or(0, |end| end + 1);
