@@ -54,7 +54,7 @@ jobs:
         if: runner.os == 'Linux'
         run: |
           source .ci/common
-          install_packages cmake python3 gcc-mingw-w64-x86-64-win32
+          install_packages cmake python3 valgrind gcc-mingw-w64-x86-64-win32
 
       - name: Build the archive
         run: |

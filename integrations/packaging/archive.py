@@ -46,6 +46,9 @@ def parse_arguments() -> argparse.Namespace:
 
 def build(target: Target, target_dir: Path) -> Path:
     """Gives the folder with the results."""
+    for tool in target.tools:
+        if not shutil.which(tool):
+            sys.exit(f"error: building for {target.triple} needs `{tool}`; install it")
     is_host = target.triple == rustc_setting("host-tuple")
     flags = ["--locked", "--profile", PROFILE, *([] if is_host else ["--target", target.triple])]
     if target.rustflags:

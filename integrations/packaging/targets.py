@@ -1,5 +1,6 @@
 """What differs between the archives. The templates in ../cmake name these fields."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 
@@ -19,6 +20,8 @@ class Target(NamedTuple):
     rustflags: str = ""
     # For the program alone.
     program_flags: tuple[str, ...] = ()
+    # Programs that the build needs only at its end.
+    tools: tuple[str, ...] = ()
 
     @property
     def is_windows(self) -> bool:
@@ -35,7 +38,11 @@ LINUX = Target(
     import_library="",
     system_libraries="util;rt;pthread;m;dl",
     # Static, and still position-independent: it starts sooner, and runs with any glibc or none.
-    program_flags=("-C", "target-feature=+crt-static"),
+    program_flags=(
+        "-Ctarget-feature=+crt-static",
+        f"-Clinker={Path(__file__).resolve().with_name('order_functions.py')}",
+    ),
+    tools=("valgrind",),
 )
 
 MSVC = Target(
