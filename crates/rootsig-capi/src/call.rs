@@ -1,12 +1,8 @@
 //! What every function that gives a result does before and after its work.
 
-use std::sync::LazyLock;
-
 use crate::options::RootsigOptions;
 use crate::result::RootsigResult;
 use crate::status::{RootsigStatus, guarded};
-
-static DEFAULTS: LazyLock<RootsigOptions> = LazyLock::new(RootsigOptions::default);
 
 /// Hands C the result of `work`, which gives `None` if one of its arguments is invalid.
 ///
@@ -26,8 +22,11 @@ pub(crate) unsafe fn call(
     // SAFETY: `options` is null or valid.
     let options = unsafe { options.as_ref() };
     guarded(|| {
-        let options = options.unwrap_or_else(|| &DEFAULTS);
-        let Some(outcome) = work(options) else { return RootsigStatus::InvalidArgument };
+        let outcome = match options {
+            Some(options) => work(options),
+            None => work(&RootsigOptions::default()),
+        };
+        let Some(outcome) = outcome else { return RootsigStatus::InvalidArgument };
         let status = outcome.status();
         // SAFETY: as above.
         unsafe { result.write(Box::into_raw(Box::new(outcome))) };
