@@ -4,7 +4,7 @@ use crate::options::RootsigOptions;
 use crate::result::RootsigResult;
 use crate::status::{RootsigStatus, guarded};
 
-/// Hands C the result of `work`, which gives `None` if one of its arguments is invalid.
+/// [`give`], with the caller's options or else the defaults.
 ///
 /// # Safety
 ///
@@ -14,19 +14,31 @@ pub(crate) unsafe fn call(
     result: *mut *mut RootsigResult,
     work: impl FnOnce(&RootsigOptions) -> Option<RootsigResult>,
 ) -> RootsigStatus {
+    // SAFETY: `options` is null or valid.
+    let work = || match unsafe { options.as_ref() } {
+        Some(options) => work(options),
+        None => work(&RootsigOptions::default()),
+    };
+    // SAFETY: so is `result`.
+    unsafe { give(result, work) }
+}
+
+/// Hands C the result of `work`, which gives `None` if one of its arguments is invalid.
+///
+/// # Safety
+///
+/// `result` must be null or valid.
+pub(crate) unsafe fn give(
+    result: *mut *mut RootsigResult,
+    work: impl FnOnce() -> Option<RootsigResult>,
+) -> RootsigStatus {
     if result.is_null() {
         return RootsigStatus::InvalidArgument;
     }
     // SAFETY: `result` is valid. What it points to may be uninitialized, and is not read.
     unsafe { result.write(std::ptr::null_mut()) };
-    // SAFETY: `options` is null or valid.
-    let options = unsafe { options.as_ref() };
     guarded(|| {
-        let outcome = match options {
-            Some(options) => work(options),
-            None => work(&RootsigOptions::default()),
-        };
-        let Some(outcome) = outcome else { return RootsigStatus::InvalidArgument };
+        let Some(outcome) = work() else { return RootsigStatus::InvalidArgument };
         let status = outcome.status();
         // SAFETY: as above.
         unsafe { result.write(Box::into_raw(Box::new(outcome))) };

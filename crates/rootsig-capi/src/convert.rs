@@ -1,13 +1,14 @@
 //! From one form of a signature to another.
 
 use std::ffi::c_void;
+use std::path::Path;
 
 use rootsig::diagnostic::Source;
 use rootsig::{Error, Options, RootSignature, read};
 use rootsig_hlsl::{Disk, Finder};
 use rootsig_input::{Form, Loaded};
 
-use crate::call::call;
+use crate::call::{call, give};
 use crate::foreign::{self, Vouched};
 use crate::input::signature_input;
 use crate::options::RootsigOptions;
@@ -98,19 +99,23 @@ unsafe fn serialize(
     result: *mut *mut RootsigResult,
     read: impl FnOnce(Vouched, &Options) -> Result<RootSignature, Error>,
 ) -> RootsigStatus {
-    let serialize = |options: &RootsigOptions| {
+    const NAME: &str = "<structs>";
+    let serialize = || {
         // SAFETY: the caller makes the same promises.
-        let signature = read(unsafe { Vouched::new(description) }?, &options.settings.options);
+        let (description, options) = unsafe { (Vouched::new(description)?, options.as_ref()) };
+        // Making the defaults of all the other options would take a tenth of the call.
+        let defaults = Options::default();
+        let signature = read(description, options.map_or(&defaults, |it| &it.settings.options));
         let (output, diagnostics) = match &signature {
             Ok(signature) => (Some(Output::bytes(signature.container())), signature.diagnostics()),
             Err(error) => (None, error.diagnostics()),
         };
-        let source = || Source::opaque(options.path_or("<structs>"));
+        let source = || Source::opaque(options.map_or(Path::new(NAME), |it| it.path_or(NAME)));
         let reports = diagnostics.iter().map(|it| it.clone().locate(&source()));
         Some(RootsigResult::new(output, reports.collect()))
     };
     // SAFETY: as above.
-    unsafe { call(options, result, serialize) }
+    unsafe { give(result, serialize) }
 }
 
 /// The inverse of `rootsig_serialize`: `rootsig_result_data` then gives a
