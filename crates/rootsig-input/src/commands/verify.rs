@@ -356,18 +356,23 @@ impl<'a> Run<'a> {
 
 /// Source that is found in a folder stands alone, since its compiled shaders may be there too.
 fn is_stage(member: &Member, opened: &Opened) -> bool {
-    let is_library = |file: &Arc<ShaderFile>| file.module.library.is_some();
     opened.selections().any(|selection| {
         (member.is_named() || !selection.analysis.form.is_source())
-            && selection.shaders().is_ok_and(|files| !files.iter().all(is_library))
+            && !stage_files(selection).is_empty()
     })
 }
 
 fn pipeline_of(stages: &[Stage], variant: Option<&str>) -> Pipeline {
-    let files =
-        stages.iter().flat_map(|it| it.opened.select(variant).shaders().unwrap_or_default());
-    let files: Vec<_> = files.filter(|file| file.module.library.is_none()).collect();
+    let files: Vec<_> =
+        stages.iter().flat_map(|it| stage_files(it.opened.select(variant))).collect();
     Pipeline { shaders: files.iter().flat_map(ShaderRef::all_in).collect(), signature: None }
+}
+
+/// Those of an input that can be in a pipeline, which a library cannot.
+fn stage_files(selection: Selection) -> Vec<Arc<ShaderFile>> {
+    let mut files = selection.shaders().unwrap_or_default();
+    files.retain(|file| file.module.library.is_none());
+    files
 }
 
 /// The error for a file of shaders that was named, and gets no signature at all. A library that

@@ -7,7 +7,7 @@ use super::layout::{Desc, List, Parameter, Versioned};
 use super::members::{Holder, Members};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::error::Error;
-use crate::forms::rts0::{PARAMETER_TYPES, each_field, record};
+use crate::forms::rts0::{PARAMETER_TYPES, each_field, record_bytes};
 use crate::limits::{MAX_ELEMENTS, MAX_STRUCTS};
 use crate::model::{AddressMode, DescriptorTable, ResourceKind, RootElement, RootFlags, Version};
 use crate::options::Options;
@@ -108,7 +108,7 @@ fn read<'a, P: Pointer>(
     let list = description.plus(offset_of!(Desc, parameters));
     let parameters = Array::of(list, size_of::<Parameter>(), MAX_STRUCTS, "", "Parameters")?;
     let list = description.plus(offset_of!(Desc, samplers));
-    let stride = WORD * record(Shape::Sampler, version).count();
+    let stride = record_bytes(Shape::Sampler, version);
     let samplers = Array::of(list, stride, MAX_STRUCTS, "", "StaticSamplers")?;
 
     let mut reader = StructReader { draft: Draft::new(version, options), version, members };
@@ -227,6 +227,7 @@ impl StructReader<'_, '_> {
         let payload = place.plus(offset_of!(Parameter, payload));
         let mut element = match shape {
             Shape::Table => DescriptorTable::new(self.ranges(index, payload)?).into(),
+            // Each arm names its shape, so that the loop over its fields unrolls.
             Shape::Descriptor(kind) => self.record(Shape::Descriptor(kind), payload),
             _ => self.record(Shape::Constants, payload),
         };
@@ -236,7 +237,7 @@ impl StructReader<'_, '_> {
     }
 
     fn ranges(&mut self, parameter: usize, table: Place<impl Pointer>) -> Result<u32, Error> {
-        let stride = WORD + WORD * record(Shape::Range(ResourceKind::Srv), self.version).count();
+        let stride = record_bytes(Shape::Range(ResourceKind::Srv), self.version);
         let room = MAX_ELEMENTS.saturating_sub(self.draft.description.elements.len());
         let holder = format_args!("{}.DescriptorTable.", Holder::Parameter(parameter));
         let ranges = Array::of(table, stride, room, holder, "DescriptorRanges")?;

@@ -39,6 +39,12 @@ pub(super) fn each_field(shape: Shape, version: Version, mut visit: impl FnMut(F
     }
 }
 
+/// The size of a record, with a range's kind.
+#[inline]
+pub(super) fn record_bytes(shape: Shape, version: Version) -> usize {
+    4 * (usize::from(matches!(shape, Shape::Range(_))) + record(shape, version).count())
+}
+
 pub(super) const fn newest_record(shape: Shape) -> &'static [Field] {
     use Field::*;
     match shape {

@@ -1,4 +1,4 @@
-use super::{ENTRY_BYTES, PARAMETER_TYPES, record};
+use super::{ENTRY_BYTES, PARAMETER_TYPES, record, record_bytes};
 use crate::container::{Container, Digest, Part, PartReader};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::error::{Error, check_size};
@@ -49,9 +49,9 @@ fn read<'a>(part: Part<'_>, options: &'a Options) -> Result<Draft<'a>, Error> {
         .ok_or_else(|| header.invalid(format!("the version is {word}, not 1, 2 or 3")))?;
     let (parameters, mut entries) = list(&mut header, ENTRY_BYTES, "parameter")?;
     let (samplers, mut sampler_records) =
-        list(&mut header, 4 * record(Shape::Sampler, version).count(), "static sampler")?;
+        list(&mut header, record_bytes(Shape::Sampler, version), "static sampler")?;
 
-    let range_bytes = 4 + 4 * record(Shape::Range(ResourceKind::Srv), version).count();
+    let range_bytes = record_bytes(Shape::Range(ResourceKind::Srv), version);
     // Tables may share ranges, but any more often than once for each stage is an overlap.
     let ranges_left = part.data.len() / range_bytes * Visibility::stages().count();
     let mut decoder = Decoder { draft: Draft::new(version, options), range_bytes, ranges_left };
